@@ -1,0 +1,14 @@
+//! Transforms in the three forms that animation needs.
+//!
+//! A pose is made of [`Transform`]s, model space of [`Mat3x4`]s, and a palette of those or of
+//! [`DualQuat`]s. In every product, the right-hand side acts first. All results are the same bits
+//! on every platform.
+
+mod dual_quat;
+mod matrix;
+pub(crate) mod quat;
+mod transform;
+
+pub use dual_quat::DualQuat;
+pub use matrix::Mat3x4;
+pub use transform::Transform;

@@ -1,0 +1,106 @@
+//! What is drawn: meshes, the bones that move their vertices, morph targets and materials.
+
+mod binding;
+mod geometry;
+mod material;
+mod morph;
+
+pub use binding::{Binding, Influences};
+pub use geometry::{Geometry, Topology};
+pub use material::{Alpha, Filter, Material, Texture, TextureUse, Tiling};
+pub use morph::{Morph, MorphTarget};
+
+use crate::error::ensure;
+use crate::{Error, JointId, Result};
+
+/// Vertices in the bind pose with one material: one draw call.
+///
+/// Every mesh is moved by the asset's one palette, whether it bends or not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    name: String,
+    geometry: Geometry,
+    binding: Binding,
+    joint: Option<JointId>,
+    material: Option<usize>,
+    targets: Vec<MorphTarget>,
+}
+
+impl Mesh {
+    /// A mesh with no material and no morph targets.
+    ///
+    /// # Errors
+    /// The geometry fails [`Geometry::check`], or the binding has the wrong number of vertices or
+    /// weights that are negative or do not sum to 1.
+    pub fn new(name: impl Into<String>, geometry: Geometry, binding: Binding) -> Result<Self> {
+        let name = name.into();
+        (geometry.check())
+            .and_then(|()| binding.check(geometry.positions.len()))
+            .map_err(|cause| Error::Invalid(format!("mesh {name:?}: {cause}")))?;
+        Ok(Self { name, geometry, binding, joint: None, material: None, targets: Vec::new() })
+    }
+
+    /// Sets the material, by its index in the asset.
+    #[must_use]
+    pub fn with_material(self, material: usize) -> Self {
+        Self { material: Some(material), ..self }
+    }
+
+    /// Records the joint that holds the mesh in the hierarchy. Only the binding moves the mesh.
+    #[must_use]
+    pub fn with_joint(self, joint: JointId) -> Self {
+        Self { joint: Some(joint), ..self }
+    }
+
+    /// Adds a morph target.
+    ///
+    /// # Errors
+    /// The target names a vertex that the mesh lacks, or its lists differ in length or are not finite.
+    pub fn with_target(mut self, target: MorphTarget) -> Result<Self> {
+        ensure!(
+            target.fits(self.geometry.positions.len()),
+            "mesh {:?}: the target of morph {} needs one finite offset for each vertex that it \
+             lists, and may list only the mesh's vertices",
+            self.name,
+            target.morph
+        );
+        self.targets.push(target);
+        Ok(self)
+    }
+
+    /// The name, which need not be unique.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The vertices and indices.
+    #[must_use]
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    /// The bones that move the vertices.
+    #[must_use]
+    pub fn binding(&self) -> &Binding {
+        &self.binding
+    }
+
+    /// The joint that holds the mesh in the hierarchy, if one was recorded.
+    #[must_use]
+    pub fn joint(&self) -> Option<JointId> {
+        self.joint
+    }
+
+    /// The material's index in the asset. Without one, draw the mesh white.
+    #[must_use]
+    pub fn material(&self) -> Option<usize> {
+        self.material
+    }
+
+    /// The morph targets.
+    #[must_use]
+    pub fn targets(&self) -> &[MorphTarget] {
+        &self.targets
+    }
+}

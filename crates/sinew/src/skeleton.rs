@@ -1,0 +1,194 @@
+//! The hierarchy of joints, with its rest pose.
+//!
+//! ```
+//! use sinew::glam::Vec3;
+//! use sinew::{Skeleton, Transform};
+//!
+//! let mut arm = Skeleton::builder();
+//! let shoulder = arm.add("Shoulder", None, Transform::IDENTITY);
+//! let elbow = arm.add("Elbow", Some(shoulder), Transform::from_translation(Vec3::X * 0.3));
+//! let arm = arm.build()?;
+//! assert_eq!(arm.joint("Elbow")?, elbow);
+//! # Ok::<(), sinew::Error>(())
+//! ```
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::error::ensure;
+use crate::math::{Mat3x4, Transform, quat};
+use crate::{Result, limits, names};
+
+/// A joint of a [`Skeleton`], from [`Skeleton::joint`].
+///
+/// It means nothing to another skeleton: a method given one beyond its own joints panics, unless it
+/// returns a `Result`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JointId(pub(crate) u16);
+
+impl JointId {
+    /// The joint's place in the skeleton. A parent's is lower than its children's.
+    #[must_use]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Joint {
+    name: String,
+    parent: Option<JointId>,
+    rest: Transform,
+}
+
+/// Joints, parents first, with a rest pose. Immutable and shared: cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Skeleton(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    joints: Vec<Joint>,
+    rest_in_model: Vec<Mat3x4>,
+    fingerprint: u64,
+}
+
+impl Skeleton {
+    /// Starts a skeleton with no joints.
+    #[must_use]
+    pub fn builder() -> SkeletonBuilder {
+        SkeletonBuilder::default()
+    }
+
+    /// The number of joints.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.0.joints.len()
+    }
+
+    /// Whether there are no joints.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.0.joints.is_empty()
+    }
+
+    /// Every joint, parents first.
+    pub fn joints(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = JointId> + ExactSizeIterator + Clone + use<> {
+        (0..self.len() as u16).map(JointId)
+    }
+
+    /// The first joint of this name. `Hips` also finds `mixamorig:Hips`, if only one joint fits.
+    ///
+    /// # Errors
+    /// No joint has the name; the message suggests the nearest.
+    pub fn joint(&self, name: &str) -> Result<JointId> {
+        let names = self.0.joints.iter().map(|joint| joint.name.as_str());
+        names::find("joint", name, names).map(|index| JointId(index as u16))
+    }
+
+    /// The joint at this [index](JointId::index), if there is one.
+    #[must_use]
+    pub fn joint_at(&self, index: usize) -> Option<JointId> {
+        (index < self.len()).then_some(JointId(index as u16))
+    }
+
+    /// A joint's name, which need not be unique.
+    #[must_use]
+    pub fn name(&self, joint: JointId) -> &str {
+        &self.0.joints[joint.index()].name
+    }
+
+    /// A joint's parent, or `None` for a root.
+    #[must_use]
+    pub fn parent(&self, joint: JointId) -> Option<JointId> {
+        self.0.joints[joint.index()].parent
+    }
+
+    /// A joint at rest, in parent space.
+    #[must_use]
+    pub fn rest(&self, joint: JointId) -> Transform {
+        self.0.joints[joint.index()].rest
+    }
+
+    /// A joint at rest, in model space.
+    #[must_use]
+    pub fn rest_in_model(&self, joint: JointId) -> Mat3x4 {
+        self.0.rest_in_model[joint.index()]
+    }
+
+    /// The diagonal of the box around the joints at rest, in metres.
+    #[must_use]
+    pub fn size(&self) -> f32 {
+        let positions = self.0.rest_in_model.iter().map(Mat3x4::translation);
+        let (min, max) = (positions.clone().reduce(Vec3::min), positions.reduce(Vec3::max));
+        min.zip(max).map_or(0.0, |(min, max)| min.distance(max))
+    }
+
+    /// A hash of the joints' names, parents and rest pose. Skeletons with the same fingerprint can
+    /// use each other's clips and poses.
+    #[must_use]
+    pub fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+}
+
+/// Collects the joints of a [`Skeleton`].
+#[derive(Clone, Debug, Default)]
+pub struct SkeletonBuilder {
+    joints: Vec<Joint>,
+}
+
+impl SkeletonBuilder {
+    /// Adds a joint with its rest transform in parent space. The id is valid in the built skeleton.
+    pub fn add(
+        &mut self,
+        name: impl Into<String>,
+        parent: Option<JointId>,
+        rest: Transform,
+    ) -> JointId {
+        self.joints.push(Joint { name: name.into(), parent, rest });
+        JointId((self.joints.len() - 1) as u16)
+    }
+
+    /// Finishes the skeleton. Rotations are brought to unit length.
+    ///
+    /// # Errors
+    /// There are too many joints, a rest transform is not finite, or a parent is from another builder.
+    pub fn build(self) -> Result<Skeleton> {
+        let mut joints = self.joints;
+        limits::check("joints", joints.len(), limits::JOINTS)?;
+        let mut rest_in_model: Vec<Mat3x4> = Vec::with_capacity(joints.len());
+        for (index, Joint { name, parent, rest }) in joints.iter_mut().enumerate() {
+            ensure!(rest.is_finite(), "joint {name:?} has a rest transform that is not finite");
+            ensure!(
+                parent.is_none_or(|p| p.index() < index),
+                "joint {name:?} comes before its parent"
+            );
+            // Leaving near-unit rotations alone keeps the bits, and so the fingerprint, on reloading.
+            if (quat::dot(rest.rotation, rest.rotation) - 1.0).abs() > 1e-6 {
+                rest.rotation = quat::normalize(rest.rotation);
+            }
+            let above = parent.map_or(Mat3x4::IDENTITY, |parent| rest_in_model[parent.index()]);
+            rest_in_model.push(above * rest.to_matrix());
+            ensure!(
+                rest_in_model[index].is_finite(),
+                "joint {name:?} is too far away or too large"
+            );
+        }
+        let fingerprint = fingerprint(&joints);
+        Ok(Skeleton(Arc::new(Shared { joints, rest_in_model, fingerprint })))
+    }
+}
+
+fn fingerprint(joints: &[Joint]) -> u64 {
+    names::hash(joints.iter().flat_map(|Joint { name, parent, rest }| {
+        let floats = (rest.translation.to_array().into_iter())
+            .chain(rest.rotation.to_array())
+            .chain(rest.scale.to_array());
+        (name.bytes().chain([0]))
+            .chain(parent.map_or(u16::MAX, |parent| parent.0).to_le_bytes())
+            .chain(floats.flat_map(f32::to_le_bytes))
+    }))
+}
