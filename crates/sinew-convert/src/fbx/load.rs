@@ -1,0 +1,102 @@
+//! Parses a file with ufbx, within limits, and explains its refusals.
+
+use sinew::limits;
+use ufbx::ErrorType;
+
+use crate::error::{Fault, fault};
+
+const BINARY_SIGNATURE: &[u8] = b"Kaydara FBX Binary";
+/// The section that ties objects together, which follows them. Before version 6, models do so.
+const LINKS: [&[u8]; 2] = [b"Connections", b"Model"];
+const NODE_DEPTH: u32 = 16_384;
+/// The parser may use this many bytes, and `MEMORY_PER_BYTE` more for each byte of the file.
+const MEMORY: usize = 256 << 20;
+const MEMORY_PER_BYTE: usize = 128;
+
+pub(super) fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if bytes.is_empty() {
+        return Err(fault!("is empty; export it again"));
+    }
+    if BINARY_SIGNATURE.starts_with(bytes) {
+        return Err(truncated());
+    }
+    if !bytes.starts_with(BINARY_SIGNATURE) {
+        check_text(bytes)?;
+    }
+    let memory_limit = bytes.len().saturating_mul(MEMORY_PER_BYTE).saturating_add(MEMORY);
+    let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        file_format: ufbx::FileFormat::Fbx,
+        load_external_files: false,
+        node_depth_limit: NODE_DEPTH,
+        generate_missing_normals: true,
+        use_blender_pbr_material: true,
+        ..Default::default()
+    };
+    let file = ufbx::load_memory(bytes, options).map_err(|error| explain(&error, memory_limit))?;
+    limits::check("joints", file.nodes.len().saturating_sub(1), limits::JOINTS)?;
+    Ok(file)
+}
+
+/// ufbx takes the end of the text for the end of every open block, so it would read half a file.
+fn check_text(text: &[u8]) -> Result<(), Fault> {
+    if !text[..text.len().min(1 << 16)].windows(3).any(|word| word == b"FBX") {
+        return Err(not_fbx());
+    }
+    let (mut depth, mut skip_to, mut linked) = (0_usize, None, false);
+    for (at, &byte) in text.iter().enumerate() {
+        match (skip_to, byte) {
+            (Some(end), _) if byte == end => skip_to = None,
+            (Some(_), _) => {}
+            (None, b';') => skip_to = Some(b'\n'),
+            (None, b'"') => skip_to = Some(b'"'),
+            (None, b'{') => depth += 1,
+            (None, b'}') => depth = depth.saturating_sub(1),
+            (None, b':') if depth == 0 => {
+                linked |= LINKS.iter().any(|name| text[..at].ends_with(name))
+            }
+            _ => {}
+        }
+    }
+    if depth > 0 || skip_to == Some(b'"') || !linked {
+        return Err(truncated());
+    }
+    Ok(())
+}
+
+fn explain(error: &ufbx::Error, memory_limit: usize) -> Fault {
+    match error.type_ {
+        ErrorType::TruncatedFile | ErrorType::Io => truncated(),
+        ErrorType::UnrecognizedFileFormat => not_fbx(),
+        ErrorType::UnsupportedVersion => {
+            let version = error.info();
+            let age = if version.parse().is_ok_and(|v: u32| v < 3000) { "old" } else { "new" };
+            fault!(
+                "is FBX version {version}, which is too {age}; export it as FBX 2020 (version 7700)"
+            )
+        }
+        ErrorType::MemoryLimit | ErrorType::AllocationLimit => fault!(
+            "needs over {} MiB to read, far more than its size explains; export it again",
+            memory_limit >> 20
+        ),
+        ErrorType::OutOfMemory => fault!("is too large for this computer's memory; split it"),
+        ErrorType::NodeDepthLimit => {
+            fault!("has nodes nested more than {NODE_DEPTH} deep; flatten the hierarchy")
+        }
+        _ if error.description == "Failed to load" => {
+            fault!("is a damaged FBX file; export it again")
+        }
+        _ => fault!("is a damaged FBX file ({}); export it again", error.description),
+    }
+}
+
+fn truncated() -> Fault {
+    fault!("is truncated: the FBX data ends early; copy or export it again")
+}
+
+fn not_fbx() -> Fault {
+    fault!("is not an FBX file: it starts like neither binary nor text FBX; check its format")
+}
