@@ -1,0 +1,87 @@
+//! From a file's bytes to its JSON document and binary chunk.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::schema::Document;
+use crate::error::{Fault, fault};
+
+const VERSION_1: &str = "it is glTF 1.0, which is not supported; export it as glTF 2.0";
+
+/// The document and, for a binary file, its binary chunk.
+pub(super) fn open<'a>(
+    bytes: &'a [u8],
+    warnings: &mut Vec<String>,
+) -> Result<(Document, Option<&'a [u8]>), Fault> {
+    let (json, chunk) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    if json.starts_with(b"\xff\xfe") || json.starts_with(b"\xfe\xff") {
+        return Err(fault!("it is UTF-16 text, but glTF is UTF-8; save it as UTF-8"));
+    }
+    let text = String::from_utf8_lossy(json);
+    if matches!(text, Cow::Owned(_)) {
+        warnings.push("some text is not UTF-8, so its odd characters are replaced".to_owned());
+    }
+    // Some exporters pad the JSON chunk with zeros in place of spaces.
+    Ok((parse(text.trim_start_matches('\u{feff}').trim_end_matches('\0'))?, chunk))
+}
+
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
+    let cut_short = |needed: usize| {
+        let size = bytes.len();
+        fault!("it is cut short: it has {size} bytes of at least {needed}; copy or export it again")
+    };
+    let span = |start: usize, length: usize| {
+        let end = start.saturating_add(length);
+        bytes.get(start..end).ok_or_else(|| cut_short(end))
+    };
+    let number =
+        |at| span(at, 4).map(|word| bytemuck::pod_read_unaligned::<u32>(word).to_le() as usize);
+    match number(4)? {
+        1 => return Err(fault!("{VERSION_1}")),
+        2 => {}
+        other => return Err(fault!("it is binary glTF version {other}; export it as glTF 2.0")),
+    }
+    let end = span(0, number(8)?)?.len();
+    if span(16, 4)? != b"JSON" {
+        return Err(fault!("it is damaged: its first chunk is not JSON; export it again"));
+    }
+    let json = span(20, number(12)?)?;
+    let mut at = 20 + json.len();
+    while at + 8 <= end {
+        let chunk = span(at + 8, number(at)?)?;
+        if span(at + 4, 4)? == b"BIN\0" {
+            return Ok((json, Some(chunk)));
+        }
+        at += 8 + chunk.len();
+    }
+    Ok((json, None))
+}
+
+fn parse(text: &str) -> Result<Document, Fault> {
+    /// What every version of glTF has in common.
+    #[derive(Deserialize)]
+    struct Head {
+        #[serde(default)]
+        asset: Value,
+    }
+
+    if !text.trim_start().starts_with('{') {
+        return Err(fault!("it is not glTF: it starts with neither \"glTF\" nor \"{{\""));
+    }
+    let damaged = |error| fault!("its JSON is not valid glTF: {error}; export it again");
+    let Head { asset } = serde_json::from_str(text).map_err(damaged)?;
+    let version = match &asset["version"] {
+        Value::String(version) => version.clone(),
+        Value::Number(version) => version.to_string(),
+        _ => return Err(fault!("it is JSON, but not glTF 2.0: it has no asset.version")),
+    };
+    match (version.split('.').next(), asset["minVersion"].as_str()) {
+        (Some("1"), _) => Err(fault!("{VERSION_1}")),
+        (Some("2"), None | Some("2.0")) => serde_json::from_str(text).map_err(damaged),
+        (_, least) => {
+            Err(fault!("it needs glTF {:?}; export it as glTF 2.0", least.unwrap_or(&version)))
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The meshes that nodes hold, with their skins and morphs.
+
+use std::ops::Range;
+
+use sinew::glam::Mat4;
+use sinew::limits;
+use sinew::math::Mat3x4;
+use sinew::mesh::Morph;
+
+use super::hierarchy::Place;
+use super::material::{PLAIN_UVS, UvPlan};
+use super::primitive::Primitive;
+use super::source::Source;
+use super::{accessor, label, schema};
+use crate::error::{Fault, fault};
+use crate::scene::{Bone, Mesh, Scene, Skin};
+
+/// Adds a mesh to the scene for each primitive of each shown node. Gives, for each of the file's
+/// nodes, its part of [`Scene::morphs`].
+pub(super) fn read(
+    source: &Source,
+    places: &[Place],
+    uv_plans: &[UvPlan],
+    scene: &mut Scene,
+) -> Result<Vec<Range<usize>>, Fault> {
+    let mut reader = Reader { source, places, uv_plans, scene, vertices: 0 };
+    let mut morphs = Vec::with_capacity(places.len());
+    for (index, (node, place)) in source.document.nodes.iter().zip(places).enumerate() {
+        let first = reader.scene.morphs.len();
+        if let Place { node: Some(holder), shown: true } = *place {
+            (reader.instance(node, holder))
+                .map_err(|fault| fault!("{}: {fault}", label("node", index, &node.name)))?;
+        }
+        morphs.push(first..reader.scene.morphs.len());
+    }
+    Ok(morphs)
+}
+
+struct Reader<'a> {
+    source: &'a Source<'a>,
+    places: &'a [Place],
+    uv_plans: &'a [UvPlan],
+    scene: &'a mut Scene,
+    /// In the scene so far.
+    vertices: usize,
+}
+
+impl Reader<'_> {
+    fn instance(&mut self, node: &schema::Node, holder: usize) -> Result<(), Fault> {
+        let document = self.source.document;
+        let Some((index, mesh)) = node.mesh.find("mesh", &document.meshes)? else { return Ok(()) };
+        let bones = match node.skin.find("skin", &document.skins)? {
+            Some((index, skin)) => self.bones(skin).map_err(|e| fault!("skin {index}: {e}"))?,
+            None => Vec::new(),
+        };
+        let first_morph = self.scene.morphs.len();
+        for morph in morphs(node, mesh) {
+            self.source.spend(1, size_of::<Morph>() + morph.name.len())?;
+            self.scene.morphs.push(morph);
+        }
+        let name = if mesh.name.is_empty() { &node.name } else { &mesh.name };
+        let label = label("mesh", index, &mesh.name);
+        for (index, primitive) in mesh.primitives.iter().enumerate() {
+            let made = (self.primitive(primitive, &label, holder, &bones, first_morph))
+                .map_err(|fault| fault!("{label}, primitive {index}: {fault}"))?;
+            self.source.spend(1, size_of::<Mesh>() + name.len())?;
+            self.scene.meshes.extend(made.map(|made| Mesh { name: name.clone(), ..made }));
+        }
+        Ok(())
+    }
+
+    fn primitive(
+        &mut self,
+        from: &schema::Primitive,
+        label: &str,
+        node: usize,
+        bones: &[Bone],
+        first_morph: usize,
+    ) -> Result<Option<Mesh>, Fault> {
+        let mut warn = |what: &str| self.scene.warnings.push(format!("{label}: {what}"));
+        if from.attributes.get("POSITION").is_none_or(|link| link.0.is_none()) {
+            warn("a primitive with no positions is left out");
+            return Ok(None);
+        }
+        let material = from.material.find("material", self.uv_plans)?;
+        let mut primitive = Primitive::open(self.source, from)?;
+        let geometry = primitive.geometry(material.map_or(&PLAIN_UVS, |(_, plan)| plan))?;
+        if geometry.indices.is_empty() {
+            warn("a primitive with nothing to draw is left out");
+            return Ok(None);
+        }
+        self.vertices += geometry.positions.len();
+        limits::check("vertices", self.vertices, limits::VERTICES)?;
+        let weights = if bones.is_empty() { Vec::new() } else { primitive.weights(bones.len())? };
+        self.source.spend(bones.len(), size_of::<Bone>())?;
+        let skin = (!weights.is_empty()).then(|| Skin { bones: bones.to_vec(), weights });
+        let targets = primitive.targets(&geometry, first_morph)?;
+        primitive.unread().for_each(|name| warn(&format!("its attribute {name:?} is left out")));
+        let material = material.map(|(index, _)| index);
+        Ok(Some(Mesh {
+            name: String::new(),
+            node,
+            material,
+            geometry,
+            smooth: false,
+            skin,
+            targets,
+        }))
+    }
+
+    fn bones(&self, skin: &schema::Skin) -> Result<Vec<Bone>, Fault> {
+        let offsets: Vec<Mat3x4> = match skin.inverse_bind_matrices.0 {
+            None => vec![Mat3x4::IDENTITY; skin.joints.len()],
+            Some(_) => (accessor::floats(self.source, skin.inverse_bind_matrices, 16)?)
+                .chunks_exact(16)
+                .map(|matrix| Mat4::from_cols_slice(matrix).into())
+                .collect(),
+        };
+        if offsets.len() < skin.joints.len() {
+            let (joints, offsets) = (skin.joints.len(), offsets.len());
+            return Err(fault!("it has {joints} joints, but {offsets} inverse bind matrices"));
+        }
+        (skin.joints.iter().zip(offsets))
+            .map(|(joint, offset)| {
+                let node = joint.need("node", self.places)?.1.node;
+                Ok(Bone { node: node.expect("a shown skin's joints are kept"), offset })
+            })
+            .collect()
+    }
+}
+
+fn morphs<'a>(node: &'a schema::Node, mesh: &'a schema::Mesh) -> impl Iterator<Item = Morph> + 'a {
+    let count = mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
+    let owner = if node.name.is_empty() { &mesh.name } else { &node.name };
+    let weights = if node.weights.is_empty() { &mesh.weights } else { &node.weights };
+    // Most exporters put the names on the mesh; those of VRM 0 put them on its primitives.
+    let names = (std::iter::once(&mesh.extras))
+        .chain(mesh.primitives.iter().map(|primitive| &primitive.extras))
+        .find_map(|extras| extras["targetNames"].as_array());
+    (0..count).map(move |index| {
+        let name = names.and_then(|names| names.get(index)?.as_str()).filter(|n| !n.is_empty());
+        let name = name.map_or_else(|| index.to_string(), str::to_owned);
+        let name = if owner.is_empty() { name } else { format!("{owner}|{name}") };
+        Morph::new(name, weights.get(index).copied().unwrap_or(0.0))
+    })
+}
