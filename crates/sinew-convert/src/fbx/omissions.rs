@@ -39,6 +39,7 @@ pub(super) fn list(file: &ufbx::Scene) -> Vec<String> {
             constrained.map(|node| &*node.element.name).collect(),
             "constraints are dropped; unless their motion is baked into keys, bake it",
         ),
+        (garbled_names(file), "names that are not UTF-8 have their bad bytes replaced"),
         (
             other_animated_properties(file),
             "only transforms and blend shapes keep their animation, not these properties",
@@ -52,6 +53,13 @@ pub(super) fn list(file: &ufbx::Scene) -> Vec<String> {
 fn is_surface(kind: ElementType) -> bool {
     use ElementType::{NurbsSurface, NurbsTrimSurface, ProceduralGeometry};
     matches!(kind, NurbsSurface | NurbsTrimSurface | ProceduralGeometry)
+}
+
+fn garbled_names(file: &ufbx::Scene) -> BTreeSet<&str> {
+    use ElementType::{AnimStack, BlendChannel, Material, Node};
+    let elements = file.elements.iter();
+    let kept = elements.filter(|e| matches!(e.type_, Node | Material | BlendChannel | AnimStack));
+    kept.map(|e| &*e.name).filter(|name| name.contains(char::REPLACEMENT_CHARACTER)).collect()
 }
 
 fn other_animated_properties(file: &ufbx::Scene) -> BTreeSet<&str> {
@@ -78,7 +86,8 @@ fn repair(file: &ufbx::Scene, warning: &ufbx::Warning) -> Option<String> {
         WarningType::DuplicateConnection
         | WarningType::BadVertexWAttribute
         | WarningType::EmptyFaceRemoved => return None,
-        WarningType::BadUnicode => "text that is not UTF-8 has its bad bytes replaced",
+        // Mostly in a tool's private data. The names that are kept have a warning of their own.
+        WarningType::BadUnicode => return None,
         WarningType::IndexClamped => "an index that is out of range is clamped",
         WarningType::TruncatedArray => "a list that is too short is padded",
         _ => &warning.description,

@@ -58,8 +58,8 @@ pub(super) struct Moment {
     /// In the file.
     pub source: f64,
     change: Change,
-    /// Whether the way to the next moment lies between keys on neighbouring frames. Such keys are
-    /// samples, and what their Euler angles do in between (a flip, say) is not meant to be seen.
+    /// Whether the way to the next moment lies on a plotted curve or between keys on neighbouring
+    /// frames. Such keys are samples: what their Euler angles do in between is not meant to be seen.
     baked: bool,
 }
 
@@ -75,6 +75,7 @@ pub(super) fn moments(stack: &Stack, curves: &[&AnimCurve]) -> Vec<Moment> {
     let mut moments: Vec<_> = (0..frames).map(|frame| at(frame as f64 / frame_rate)).collect();
     moments.push(at(duration));
     for curve in curves {
+        let plotted = is_plotted(curve, frame_rate);
         visit_keys(curve, stack, |source, change| {
             let time = source - start;
             let frame = ((time * frame_rate).round() as usize).min(frames);
@@ -83,6 +84,7 @@ pub(super) fn moments(stack: &Stack, curves: &[&AnimCurve]) -> Vec<Moment> {
                 Some(index) if change >= moments[index].change => {
                     moments[index] = Moment { source, change, ..moments[index] };
                 }
+                None if plotted && change == Change::Smooth => {}
                 None if (0.0..duration).contains(&time) => {
                     moments.push(Moment { time, source, change, baked: false });
                 }
@@ -140,13 +142,22 @@ fn visit_keys(curve: &AnimCurve, stack: &Stack, mut visit: impl FnMut(f64, Chang
     }
 }
 
+/// Whether the curve is captured or baked motion: a key every frame or two, and at most a few
+/// between frames, which tools add round Euler flips. The frames alone stand for such a curve.
+fn is_plotted(curve: &AnimCurve, frame_rate: f64) -> bool {
+    let gaps = curve.keyframes.len() as f64 - 1.0;
+    let frames = (curve.max_time - curve.min_time) * frame_rate;
+    gaps >= 8.0 && (0.49..=1.5).contains(&(gaps / frames))
+}
+
 fn mark_baked(moments: &mut [Moment], curve: &AnimCurve, frame_rate: f64) {
+    let plotted = is_plotted(curve, frame_rate);
     let (mut next, slack) = (0, ON_FRAME / frame_rate);
     for pair in curve.keyframes.windows(2) {
         let neighbours = (pair[1].time - pair[0].time) * frame_rate < 1.0 + 2.0 * ON_FRAME;
         while let Some(moment) = moments.get_mut(next).filter(|m| m.source < pair[1].time - slack) {
             let within = moment.source > pair[0].time - slack;
-            moment.baked |= within && neighbours && pair[0].value != pair[1].value;
+            moment.baked |= within && (plotted || (neighbours && pair[0].value != pair[1].value));
             next += 1;
         }
     }
