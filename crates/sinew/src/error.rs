@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The result of anything in Sinew that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -81,6 +81,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// This error, with the name of the file that it is about.
+    pub(crate) fn about(self, path: &Path) -> Self {
+        Self::File { path: path.to_owned(), cause: Box::new(self) }
+    }
+
     #[cold]
     pub(crate) fn number(
         what: &'static str,

@@ -12,6 +12,8 @@ pub const VERTICES: usize = 1 << 25;
 pub const FRAMES: usize = 1 << 22;
 /// Frames times joints in a clip: an hour of 600 joints at 60 frames a second fits.
 pub const JOINT_FRAMES: usize = 1 << 27;
+/// Clips times joints in a file: 16,000 clips of 1,000 joints fit.
+pub const CLIP_JOINTS: usize = 1 << 24;
 /// The length of a clip and the time of a key, in seconds: one day.
 pub const SECONDS: usize = 86_400;
 /// The size of a file, in bytes.

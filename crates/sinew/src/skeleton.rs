@@ -17,8 +17,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::error::ensure;
+use crate::kernel::Planes;
 use crate::math::{Mat3x4, Transform, quat};
-use crate::{Result, limits, names};
+use crate::{Error, Result, limits, names};
 
 /// A joint of a [`Skeleton`], from [`Skeleton::joint`].
 ///
@@ -50,7 +51,48 @@ pub struct Skeleton(Arc<Shared>);
 struct Shared {
     joints: Vec<Joint>,
     rest_in_model: Vec<Mat3x4>,
+    layout: Layout,
     fingerprint: u64,
+}
+
+/// Where the joints lie in a pose: breadth-first, one in each lane.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    lanes: Vec<u16>,
+    /// The joint in each lane.
+    pub joints: Vec<JointId>,
+    /// Each lane's parent, as a slot of model space.
+    pub parents: Vec<u16>,
+    pub rest: Planes,
+}
+
+impl Layout {
+    fn new(all: &[Joint]) -> Self {
+        let mut depths = Vec::with_capacity(all.len());
+        for joint in all {
+            depths.push(joint.parent.map_or(0_u16, |parent| depths[parent.index()] + 1));
+        }
+        let mut joints: Vec<_> = (0..all.len() as u16).map(JointId).collect();
+        joints.sort_by_key(|joint| depths[joint.index()]);
+        let mut lanes = vec![0; all.len()];
+        for (lane, joint) in joints.iter().enumerate() {
+            lanes[joint.index()] = lane as u16;
+        }
+        let in_order = joints.iter().map(|joint| &all[joint.index()]);
+        let parents =
+            in_order.clone().map(|joint| joint.parent.map_or(0, |p| lanes[p.index()] + 1));
+        let (parents, rest) = (parents.collect(), Planes::rest(in_order.map(|joint| joint.rest)));
+        Self { lanes, joints, parents, rest }
+    }
+
+    pub fn lane(&self, joint: JointId) -> usize {
+        self.lanes[joint.index()].into()
+    }
+
+    /// The joint's place in model space, where slot 0 is the roots' parent.
+    pub fn slot(&self, joint: JointId) -> usize {
+        self.lane(joint) + 1
+    }
 }
 
 impl Skeleton {
@@ -132,6 +174,32 @@ impl Skeleton {
     pub fn fingerprint(&self) -> u64 {
         self.0.fingerprint
     }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.0.layout
+    }
+
+    /// Refuses an `item` that was made for `other`, unless that is the same skeleton.
+    #[inline]
+    pub(crate) fn check_same(&self, other: &Self, item: impl FnOnce() -> String) -> Result<()> {
+        if self == other { Ok(()) } else { Err(Error::WrongSkeleton { item: item() }) }
+    }
+
+    /// Refuses a joint that this skeleton does not have.
+    pub(crate) fn check_joint(&self, joint: JointId) -> Result<()> {
+        match self.joint_at(joint.index()) {
+            Some(_) => Ok(()),
+            None => Err(Error::WrongSkeleton { item: format!("joint {}", joint.index()) }),
+        }
+    }
+}
+
+impl PartialEq for Skeleton {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.fingerprint() == other.fingerprint() && self.len() == other.len())
+    }
 }
 
 /// Collects the joints of a [`Skeleton`].
@@ -177,8 +245,8 @@ impl SkeletonBuilder {
                 "joint {name:?} is too far away or too large"
             );
         }
-        let fingerprint = fingerprint(&joints);
-        Ok(Skeleton(Arc::new(Shared { joints, rest_in_model, fingerprint })))
+        let (layout, fingerprint) = (Layout::new(&joints), fingerprint(&joints));
+        Ok(Skeleton(Arc::new(Shared { joints, rest_in_model, layout, fingerprint })))
     }
 }
 

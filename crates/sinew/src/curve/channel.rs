@@ -136,6 +136,15 @@ impl<T: Value> Channel<T> {
         Channel::new(self.keys.iter().map(|key| key.map(&change)))?.with_wrap(self.wrap)
     }
 
+    /// Whether the value never changes.
+    #[must_use]
+    pub fn is_constant(&self) -> bool {
+        let first = self.keys[0].value();
+        let mut handles = self.keys.iter().filter_map(Key::handles).flatten();
+        self.keys.iter().all(|key| key.value() == first)
+            && handles.all(|handle| handle.value == first)
+    }
+
     /// Whether the value ever jumps: after a step key, or between two keys at the same time.
     #[must_use]
     pub fn has_steps(&self) -> bool {
@@ -169,6 +178,11 @@ impl<T: Value> Channel<T> {
             Interpolation::Eased(ease) => from.value().mix(to.value(), ease.apply(t)),
             Interpolation::Bezier => self.along_bezier(index, t.into()),
         }
+    }
+
+    pub(crate) fn size_in_bytes(&self) -> usize {
+        let handles: usize = self.keys.iter().filter_map(Key::handles).map(size_of_val).sum();
+        size_of_val(&*self.keys) + size_of_val(&*self.times) + handles
     }
 
     fn keys_up_to(&self, time: Time) -> usize {

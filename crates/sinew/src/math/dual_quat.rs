@@ -89,6 +89,7 @@ impl Mul for DualQuat {
     type Output = Self;
 
     /// The transform `other`, then this one.
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "the dual part follows the product rule")]
     fn mul(self, other: Self) -> Self {
         let ((real, dual), (other_real, other_dual)) = (self.parts(), other.parts());
         let dual = quat::mul(real, other_dual) + quat::mul(dual, other_real);

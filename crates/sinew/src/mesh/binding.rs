@@ -57,8 +57,7 @@ impl Binding {
         bones.iter().copied().zip(weights.iter().copied()).filter(|&(_, weight)| weight > 0.0)
     }
 
-    /// How long a palette must be to hold every bone named here.
-    pub(crate) fn bones_needed(&self) -> usize {
+    pub(super) fn bones_needed(&self) -> usize {
         let last = match self {
             Self::Rigid(bone) => Some(*bone),
             Self::Four(all) => all.iter().flat_map(|vertex| vertex.bones).max(),

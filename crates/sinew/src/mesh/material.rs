@@ -1,3 +1,6 @@
+use crate::Result;
+use crate::error::ensure;
+
 /// How a surface looks, in glTF's metallic-roughness model. Each factor multiplies its texture.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -47,15 +50,34 @@ impl Material {
         }
     }
 
-    /// The texture slots: base colour, normal, metallic-roughness, emissive, occlusion.
-    pub(crate) fn slots(&self) -> [Option<TextureUse>; 5] {
-        [
+    /// Checks the material against an asset's number of textures.
+    pub(crate) fn check(&self, textures: usize) -> Result<()> {
+        let name = &self.name;
+        let cutoff = if let Alpha::Mask(cutoff) = self.alpha { cutoff } else { 0.0 };
+        let factors =
+            [&self.base_color[..], &self.emissive, &[self.metallic, self.roughness, cutoff]];
+        ensure!(
+            factors.concat().iter().all(|x| x.is_finite()),
+            "material {name:?} has a factor that is not finite"
+        );
+        let slots = [
             self.base_color_texture,
             self.normal_texture,
             self.metallic_roughness_texture,
             self.emissive_texture,
             self.occlusion_texture,
-        ]
+        ];
+        for TextureUse { texture, uv_set, .. } in slots.into_iter().flatten() {
+            ensure!(
+                texture < textures,
+                "material {name:?} uses texture {texture}, but the asset has {textures} textures"
+            );
+            ensure!(
+                uv_set < 2,
+                "material {name:?} uses texture coordinates {uv_set}, but there are only 0 and 1"
+            );
+        }
+        Ok(())
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Mesh {
     name: String,
     geometry: Geometry,
     binding: Binding,
+    bones_needed: usize,
     joint: Option<JointId>,
     material: Option<usize>,
     targets: Vec<MorphTarget>,
@@ -37,7 +38,16 @@ impl Mesh {
         (geometry.check())
             .and_then(|()| binding.check(geometry.positions.len()))
             .map_err(|cause| Error::Invalid(format!("mesh {name:?}: {cause}")))?;
-        Ok(Self { name, geometry, binding, joint: None, material: None, targets: Vec::new() })
+        let bones_needed = binding.bones_needed();
+        Ok(Self {
+            name,
+            geometry,
+            binding,
+            bones_needed,
+            joint: None,
+            material: None,
+            targets: Vec::new(),
+        })
     }
 
     /// Sets the material, by its index in the asset.
@@ -102,5 +112,10 @@ impl Mesh {
     #[must_use]
     pub fn targets(&self) -> &[MorphTarget] {
         &self.targets
+    }
+
+    /// How long a palette must be to move this mesh.
+    pub(crate) fn bones_needed(&self) -> usize {
+        self.bones_needed
     }
 }

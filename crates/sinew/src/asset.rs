@@ -1,0 +1,252 @@
+//! A character and all that belongs to it.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::ensure;
+use crate::file::{self, Contents};
+use crate::mesh::{Material, Mesh, Morph, Texture};
+use crate::skin::Skin;
+use crate::{Clip, Error, Result, Skeleton, limits, names};
+
+/// A skeleton with its skin, meshes, materials and clips, any of which may be empty.
+///
+/// Immutable and shared: cloning is cheap, and any number of players on any threads can use one.
+#[derive(Clone, Debug)]
+#[doc(alias = "model")]
+pub struct Asset(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    contents: Contents,
+    /// For each morph, the id of the curve that drives it.
+    morph_curves: Vec<u64>,
+}
+
+impl Asset {
+    /// Starts an asset that has only this skeleton.
+    pub fn builder(skeleton: &Skeleton) -> AssetBuilder {
+        AssetBuilder { skeleton: skeleton.clone(), contents: Contents::new(skeleton) }
+    }
+
+    /// Starts an asset that has all that this one has, to add to it. Meshes and textures are copied.
+    pub fn to_builder(&self) -> AssetBuilder {
+        AssetBuilder { skeleton: self.skeleton().clone(), contents: self.0.contents.clone() }
+    }
+
+    /// Reads a `.sinew` file.
+    ///
+    /// # Errors
+    /// The file cannot be read, or [`from_bytes`](Self::from_bytes) refuses it. The error names the file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        file::load(path)
+            .and_then(|bytes| Self::from_bytes(&bytes))
+            .map_err(|cause| cause.about(path))
+    }
+
+    /// Reads the bytes of a `.sinew` file.
+    ///
+    /// # Errors
+    /// They are of another format or a later version, cut short or damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let contents = file::read(bytes)?;
+        AssetBuilder { skeleton: contents.skin.skeleton().clone(), contents }.build()
+    }
+
+    /// Writes a `.sinew` file. If that fails, a file that was there stays whole.
+    ///
+    /// # Errors
+    /// The file cannot be written, or the asset is too large for one.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        file::write_atomically(path, &self.to_bytes().map_err(|cause| cause.about(path))?)
+    }
+
+    /// The bytes of a `.sinew` file. The same asset always gives the same bytes.
+    ///
+    /// # Errors
+    /// The asset is too large for a file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        file::write(&self.0.contents)
+    }
+
+    /// The joints.
+    #[must_use]
+    pub fn skeleton(&self) -> &Skeleton {
+        self.skin().skeleton()
+    }
+
+    /// The bones that move the meshes.
+    #[must_use]
+    pub fn skin(&self) -> &Skin {
+        &self.0.contents.skin
+    }
+
+    /// The meshes.
+    #[must_use]
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.0.contents.meshes
+    }
+
+    /// The materials, by the index that [`Mesh::material`] gives.
+    #[must_use]
+    pub fn materials(&self) -> &[Material] {
+        &self.0.contents.materials
+    }
+
+    /// The first material of this name.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn material(&self, name: &str) -> Result<&Material> {
+        Ok(&self.materials()[self.material_index(name)?])
+    }
+
+    /// The index of the first material of this name.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn material_index(&self, name: &str) -> Result<usize> {
+        names::find(
+            "material",
+            name,
+            self.materials().iter().map(|material| material.name.as_str()),
+        )
+    }
+
+    /// The textures, by the index that a material gives.
+    #[must_use]
+    pub fn textures(&self) -> &[Texture] {
+        &self.0.contents.textures
+    }
+
+    /// The morphs, in the order of a frame's morph weights.
+    #[must_use]
+    pub fn morphs(&self) -> &[Morph] {
+        &self.0.contents.morphs
+    }
+
+    /// The index of a morph. `Smile` also finds `Face|Smile`, if only one morph fits.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn morph_index(&self, name: &str) -> Result<usize> {
+        names::find("morph", name, self.morphs().iter().map(|morph| morph.name.as_str()))
+    }
+
+    /// The clips, in the source's order.
+    #[must_use]
+    pub fn clips(&self) -> &[Clip] {
+        &self.0.contents.clips
+    }
+
+    /// The first clip of this name. `Walk` also finds `Armature|Walk`, if only one clip fits.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn clip(&self, name: &str) -> Result<Clip> {
+        let index = names::find("clip", name, self.clips().iter().map(Clip::name))?;
+        Ok(self.clips()[index].clone())
+    }
+
+    pub(crate) fn morph_curves(&self) -> &[u64] {
+        &self.0.morph_curves
+    }
+}
+
+/// Collects the parts of an [`Asset`]. Materials, textures and morphs get indices in the order added.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct AssetBuilder {
+    skeleton: Skeleton,
+    contents: Contents,
+}
+
+impl AssetBuilder {
+    /// Sets the bones. By default there are none.
+    pub fn skin(mut self, skin: Skin) -> Self {
+        self.contents.skin = skin;
+        self
+    }
+
+    /// Adds a mesh.
+    pub fn mesh(mut self, mesh: Mesh) -> Self {
+        self.contents.meshes.push(mesh);
+        self
+    }
+
+    /// Adds a material.
+    pub fn material(mut self, material: Material) -> Self {
+        self.contents.materials.push(material);
+        self
+    }
+
+    /// Adds a texture.
+    pub fn texture(mut self, texture: Texture) -> Self {
+        self.contents.textures.push(texture);
+        self
+    }
+
+    /// Adds a morph.
+    pub fn morph(mut self, morph: Morph) -> Self {
+        self.contents.morphs.push(morph);
+        self
+    }
+
+    /// Adds a clip.
+    pub fn clip(mut self, clip: Clip) -> Self {
+        self.contents.clips.push(clip);
+        self
+    }
+
+    /// Sets the clips, in place of those so far.
+    pub fn clips(mut self, clips: impl IntoIterator<Item = Clip>) -> Self {
+        self.contents.clips = clips.into_iter().collect();
+        self
+    }
+
+    /// Checks that the parts fit together, so that nothing need be checked while playing.
+    ///
+    /// # Errors
+    /// A part is for another skeleton, or refers to a bone, material, texture or morph that is missing.
+    pub fn build(self) -> Result<Asset> {
+        let Self { skeleton, contents } = self;
+        skeleton.check_same(contents.skin.skeleton(), || "the skin".into())?;
+        contents.clips.iter().try_for_each(|clip| clip.check_skeleton(&skeleton))?;
+        let vertices = contents.meshes.iter().map(|mesh| mesh.geometry().positions.len()).sum();
+        limits::check("vertices", vertices, limits::VERTICES)?;
+        contents.meshes.iter().try_for_each(|mesh| check_mesh(mesh, &contents))?;
+        contents
+            .materials
+            .iter()
+            .try_for_each(|material| material.check(contents.textures.len()))?;
+        let mut seen = HashSet::new();
+        for Morph { name, weight } in &contents.morphs {
+            ensure!(seen.insert(name), "two morphs are named {name:?}");
+            ensure!(weight.is_finite(), "the weight of morph {name:?} is not finite");
+        }
+        let morph_curves =
+            contents.morphs.iter().map(|morph| names::hash(morph.name.bytes())).collect();
+        Ok(Asset(Arc::new(Shared { contents, morph_curves })))
+    }
+}
+
+fn check_mesh(mesh: &Mesh, contents: &Contents) -> Result<()> {
+    mesh.joint().map_or(Ok(()), |joint| contents.skin.skeleton().check_joint(joint))?;
+    let uses = [
+        ("bone", mesh.bones_needed().checked_sub(1), contents.skin.len()),
+        ("material", mesh.material(), contents.materials.len()),
+        ("morph", mesh.targets().iter().map(|target| target.morph).max(), contents.morphs.len()),
+    ];
+    for (kind, index, count) in uses {
+        if let Some(index) = index.filter(|&index| index >= count) {
+            let name = mesh.name();
+            return Err(Error::Invalid(format!(
+                "mesh {name:?} uses {kind} {index}, but the asset has {count} {kind}s"
+            )));
+        }
+    }
+    Ok(())
+}

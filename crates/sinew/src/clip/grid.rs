@@ -1,0 +1,124 @@
+//! When a clip's frames are.
+
+use crate::{Error, Result, Time, limits};
+
+/// Frames at a fixed rate from time 0, and a last one at the end, which may come early.
+/// There are at least two, so that there is always a next frame to interpolate to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    rate: f64,
+    end: Time,
+    /// The frame before the last.
+    last_start: u32,
+    frames_per_tick: f64,
+    /// One over the length of the last interval, in frames.
+    last_speed: f64,
+}
+
+/// A key this near to a frame, in frames, counts as on it.
+const ON_FRAME: f64 = 0.01;
+const HIGHEST_RATE: f64 = 10_000.0;
+
+impl Grid {
+    pub fn new(rate: f64, end: Time) -> Result<Self> {
+        if !(1e-3..=HIGHEST_RATE).contains(&rate) {
+            return Err(Error::number("a frame rate", rate, "from 0.001 to 10,000 a second"));
+        }
+        if !(0.0..=limits::SECONDS as f64).contains(&end.seconds()) {
+            return Err(Error::number("a clip's length", end.seconds(), "from 0 s to a day"));
+        }
+        let length = end.seconds() * rate;
+        let intervals = ((length - ON_FRAME).ceil() as usize).max(1);
+        limits::check("frames", intervals + 1, limits::FRAMES)?;
+        let last_length = length - (intervals - 1) as f64;
+        Ok(Self {
+            rate,
+            end,
+            last_start: intervals as u32 - 1,
+            frames_per_tick: rate / Time::SECOND.ticks() as f64,
+            last_speed: if last_length > 0.0 { 1.0 / last_length } else { 0.0 },
+        })
+    }
+
+    /// The frame rate that `keys`, sorted and distinct, were made at: the first usual one that has a
+    /// frame on each, or else their own spacing if it is even, or else 30.
+    pub fn rate_of(keys: &[Time]) -> f64 {
+        const USUAL: [f64; 13] = [
+            30.0,
+            24.0,
+            25.0,
+            60.0,
+            48.0,
+            50.0,
+            30.0 / 1.001,
+            24.0 / 1.001,
+            60.0 / 1.001,
+            90.0,
+            100.0,
+            120.0,
+            240.0,
+        ];
+        let span =
+            keys.first().zip(keys.last()).map_or(0.0, |(&first, &last)| (last - first).seconds());
+        let own = (keys.len() as f64 - 1.0) / span;
+        let own = (own * (24.0 / own).ceil()).min(1000.0);
+        // The last frame is always at the end, so the last key need not be on the grid.
+        let inner = &keys[..keys.len().saturating_sub(1)];
+        let fits = |&rate: &f64| inner.iter().all(|&key| on_frame(key, rate));
+        USUAL
+            .into_iter()
+            .chain([own])
+            .find(fits)
+            .unwrap_or(if keys.len() as f64 > span * 30.0 && span > 0.0 { own } else { 30.0 })
+    }
+
+    /// The grid with a frame between each two of this one's, unless that is too many.
+    pub fn doubled(&self) -> Option<Self> {
+        (self.rate <= 500.0).then(|| Self::new(self.rate * 2.0, self.end).ok())?
+    }
+
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
+
+    pub fn end(&self) -> Time {
+        self.end
+    }
+
+    pub fn len(&self) -> usize {
+        self.last_start as usize + 2
+    }
+
+    pub fn time(&self, frame: usize) -> Time {
+        if frame > self.last_start as usize {
+            return self.end;
+        }
+        Time::from_ticks((frame as f64 / self.frames_per_tick + 0.5) as i64)
+    }
+
+    pub fn times(self) -> impl ExactSizeIterator<Item = Time> + Clone {
+        (0..self.len()).map(move |frame| self.time(frame))
+    }
+
+    pub fn has_frame_at(&self, time: Time) -> bool {
+        time == self.end || on_frame(time, self.rate)
+    }
+
+    pub fn clamp(&self, time: Time) -> Time {
+        time.max(Time::ZERO).min(self.end)
+    }
+
+    /// The frame at or before `time`, never the last, and the share of the way to the next.
+    #[inline]
+    pub fn locate(&self, time: Time) -> (usize, f32) {
+        let position = self.clamp(time).ticks() as f64 * self.frames_per_tick;
+        let frame = (position as u32).min(self.last_start);
+        let speed = if frame == self.last_start { self.last_speed } else { 1.0 };
+        (frame as usize, ((position - f64::from(frame)) * speed) as f32)
+    }
+}
+
+fn on_frame(time: Time, rate: f64) -> bool {
+    let position = time.seconds() * rate;
+    (position - position.round()).abs() <= ON_FRAME
+}

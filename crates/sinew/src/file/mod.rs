@@ -1,0 +1,106 @@
+//! The `.sinew` file, as `docs/file-format.md` specifies it.
+
+mod clip;
+mod container;
+mod curve;
+mod disk;
+mod mesh;
+mod rig;
+pub(crate) mod wire;
+
+use container::{Section, Tag};
+pub(crate) use disk::load;
+pub use disk::write_atomically;
+use wire::{Reader, Wire, Writer};
+
+use crate::mesh::{Material, Mesh, Morph, Texture};
+use crate::skin::Skin;
+use crate::{Clip, Error, Result, Skeleton, limits};
+
+const SKELETON: Tag = *b"SKEL";
+const SKIN: Tag = *b"SKIN";
+const MORPH: Tag = *b"MRPH";
+const TEXTURE: Tag = *b"TEXR";
+const MATERIAL: Tag = *b"MATL";
+const MESH: Tag = *b"MESH";
+const CLIP: Tag = *b"CLIP";
+
+/// What a file holds. Each part is sound in itself; an asset checks that they fit together.
+#[derive(Clone, Debug)]
+pub(crate) struct Contents {
+    /// With the skeleton.
+    pub skin: Skin,
+    pub morphs: Vec<Morph>,
+    pub textures: Vec<Texture>,
+    pub materials: Vec<Material>,
+    pub meshes: Vec<Mesh>,
+    pub clips: Vec<Clip>,
+}
+
+impl Contents {
+    pub fn new(skeleton: &Skeleton) -> Self {
+        Self {
+            skin: Skin::of_checked(skeleton, &[]),
+            morphs: Vec::new(),
+            textures: Vec::new(),
+            materials: Vec::new(),
+            meshes: Vec::new(),
+            clips: Vec::new(),
+        }
+    }
+}
+
+pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
+    let mut file = container::Builder::new();
+    file.section(SKELETON, |out| contents.skin.skeleton().put(out));
+    file.section(SKIN, |out| rig::put_skin(&contents.skin, out));
+    contents.morphs.iter().for_each(|morph| file.section(MORPH, |out| morph.put(out)));
+    contents.textures.iter().for_each(|texture| file.section(TEXTURE, |out| texture.put(out)));
+    contents.materials.iter().for_each(|material| file.section(MATERIAL, |out| material.put(out)));
+    contents.meshes.iter().for_each(|mesh| file.section(MESH, |out| mesh.put(out)));
+    contents.clips.iter().for_each(|clip| file.section(CLIP, |out| clip::put(clip, out)));
+    file.finish()
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Contents> {
+    let sections = container::sections(bytes)?;
+    let mut contents = Contents::new(&Skeleton::builder().build()?);
+    for (index, section) in sections.iter().enumerate() {
+        read_section(section, index, &mut contents).map_err(|cause| {
+            Error::Format(format!("section {index} ({}): {cause}", section.tag.escape_ascii()))
+        })?;
+    }
+    Ok(contents)
+}
+
+fn read_section(section: &Section<'_>, index: usize, contents: &mut Contents) -> Result<()> {
+    let input = &mut Reader::new(section.payload);
+    match section.tag {
+        SKELETON if index == 0 => *contents = Contents::new(&input.get()?),
+        SKIN if index == 1 => contents.skin = rig::get_skin(input, contents.skin.skeleton())?,
+        SKELETON | SKIN => return Err(Error::Format("it is out of place".into())),
+        MORPH => contents.morphs.push(input.get()?),
+        TEXTURE => contents.textures.push(input.get()?),
+        MATERIAL => contents.materials.push(input.get()?),
+        MESH => contents.meshes.push(input.get()?),
+        CLIP => {
+            // Even an empty clip takes memory for every joint.
+            let slots = (contents.clips.len() + 1).saturating_mul(contents.skin.skeleton().len());
+            limits::check("clips times joints", slots, limits::CLIP_JOINTS)?;
+            contents.clips.push(clip::get(input, &contents.skin)?);
+        }
+        _ if section.optional => return Ok(()),
+        _ => return Err(Error::Format("it is of a kind that needs a newer Sinew".into())),
+    }
+    input.finish()
+}
+
+/// Writes a list of things that need more than [`Wire::put`].
+fn put_each<T>(
+    out: &mut Writer,
+    items: impl ExactSizeIterator<Item = T>,
+    put: impl Fn(T, &mut Writer),
+) {
+    items.len().put(out);
+    items.for_each(|item| put(item, out));
+}

@@ -1,0 +1,148 @@
+//! What a kernel may ask of an instruction set.
+
+use std::iter::StepBy;
+use std::ops::{Add, Div, Mul, Neg, Range, Sub};
+
+use super::{BLOCK, Padded, Plane};
+use crate::math::Mat3x4;
+
+/// Arithmetic on every lane at once.
+pub(super) trait Float:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+{
+}
+
+impl<F> Float for F where
+    F: Copy
+        + Add<Output = F>
+        + Sub<Output = F>
+        + Mul<Output = F>
+        + Div<Output = F>
+        + Neg<Output = F>
+{
+}
+
+/// Rows of four floats for the lanes of a block, in the order that a 4×4 transposition within
+/// 128 bits leaves them: lane `i` is at `[i % 4][i / 4]`.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct Rows(pub [[[f32; 4]; BLOCK / 4]; 4]);
+
+impl Rows {
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> &[f32; 4] {
+        &self.0[lane % 4][lane / 4]
+    }
+
+    #[inline(always)]
+    pub fn lane_mut(&mut self, lane: usize) -> &mut [f32; 4] {
+        &mut self.0[lane % 4][lane / 4]
+    }
+}
+
+/// An instruction set. `at` is always a multiple of [`COUNT`](Self::COUNT) below [`BLOCK`].
+pub(super) trait Lanes: Copy {
+    /// Floats in a register.
+    const COUNT: usize;
+    /// One float in each lane.
+    type F: Float;
+    /// One whole matrix in registers.
+    type Matrix: Copy;
+
+    fn splat(self, value: f32) -> Self::F;
+    fn load(self, plane: &Plane, at: usize) -> Self::F;
+    fn store(self, value: Self::F, plane: &mut Plane, at: usize);
+    /// `(word >> shift) & mask` of each word, as a float. `mask` has at most 24 bits.
+    fn load_field(self, words: &[u32; BLOCK], at: usize, shift: u32, mask: u32) -> Self::F;
+    fn sqrt(self, value: Self::F) -> Self::F;
+    fn abs(self, value: Self::F) -> Self::F;
+    /// `if a < b { then } else { otherwise }` in each lane.
+    fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F;
+    /// Whether `a < b` in every lane. It may decide to skip work, but never change a result.
+    fn all_less(self, a: Self::F, b: Self::F) -> bool;
+
+    /// Turns four floats a lane into a row for each lane.
+    fn store_rows(self, columns: [Self::F; 4], rows: &mut Rows, at: usize);
+    /// Turns a row for each lane into four floats a lane.
+    fn load_rows(self, rows: &Rows, at: usize) -> [Self::F; 4];
+
+    /// The sum of rows times weights, from first to last.
+    fn weighted_sum<const N: usize>(self, rows: [&[f32; 4]; N], weights: [f32; N]) -> [f32; 4];
+
+    fn load_padded(self, matrix: &Padded) -> Self::Matrix;
+    fn store_padded(self, matrix: Self::Matrix, out: &mut Padded);
+    fn store_matrix(self, matrix: Self::Matrix, out: &mut Mat3x4);
+    /// `left` times the matrix with these rows, as [`Mat3x4`] multiplies.
+    fn multiply(self, left: Self::Matrix, right: [&[f32; 4]; 3]) -> Self::Matrix;
+
+    /// Every `at` in a block.
+    #[inline(always)]
+    fn steps(self) -> StepBy<Range<usize>> {
+        (0..BLOCK).step_by(Self::COUNT)
+    }
+
+    #[inline(always)]
+    fn load_all<const N: usize>(self, planes: &[Plane; N], at: usize) -> [Self::F; N] {
+        each!(i in N, self.splat(0.0) => self.load(&planes[i], at))
+    }
+
+    #[inline(always)]
+    fn store_all<const N: usize>(self, values: [Self::F; N], planes: &mut [Plane; N], at: usize) {
+        for i in 0..N {
+            self.store(values[i], &mut planes[i], at);
+        }
+    }
+}
+
+/// An array with `$value` for each index. Unlike `array::from_fn`, it is sure to be inlined.
+macro_rules! each {
+    ($i:ident in 3 => $value:expr) => {
+        [
+            {
+                let $i = 0;
+                $value
+            },
+            {
+                let $i = 1;
+                $value
+            },
+            {
+                let $i = 2;
+                $value
+            },
+        ]
+    };
+    ($i:ident in 4 => $value:expr) => {
+        [
+            {
+                let $i = 0;
+                $value
+            },
+            {
+                let $i = 1;
+                $value
+            },
+            {
+                let $i = 2;
+                $value
+            },
+            {
+                let $i = 3;
+                $value
+            },
+        ]
+    };
+    ($i:ident in $n:expr, $filler:expr => $value:expr) => {{
+        let mut all = [$filler; $n];
+        for $i in 0..$n {
+            all[$i] = $value;
+        }
+        all
+    }};
+}
+pub(super) use each;

@@ -1,0 +1,27 @@
+//! The hot loops, written once for any instruction set.
+//!
+//! A kernel is generic over [`Lanes`]. Its scalar twin is the same text run with [`scalar::Scalar`],
+//! one plain `f32` at a time. No kernel fuses, estimates or sums across lanes, so every instruction
+//! set gives the twin's bits.
+//!
+//! Everything between [`dispatch!`] and the vector operations must be `#[inline(always)]`, closures
+//! too: a function that is not inlined is compiled without the wider instructions.
+
+#![allow(clippy::needless_range_loop, reason = "short loops over components read as the formulas do")]
+
+pub(crate) mod blend;
+pub(crate) mod hierarchy;
+mod instruction_set;
+mod lanes;
+pub(crate) mod palette;
+mod planes;
+pub(crate) mod sample;
+mod scalar;
+pub(crate) mod skinning;
+mod vector;
+mod wide;
+
+pub use instruction_set::InstructionSet;
+use instruction_set::dispatch;
+use lanes::{Lanes, each};
+pub(crate) use planes::{BLOCK, Padded, Plane, Planes};

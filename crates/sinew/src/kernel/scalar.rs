@@ -1,0 +1,81 @@
+//! The scalar twin: one lane, in plain arithmetic. It defines what the vector operations mean.
+
+use super::lanes::Rows;
+use super::{BLOCK, Lanes, Padded, Plane};
+use crate::math::Mat3x4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Scalar;
+
+/// Keeps a twin's code and stack frame out of the function that dispatches.
+#[inline(never)]
+pub(super) fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+impl Lanes for Scalar {
+    const COUNT: usize = 1;
+    type F = f32;
+    type Matrix = Mat3x4;
+
+    fn splat(self, value: f32) -> f32 {
+        value
+    }
+
+    fn load(self, plane: &Plane, at: usize) -> f32 {
+        plane.0[at]
+    }
+
+    fn store(self, value: f32, plane: &mut Plane, at: usize) {
+        plane.0[at] = value;
+    }
+
+    fn load_field(self, words: &[u32; BLOCK], at: usize, shift: u32, mask: u32) -> f32 {
+        ((words[at] >> shift) & mask) as f32
+    }
+
+    fn sqrt(self, value: f32) -> f32 {
+        value.sqrt()
+    }
+
+    fn abs(self, value: f32) -> f32 {
+        value.abs()
+    }
+
+    fn if_less(self, a: f32, b: f32, then: f32, otherwise: f32) -> f32 {
+        if a < b { then } else { otherwise }
+    }
+
+    fn all_less(self, a: f32, b: f32) -> bool {
+        a < b
+    }
+
+    fn store_rows(self, columns: [f32; 4], rows: &mut Rows, at: usize) {
+        *rows.lane_mut(at) = columns;
+    }
+
+    fn load_rows(self, rows: &Rows, at: usize) -> [f32; 4] {
+        *rows.lane(at)
+    }
+
+    fn weighted_sum<const N: usize>(self, rows: [&[f32; 4]; N], weights: [f32; N]) -> [f32; 4] {
+        [0, 1, 2, 3]
+            .map(|c| (1..N).fold(rows[0][c] * weights[0], |sum, i| sum + rows[i][c] * weights[i]))
+    }
+
+    fn load_padded(self, matrix: &Padded) -> Mat3x4 {
+        (*matrix).into()
+    }
+
+    fn store_padded(self, matrix: Mat3x4, out: &mut Padded) {
+        *out = matrix.into();
+    }
+
+    fn store_matrix(self, matrix: Mat3x4, out: &mut Mat3x4) {
+        *out = matrix;
+    }
+
+    fn multiply(self, left: Mat3x4, right: [&[f32; 4]; 3]) -> Mat3x4 {
+        left * Mat3x4 { rows: right.map(|row| *row) }
+    }
+}
