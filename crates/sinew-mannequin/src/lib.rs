@@ -1,0 +1,101 @@
+//! Sinew's demo character: a skinned humanoid with a sword and eight clips, made in code.
+//!
+//! ```
+//! let hero = sinew_mannequin::asset();
+//! let walk = hero.clip("Walk")?;
+//! let hand = hero.skeleton().joint("Socket.R")?;
+//! # Ok::<(), sinew::Error>(())
+//! ```
+//!
+//! It is 1.8 m tall, stands on y = 0 and faces +Z, with its left at +X.
+//!
+//! # Joints
+//!
+//! ```text
+//! Root ─ Hips ┬ Spine ─ Chest ┬ Neck ─ Head
+//!             │               ├ Shoulder.L ─ UpperArm.L ─ Forearm.L ─ Hand.L
+//!             │               └ Shoulder.R ─ UpperArm.R ─ Forearm.R ─ Hand.R ─ Socket.R
+//!             ├ Thigh.L ─ Shin.L ─ Foot.L ─ Toe.L
+//!             └ Thigh.R ─ Shin.R ─ Foot.R ─ Toe.R
+//! ```
+//!
+//! # Clips
+//!
+//! All are keyed at 30 Hz and play on the spot: `Root` never moves.
+//!
+//! | Clip | Loops | |
+//! |---|---|---|
+//! | `Idle`, `Crouch` | yes | |
+//! | `Walk`, `Run`, `CrouchWalk` | yes | The left heel lands at the start, the right halfway |
+//! | `JumpUp` | no | From `Idle`'s first pose to the top of a jump; the hips carry the height |
+//! | `JumpDown` | no | From there to the ground, and back to `Idle`'s first pose |
+//! | `Attack` | no | From and to `Idle`'s first pose; also made for a mask of `Spine` and above |
+
+mod angle;
+mod model;
+mod motion;
+mod rig;
+mod spline;
+
+use std::sync::LazyLock;
+
+use sinew::glam::DAffine3;
+use sinew::skin::Skin;
+use sinew::{Asset, Clip, Result, Skeleton, Transform};
+
+use rig::Joint;
+
+/// Metres a second at which to move the character so that its feet do not slide in `Walk`.
+pub const WALK_SPEED: f32 = 1.4;
+/// The same for `Run`.
+pub const RUN_SPEED: f32 = 3.6;
+/// The same for `CrouchWalk`.
+pub const CROUCH_WALK_SPEED: f32 = 0.8;
+
+const VALID: &str = "the mannequin is made from constants, which its tests check";
+
+/// The character with all its clips, holding the sword. Made once, then shared.
+#[must_use]
+pub fn asset() -> Asset {
+    static ASSET: LazyLock<Asset> = LazyLock::new(|| character(true).expect(VALID));
+    ASSET.clone()
+}
+
+/// The same character, skeleton and clips, with nothing in its hand.
+#[must_use]
+pub fn unarmed() -> Asset {
+    static ASSET: LazyLock<Asset> = LazyLock::new(|| character(false).expect(VALID));
+    ASSET.clone()
+}
+
+/// The sword alone, with its grip at the origin and its point along +Y.
+///
+/// Draw it with the transform of `Socket.R` to put it in the hand of [`unarmed`].
+#[must_use]
+pub fn sword() -> Asset {
+    static ASSET: LazyLock<Asset> = LazyLock::new(|| lone_sword().expect(VALID));
+    ASSET.clone()
+}
+
+fn character(armed: bool) -> Result<Asset> {
+    let skeleton = rig::skeleton()?;
+    let mut meshes = model::body()?;
+    if armed {
+        meshes.extend(model::sword(Joint::Socket.id(&skeleton)?, Joint::Socket.rest_in_model())?);
+    }
+    assemble(&skeleton, meshes, motion::clips(&skeleton)?)
+}
+
+fn lone_sword() -> Result<Asset> {
+    let mut skeleton = Skeleton::builder();
+    let grip = skeleton.add("Sword", None, Transform::IDENTITY);
+    assemble(&skeleton.build()?, model::sword(grip, DAffine3::IDENTITY)?, Vec::new())
+}
+
+fn assemble(skeleton: &Skeleton, meshes: model::Meshes, clips: Vec<Clip>) -> Result<Asset> {
+    let mut asset = Asset::builder(skeleton).skin(Skin::at_rest(skeleton));
+    for (index, (mesh, material)) in meshes.into_iter().enumerate() {
+        asset = asset.mesh(mesh.with_material(index)).material(material);
+    }
+    asset.clips(clips).build()
+}

@@ -1,0 +1,54 @@
+//! The clips. Each is a function from a frame to a pose, sampled at every frame.
+
+mod attack;
+mod foot;
+mod gait;
+mod jump;
+mod pose;
+mod stance;
+
+use sinew::curve::{Channel, Key};
+use sinew::{Clip, Result, Skeleton};
+
+use crate::rig::Joint;
+use pose::Pose;
+
+const FRAME_RATE: f64 = 30.0;
+
+pub fn clips(skeleton: &Skeleton) -> Result<Vec<Clip>> {
+    let gait = |name, gait: &gait::Gait| bake(skeleton, name, gait.frames, |at| gait.pose(at));
+    Ok(vec![
+        bake(skeleton, "Idle", stance::FRAMES, stance::idle)?,
+        gait("Walk", &gait::WALK)?,
+        gait("Run", &gait::RUN)?,
+        bake(skeleton, "Crouch", stance::FRAMES, stance::crouch)?,
+        gait("CrouchWalk", &gait::CROUCH_WALK)?,
+        bake(skeleton, "JumpUp", jump::APEX, jump::pose)?,
+        bake(skeleton, "JumpDown", jump::END - jump::APEX, |at| jump::pose(jump::APEX + at))?,
+        bake(skeleton, "Attack", attack::END, attack::pose)?,
+    ])
+}
+
+fn bake(skeleton: &Skeleton, name: &str, frames: f64, pose: impl Fn(f64) -> Pose) -> Result<Clip> {
+    let poses: Vec<Pose> = (0..=frames as u32).map(|frame| pose(frame.into())).collect();
+    let times = || (0..).map(|frame| f64::from(frame) / FRAME_RATE);
+    let hips = Channel::linear(times().zip(poses.iter().map(|pose| pose.hips().as_vec3())))?;
+    let mut clip = Clip::builder(name, skeleton)
+        .frame_rate(FRAME_RATE)
+        .translation(Joint::Hips.id(skeleton)?, hips);
+    let rotations: Vec<_> = poses.iter().map(Pose::rotations).collect();
+    for (track, (joint, _)) in rotations[0].iter().enumerate() {
+        let keys = times().zip(rotations.iter().map(|frame| frame[track].1.as_quat()));
+        clip = clip.rotation(joint.id(skeleton)?, Channel::linear(keys)?);
+    }
+    clip.build()
+}
+
+/// The values at `time` on smooth curves through `keys`, which start and end at a standstill and
+/// never overshoot.
+fn keyed<const N: usize>(time: f64, keys: &[(f64, [f64; N])]) -> [f64; N] {
+    std::array::from_fn(|part| {
+        let keys = keys.iter().map(|(time, values)| Key::new(*time, values[part] as f32).smooth());
+        Channel::new(keys).expect("there are keys, all finite").sample(time).into()
+    })
+}

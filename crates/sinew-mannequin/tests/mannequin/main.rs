@@ -1,0 +1,6 @@
+//! What the mannequin's shape and motion must be, measured on its skinned vertices.
+
+mod figure;
+mod motion;
+mod shape;
+mod sword;
