@@ -1,0 +1,79 @@
+//! A skeleton as a mesh: a ball at each joint and a tapered stick to its parent.
+
+use std::f32::consts::{PI, TAU};
+
+use sinew::glam::Vec3;
+use sinew::mesh::Geometry;
+use sinew::{JointId, Skeleton};
+
+const LEFT: [f32; 4] = [0.04, 0.27, 0.85, 1.0];
+const RIGHT: [f32; 4] = [0.95, 0.27, 0.03, 1.0];
+const MIDDLE: [f32; 4] = [0.10, 0.12, 0.17, 1.0];
+
+/// `joints` holds each joint's position.
+pub(crate) fn build(skeleton: &Skeleton, joints: &[Vec3]) -> Geometry {
+    let rest = |joint: JointId| skeleton.rest_in_model(joint).translation();
+    let size = size(skeleton, joints);
+    let count = skeleton.len() as f32;
+    let middle = median(skeleton.joints().map(|joint| rest(joint).x).collect());
+    let thinnest = size * (0.03 / count.sqrt()).min(0.004);
+    let mut mesh = Geometry::default();
+    for joint in skeleton.joints() {
+        let color = match (rest(joint).x - middle) / size {
+            0.01.. => LEFT,
+            ..-0.01 => RIGHT,
+            _ => MIDDLE,
+        };
+        let tip = joints[joint.index()];
+        let mut radius = size * 0.008;
+        if let Some(parent) = skeleton.parent(joint) {
+            let base = joints[parent.index()];
+            let length = base.distance(tip);
+            radius = (length * 0.09).max(thinnest).min(size * 0.014);
+            // In a whole body, a long link from the origin is no limb: it leads to hips or a target.
+            let loose = count >= 10.0 && rest(parent).length() < size * 1e-3 && length > size * 0.2;
+            let width = if loose { thinnest * 0.4 } else { radius * 1.2 };
+            let outline = [(0.0, 0.0), (length * 0.15, width), (length, width * 0.3)];
+            lathe(&mut mesh, base, tip - base, &outline, color);
+        }
+        let ball = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|along: f32| (along * PI).sin_cos());
+        let outline = ball.map(|(sin, cos)| (-cos * radius * 0.8, sin * radius * 0.8));
+        lathe(&mut mesh, tip, Vec3::Y, &outline, color);
+    }
+    mesh
+}
+
+/// What widths are in proportion to. Joints that all rest at one point are measured in the pose.
+fn size(skeleton: &Skeleton, joints: &[Vec3]) -> f32 {
+    let posed = joints.iter().map(|joint| joint.distance(joints[0])).fold(0.0, f32::max);
+    [skeleton.size(), posed].into_iter().find(|size| size.is_normal()).unwrap_or(1.0)
+}
+
+fn median(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or_default()
+}
+
+/// Turns an outline of (distance along the axis, radius) about the axis.
+fn lathe(mesh: &mut Geometry, base: Vec3, axis: Vec3, outline: &[(f32, f32)], color: [f32; 4]) {
+    const SIDES: u32 = 8;
+    let Some(axis) = axis.try_normalize() else { return };
+    let across = axis.any_orthonormal_vector();
+    for (ring, &(along, radius)) in outline.iter().enumerate() {
+        let before = outline[ring.saturating_sub(1)];
+        let after = outline[(ring + 1).min(outline.len() - 1)];
+        let first = mesh.positions.len() as u32;
+        for side in 0..SIDES {
+            let (sin, cos) = (side as f32 * TAU / SIDES as f32).sin_cos();
+            let out = across * cos + axis.cross(across) * sin;
+            let normal = out * (after.0 - before.0) - axis * (after.1 - before.1);
+            mesh.positions.push((base + axis * along + out * radius).into());
+            mesh.normals.push(normal.normalize_or(out).into());
+            mesh.colors.push(color);
+            if ring > 0 {
+                let (a, b) = (first + side, first + (side + 1) % SIDES);
+                mesh.indices.extend([a - SIDES, b - SIDES, b, a - SIDES, b, a]);
+            }
+        }
+    }
+}
