@@ -1,10 +1,26 @@
 //! Converts models and clips for Sinew.
-#![allow(dead_code)]
+//!
+//! ```no_run
+//! let conversion = sinew_convert::convert("hero.fbx", &sinew_convert::Options::default())?;
+//! for warning in conversion.warnings() {
+//!     eprintln!("warning: {warning}");
+//! }
+//! sinew_convert::write(conversion.asset(), "hero.sinew")?;
+//! # Ok::<(), sinew_convert::Error>(())
+//! ```
 
 mod companion;
+mod conversion;
 mod error;
 mod fbx;
+mod format;
 mod gltf;
+mod options;
+mod output;
+mod pipeline;
 mod scene;
 
+pub use conversion::{Conversion, Progress, convert, convert_with_progress};
 pub use error::Error;
+pub use options::{MaxInfluences, Options};
+pub use output::write;

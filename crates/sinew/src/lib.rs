@@ -23,6 +23,7 @@ pub use file::write_atomically;
 pub use glam;
 pub use kernel::InstructionSet;
 pub use math::Transform;
+pub use names::find as find_name;
 pub use player::{Buffers, Frame, Play, Player};
 pub use skeleton::{JointId, Skeleton};
 pub use skin::Skinning;

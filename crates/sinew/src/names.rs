@@ -2,9 +2,13 @@
 
 use crate::{Error, Result};
 
-/// The index of the first name equal to `wanted`, or else of the only one that ends in `|wanted`
-/// or `:wanted`. Exporters add such prefixes: `Armature|Walk`, `mixamorig:Hips`.
-pub(crate) fn find<'a>(
+/// Finds a name as Sinew finds joints and clips: the index of the first that equals `wanted`, or else
+/// of the only one that ends in `|wanted` or `:wanted`. Exporters add such prefixes, as in
+/// `Armature|Walk` and `mixamorig:Hips`.
+///
+/// # Errors
+/// None fits, or several do. The message calls the item a `kind`, and suggests the nearest name.
+pub fn find<'a>(
     kind: &'static str,
     wanted: &str,
     names: impl Iterator<Item = &'a str> + Clone,

@@ -7,7 +7,10 @@
 //! Everything between [`dispatch!`] and the vector operations must be `#[inline(always)]`, closures
 //! too: a function that is not inlined is compiled without the wider instructions.
 
-#![allow(clippy::needless_range_loop, reason = "short loops over components read as the formulas do")]
+#![allow(
+    clippy::needless_range_loop,
+    reason = "short loops over components read as the formulas do"
+)]
 
 pub(crate) mod blend;
 pub(crate) mod hierarchy;

@@ -1,0 +1,102 @@
+//! From any reader's [`Scene`] to an asset. Each stage has a file.
+
+mod bind;
+mod hierarchy;
+mod normals;
+mod part;
+mod space;
+mod takes;
+mod tangents;
+mod weights;
+
+use std::collections::HashSet;
+
+use sinew::glam::Vec3;
+use sinew::mesh::Morph;
+use sinew::skin::Vertices;
+use sinew::{Asset, Buffers, Player, Skeleton, Skinning, limits};
+pub(crate) use takes::choose_clips;
+
+use crate::error::{Fault, fault};
+use crate::scene::Scene;
+use crate::{Options, Progress};
+use part::Part;
+
+/// Gives the asset and the warnings.
+pub(crate) fn run(
+    mut scene: Scene,
+    options: &Options,
+    progress: &mut dyn FnMut(Progress<'_>),
+) -> Result<(Asset, Vec<String>), Fault> {
+    hierarchy::put_parents_first(&mut scene)?;
+    make_names_unique(&mut scene.morphs);
+    let parts = take_parts(&mut scene)?;
+    let into_joints = space::convert(&mut scene, options.scale)?;
+    let skeleton = hierarchy::skeleton(&scene.nodes)?;
+    let model = build_model(&mut scene, parts, &into_joints, &skeleton, options, progress)?;
+    let clips = takes::to_clips(&mut scene, &skeleton, size(&model)?, options, progress)?;
+    Ok((model.to_builder().clips(clips).build()?, scene.warnings))
+}
+
+fn take_parts(scene: &mut Scene) -> Result<Vec<Part>, Fault> {
+    let vertices = scene.meshes.iter().map(|mesh| mesh.geometry.positions.len()).sum();
+    limits::check("vertices", vertices, limits::VERTICES)?;
+    let meshes = std::mem::take(&mut scene.meshes).into_iter();
+    meshes.filter(|mesh| !mesh.geometry.indices.is_empty()).map(Part::new).collect()
+}
+
+/// Everything but the clips.
+fn build_model(
+    scene: &mut Scene,
+    mut parts: Vec<Part>,
+    into_joints: &[sinew::math::Mat3x4],
+    skeleton: &Skeleton,
+    options: &Options,
+    progress: &mut dyn FnMut(Progress<'_>),
+) -> Result<Asset, Fault> {
+    let total = parts.len();
+    for part in &mut parts {
+        weights::limit(part, options.influences, &mut scene.warnings);
+    }
+    let mut asset =
+        Asset::builder(skeleton).skin(bind::to_one_skin(&mut parts, into_joints, skeleton)?);
+    for (done, mut part) in parts.into_iter().enumerate() {
+        progress(Progress { stage: "meshes", item: &part.name, done, total });
+        part.weld();
+        normals::complete(&mut part);
+        let normal_map =
+            part.material.and_then(|material| scene.materials[material].normal_texture);
+        tangents::complete(&mut part, normal_map.map_or(0, |map| map.uv_set));
+        asset = asset.mesh(part.into_mesh(skeleton)?);
+    }
+    asset = scene.morphs.iter().cloned().fold(asset, |asset, morph| asset.morph(morph));
+    asset = scene.materials.drain(..).fold(asset, |asset, material| asset.material(material));
+    Ok(scene.textures.drain(..).fold(asset, |asset, texture| asset.texture(texture)).build()?)
+}
+
+/// The diagonal of the meshes at rest, or of the joints if the meshes have none.
+fn size(model: &Asset) -> Result<f32, Fault> {
+    let (player, mut buffers) = (Player::new(model), Buffers::new(model, Skinning::Linear));
+    let (frame, mut vertices) = (player.evaluate(&mut buffers), Vertices::default());
+    let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
+    for mesh in model.meshes() {
+        frame.skin(mesh, &mut vertices)?;
+        for position in vertices.positions().iter().copied().map(Vec3::from) {
+            (min, max) = (min.min(position), max.max(position));
+        }
+    }
+    match (max - min).max(Vec3::ZERO).length() {
+        0.0 => Ok(model.skeleton().size()),
+        size if size.is_finite() => Ok(size),
+        _ => Err(fault!("the model is too large to compute; check its scale")),
+    }
+}
+
+fn make_names_unique(morphs: &mut [Morph]) {
+    let mut taken: HashSet<_> = HashSet::new();
+    for (index, morph) in morphs.iter_mut().enumerate() {
+        while !taken.insert(morph.name.clone()) {
+            morph.name = format!("{}.{index}", morph.name);
+        }
+    }
+}

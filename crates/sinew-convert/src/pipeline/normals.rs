@@ -1,0 +1,57 @@
+//! Normals for the vertices that lack them.
+
+use std::collections::HashMap;
+
+use sinew::glam::Vec3;
+use sinew::mesh::{Geometry, Topology};
+
+use super::part::{Part, bits};
+
+/// Gives every corner of a triangle a normal. Those of the source stay, unless they have no length.
+pub(super) fn complete(part: &mut Part) {
+    let geometry = &mut part.geometry;
+    let whole = !geometry.normals.is_empty() && !geometry.normals.contains(&[0.0; 3]);
+    if whole {
+        return;
+    }
+    if geometry.topology != Topology::Triangles {
+        return geometry.normals.clear();
+    }
+    let made = if part.smooth {
+        smooth(geometry)
+    } else {
+        faces(geometry).flat_map(|face| [face; 3]).collect()
+    };
+    let corners = geometry.indices.iter().zip(made).map(|(&index, made)| {
+        match geometry.normals.get(index as usize) {
+            Some(&given) if given != [0.0; 3] => given,
+            _ => made.normalize_or(Vec3::Y).into(),
+        }
+    });
+    let corners: Vec<_> = corners.collect();
+    part.geometry.normals = part.split(&corners);
+}
+
+fn triangles(geometry: &Geometry) -> impl Iterator<Item = [Vec3; 3]> + '_ {
+    let triangles = geometry.indices.as_chunks::<3>().0.iter();
+    triangles.map(|corners| corners.map(|index| Vec3::from(geometry.positions[index as usize])))
+}
+
+fn faces(geometry: &Geometry) -> impl Iterator<Item = Vec3> + '_ {
+    triangles(geometry).map(|[a, b, c]| (b - a).cross(c - a).normalize_or_zero())
+}
+
+/// For each corner, the sum of the faces that meet at its position, weighted by their angles there.
+fn smooth(geometry: &Geometry) -> Vec<Vec3> {
+    let places = || geometry.indices.iter().map(|&index| bits(&geometry.positions, index as usize));
+    let shares = triangles(geometry).zip(faces(geometry)).flat_map(|([a, b, c], face)| {
+        [(a, b, c), (b, c, a), (c, a, b)].map(|(own, next, last)| {
+            face * (next - own).cross(last - own).length().atan2((next - own).dot(last - own))
+        })
+    });
+    let mut sums: HashMap<_, Vec3> = HashMap::new();
+    for (place, share) in places().zip(shares) {
+        *sums.entry(place).or_default() += share;
+    }
+    places().map(|place| sums[&place]).collect()
+}
