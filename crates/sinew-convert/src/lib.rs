@@ -14,6 +14,7 @@ mod conversion;
 mod error;
 mod fbx;
 mod format;
+mod glb;
 mod gltf;
 mod options;
 mod output;

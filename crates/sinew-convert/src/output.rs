@@ -26,6 +26,7 @@ pub fn write(asset: &Asset, path: impl AsRef<Path>) -> Result<Vec<String>, Error
 fn encode(asset: &Asset, path: &Path) -> Result<(Vec<u8>, Vec<String>), Fault> {
     match extension(path).as_str() {
         "sinew" => Ok((asset.to_bytes()?, Vec::new())),
+        "glb" => crate::glb::write(asset),
         _ => Err(fault!("the extension picks the format to write; end the name in .sinew or .glb")),
     }
 }

@@ -15,8 +15,8 @@ use super::{accessor, label, schema};
 use crate::error::{Fault, fault};
 use crate::scene::{Bone, Mesh, Scene, Skin};
 
-/// Adds a mesh to the scene for each primitive of each shown node. Gives, for each of the file's
-/// nodes, its part of [`Scene::morphs`].
+/// Adds a mesh to the scene for each primitive of each shown node, in the order of the file's
+/// meshes. Gives, for each of the file's nodes, its part of [`Scene::morphs`].
 pub(super) fn read(
     source: &Source,
     places: &[Place],
@@ -24,14 +24,16 @@ pub(super) fn read(
     scene: &mut Scene,
 ) -> Result<Vec<Range<usize>>, Fault> {
     let mut reader = Reader { source, places, uv_plans, scene, vertices: 0 };
-    let mut morphs = Vec::with_capacity(places.len());
-    for (index, (node, place)) in source.document.nodes.iter().zip(places).enumerate() {
+    let mut morphs = vec![0..0; places.len()];
+    let mut nodes: Vec<_> = source.document.nodes.iter().zip(places).enumerate().collect();
+    nodes.sort_by_key(|(_, (node, _))| node.mesh.0);
+    for (index, (node, place)) in nodes {
         let first = reader.scene.morphs.len();
         if let Place { node: Some(holder), shown: true } = *place {
             (reader.instance(node, holder))
                 .map_err(|fault| fault!("{}: {fault}", label("node", index, &node.name)))?;
         }
-        morphs.push(first..reader.scene.morphs.len());
+        morphs[index] = first..reader.scene.morphs.len();
     }
     Ok(morphs)
 }

@@ -1,0 +1,154 @@
+//! Clips as animations.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::{Value as Json, json};
+use sinew::clip::JointChannels;
+use sinew::curve::{Channel, Value};
+use sinew::glam::{Quat, Vec3};
+use sinew::{Asset, Clip, JointId};
+
+use super::document::{Document, Role};
+use super::keys::Keys;
+use super::layout::{Group, Layout};
+use super::unit_range;
+use crate::error::{Fault, fault};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+/// Whatever any clip moves gets a channel in every clip, since many programs leave a node where
+/// the clip before put it.
+pub(super) fn write(asset: &Asset, layout: &Layout, document: &mut Document) -> Result<(), Fault> {
+    let curves = asset.clips().iter().flat_map(Clip::curves);
+    let curves: BTreeSet<_> = curves.map(|curve| curve.name()).collect();
+    let name = |&morph: &usize| asset.morphs()[morph].name.as_str();
+    let driven = |group: &&Group| group.morphs.iter().any(|morph| curves.contains(name(morph)));
+    let groups: Vec<_> = layout.groups.iter().filter(driven).collect();
+    let written = groups.iter().flat_map(|group| &group.morphs).map(name).collect();
+    document.warnings.extend(curves.difference(&written).map(|name| {
+        format!("curve {name:?} is left out: it reshapes no mesh, so glTF has no place for it")
+    }));
+
+    let mut parts = moved_parts(asset);
+    if parts.is_empty() && groups.is_empty() {
+        // An animation needs a channel.
+        parts.extend(asset.skeleton().joints().take(1).map(|joint| (joint, Part::Translation)));
+    }
+    for clip in asset.clips() {
+        let mut animation = Animation { clip, document, samplers: vec![], channels: vec![] };
+        (animation.joints(&parts))
+            .and_then(|()| animation.morphs(asset, &groups))
+            .map_err(|fault| fault!("clip {:?}: {fault}", clip.name()))?;
+        animation.finish();
+    }
+    Ok(())
+}
+
+fn moved_parts(asset: &Asset) -> BTreeSet<(JointId, Part)> {
+    let parts = |channels: JointChannels| {
+        [
+            channels.translation.map(|_| (channels.joint, Part::Translation)),
+            channels.rotation.map(|_| (channels.joint, Part::Rotation)),
+            channels.scale.map(|_| (channels.joint, Part::Scale)),
+        ]
+    };
+    asset.clips().iter().flat_map(Clip::channels).flat_map(parts).flatten().collect()
+}
+
+struct Animation<'a> {
+    clip: &'a Clip,
+    document: &'a mut Document,
+    samplers: Vec<Json>,
+    channels: Vec<Json>,
+}
+
+impl Animation<'_> {
+    fn joints(&mut self, parts: &BTreeSet<(JointId, Part)>) -> Result<(), Fault> {
+        let mut all: HashMap<_, _> =
+            self.clip.channels().into_iter().map(|c| (c.joint, c)).collect();
+        for &(joint, part) in parts {
+            let own = all.entry(joint).or_insert_with(|| JointChannels::new(joint));
+            let (node, rest) = (joint.index(), self.clip.skeleton().rest(joint));
+            match part {
+                Part::Translation => {
+                    let keys = self.keys(own.translation.take(), rest.translation)?;
+                    self.add(node, "translation", &keys, Vec3::into);
+                }
+                Part::Rotation => {
+                    let mut keys = self.keys(own.rotation.take(), rest.rotation)?;
+                    keep_to_one_side(&mut keys.values);
+                    self.add(node, "rotation", &keys, |value| unit_range(value.to_array()));
+                }
+                Part::Scale => {
+                    let keys = self.keys(own.scale.take(), rest.scale)?;
+                    self.add(node, "scale", &keys, Vec3::into);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn morphs(&mut self, asset: &Asset, groups: &[&Group]) -> Result<(), Fault> {
+        let curves: HashMap<_, _> =
+            self.clip.curves().iter().map(|curve| (curve.name(), curve.channel())).collect();
+        for group in groups {
+            let morphs = group.morphs.iter().map(|&morph| &asset.morphs()[morph]);
+            let channels = morphs.map(|morph| {
+                or_constant(curves.get(morph.name.as_str()).map(|&c| c.clone()), morph.weight)
+            });
+            let keys = Keys::new(&channels.collect::<Result<Vec<_>, _>>()?, self.clip.end())?;
+            self.add(group.node, "weights", &keys, |weight| [weight]);
+        }
+        Ok(())
+    }
+
+    fn keys<T: Value>(&self, channel: Option<Channel<T>>, rest: T) -> Result<Keys<T>, Fault> {
+        Keys::new(&[or_constant(channel, rest)?], self.clip.end())
+    }
+
+    fn add<T: Value, const N: usize>(
+        &mut self,
+        node: usize,
+        path: &str,
+        keys: &Keys<T>,
+        floats: impl Fn(T) -> [f32; N],
+    ) {
+        let values: Vec<f32> = keys.values.iter().copied().flat_map(floats).collect();
+        self.samplers.push(json!({
+            "input": self.document.accessor(Role::KeyTimes, 1, &keys.times),
+            "output": self.document.accessor(Role::KeyValues, N, &values),
+            "interpolation": keys.stepped.then_some("STEP"),
+        }));
+        let target = json!({ "node": node, "path": path });
+        self.channels.push(json!({ "sampler": self.channels.len(), "target": target }));
+    }
+
+    fn finish(self) {
+        let Self { clip, document, samplers, channels } = self;
+        let name = clip.name();
+        if channels.is_empty() {
+            return document.warnings.push(format!("clip {name:?} is left out: there is no joint"));
+        }
+        document
+            .add("animations", json!({ "name": name, "samplers": samplers, "channels": channels }));
+    }
+}
+
+fn or_constant<T: Value>(channel: Option<Channel<T>>, value: T) -> Result<Channel<T>, Fault> {
+    Ok(channel.map_or_else(|| Channel::linear([(0.0, value)]), Ok)?)
+}
+
+/// Spells each rotation with the sign nearest to the one before, for programs that interpolate
+/// component by component.
+fn keep_to_one_side(rotations: &mut [Quat]) {
+    for index in 1..rotations.len() {
+        if rotations[index].dot(rotations[index - 1]) < 0.0 {
+            rotations[index] = -rotations[index];
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Reading and writing glTF, on files that the tests make.
+
+mod accessors;
+mod animation;
+mod compression;
+mod containers;
+mod damage;
+mod fixture;
+mod materials;
+mod posed;
+mod rigs;
+mod writing;

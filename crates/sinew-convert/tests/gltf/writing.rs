@@ -1,0 +1,171 @@
+//! The `.glb` writer: what it writes reads back the same, and is what glTF asks for.
+
+use serde_json::{Value, json};
+use sinew::curve::{Channel, Ease, Key};
+use sinew::glam::Vec3;
+use sinew::math::Mat3x4;
+use sinew::mesh::{Binding, Geometry, Influences, Mesh};
+use sinew::skin::{Bone, Skin};
+use sinew::{Asset, Clip, Skeleton, Transform};
+use sinew_convert::Options;
+
+use crate::animation::morphing;
+use crate::fixture::{Gltf, TRIANGLE, character, convert, data_uri};
+use crate::posed::{Posed, assert_near, assert_within, joint_names};
+use crate::rigs::{eight_bones, two_skins};
+
+/// The file, and the warnings with a line each.
+pub fn to_glb(asset: &Asset) -> (Vec<u8>, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.glb");
+    let warnings = sinew_convert::write(asset, &path).unwrap();
+    (std::fs::read(path).unwrap(), warnings.join("\n"))
+}
+
+fn json_of(asset: &Asset) -> Value {
+    let (bytes, _) = to_glb(asset);
+    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    serde_json::from_slice(&bytes[20..20 + length]).unwrap()
+}
+
+fn read_back(asset: &Asset) -> Asset {
+    convert(&[("back.glb", &to_glb(asset).0)], &Options::default()).unwrap().asset
+}
+
+/// Reads the asset back and compares joints and vertices, at rest and through its first clip.
+#[track_caller]
+fn assert_round_trip(asset: &Asset) -> Asset {
+    let back = read_back(asset);
+    let times = [0.0, 0.25, 0.39, 0.4, 0.77, 1.0].into_iter().filter(|_| !asset.clips().is_empty());
+    let poses = times.map(|time| (Posed::at(&back, time), Posed::at(asset, time)));
+    for (found, expected) in poses.chain([(Posed::rest(&back), Posed::rest(asset))]) {
+        assert_within(&found.corners, &expected.corners, 1e-3);
+        assert_within(&found.normals, &expected.normals, 1e-3);
+        for (name, _) in &expected.joints {
+            assert_within(&[found.joint(name)], &[expected.joint(name)], 1e-3);
+        }
+    }
+    back
+}
+
+#[test]
+fn a_character_reads_back_with_the_same_poses_names_and_materials() {
+    let asset = character().asset();
+    let back = assert_round_trip(&asset);
+    assert_eq!(joint_names(&back), ["Body", "Chest", "Hat", "Head", "Hips"]);
+    assert_eq!((back.clips()[0].name(), back.clips()[0].duration()), ("Clip", 1.0));
+    assert_eq!(back.morphs()[0].name, "Body|Swell");
+    assert_eq!((back.materials(), back.textures()), (asset.materials(), asset.textures()));
+}
+
+#[test]
+fn the_same_source_gives_the_same_bytes() {
+    assert_eq!(to_glb(&character().asset()), to_glb(&character().asset()));
+}
+
+#[test]
+fn a_rigid_mesh_has_no_skin_and_a_skin_lists_its_unweighted_joints() {
+    let json = json_of(&character().asset());
+    let nodes = json["nodes"].as_array().unwrap();
+    let hat = nodes.iter().find(|node| node["name"] == "Hat").unwrap();
+    assert!(hat["mesh"].is_number() && hat["skin"].is_null());
+    let joints = json["skins"][0]["joints"].as_array().unwrap().iter();
+    let names: Vec<_> =
+        joints.map(|joint| &nodes[joint.as_u64().unwrap() as usize]["name"]).collect();
+    assert_eq!(names, ["Hips", "Chest", "Head"]);
+}
+
+#[test]
+fn a_mirrored_rigid_mesh_keeps_its_front_and_its_morphs() {
+    let mut file = morphing();
+    file.json["nodes"][0]["scale"] = json!([-2, 1, 3]);
+    file.tween(0, "weights", [0.0], [0.0]);
+    file.json["animations"][0]["samplers"][0]["output"] =
+        json!(file.floats(&[[0.0], [1.0], [1.0], [0.5]]));
+    let rest = Posed::rest(&assert_round_trip(&file.asset()));
+    let [a, b, c] = [0, 1, 2].map(|corner| Vec3::from(rest.corners[corner]));
+    assert_near(&[(b - a).cross(c - a).normalize().into(), rest.normals[0]], &[[0.0, 0.0, 1.0]; 2]);
+}
+
+#[test]
+fn a_joint_bound_differently_by_two_meshes_gives_two_skins() {
+    let asset = two_skins().asset();
+    assert_eq!(joint_names(&assert_round_trip(&asset)), joint_names(&asset));
+    assert_eq!(json_of(&asset)["skins"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn eight_bones_with_no_common_root_are_given_one() {
+    let asset = eight_bones([0.125; 8]).asset();
+    assert_round_trip(&asset);
+    assert_eq!(json_of(&asset)["scenes"][0]["nodes"].as_array().unwrap().len(), 1);
+}
+
+fn one_joint() -> Skeleton {
+    let mut skeleton = Skeleton::builder();
+    skeleton.add("Only", None, Transform::IDENTITY);
+    skeleton.build().unwrap()
+}
+
+#[test]
+fn a_joint_bound_twice_by_one_mesh_is_listed_once() {
+    let skeleton = one_joint();
+    let joint = skeleton.joint("Only").unwrap();
+    let offsets = [Mat3x4::IDENTITY, Transform::from_translation(Vec3::Z).into(), Mat3x4::IDENTITY];
+    let skin = Skin::new(&skeleton, offsets.map(|offset| Bone { joint, offset })).unwrap();
+    let mut geometry = Geometry::default();
+    (geometry.positions, geometry.indices) = (TRIANGLE.to_vec(), vec![0, 1, 2]);
+    let weights = Influences { bones: [0, 1, 2, 0], weights: [0.5, 0.25, 0.25, 0.0] };
+    let mesh = Mesh::new("Mesh", geometry, Binding::Four(vec![weights; 3])).unwrap();
+    let asset = Asset::builder(&skeleton).skin(skin).mesh(mesh).build().unwrap();
+    assert_near(&Posed::rest(&read_back(&asset)).corners, &TRIANGLE.map(|[x, y, _]| [x, y, 0.25]));
+    assert_eq!(json_of(&asset)["skins"][0]["joints"], json!([0, 1]));
+}
+
+#[test]
+fn a_clip_that_moves_nothing_keeps_its_length_and_an_idle_curve_is_a_warning() {
+    let skeleton = one_joint();
+    let noise = Channel::linear([(0.0, 0.0), (2.5, 1.0)]).unwrap();
+    let clip = Clip::builder("Wait", &skeleton).curve("Noise", noise).build().unwrap();
+    let asset = Asset::builder(&skeleton).clip(clip).build().unwrap();
+    assert_eq!(read_back(&asset).clips()[0].duration(), 2.5);
+    assert!(to_glb(&asset).1.contains("curve \"Noise\" is left out"));
+}
+
+#[test]
+fn eased_looping_and_jumping_curves_share_one_sampler() {
+    let asset = morphing().asset();
+    let wide = Channel::new([Key::new(0.0, 0.0).eased(Ease::IN_OUT), Key::new(0.3, 1.0)]).unwrap();
+    let tall = Channel::new([Key::new(0.1, 0.0).step(), Key::new(0.4, 1.0).step()]).unwrap();
+    let clip = (Clip::builder("Clip", asset.skeleton()).duration(1.0))
+        .curve("Thing|Wide", wide.ping_pong())
+        .curve("Thing|Tall", tall.looping(0.5).unwrap());
+    let asset = asset.to_builder().clip(clip.build().unwrap()).build().unwrap();
+    let back = read_back(&asset);
+    for time in [0.0, 0.099, 0.1, 0.399, 0.4, 0.53, 0.6, 0.899, 0.9, 1.0] {
+        assert_within(&Posed::at(&back, time).corners, &Posed::at(&asset, time).corners, 1e-3);
+    }
+}
+
+#[test]
+fn what_one_clip_moves_has_a_channel_in_every_clip() {
+    let mut file = Gltf::triangle();
+    file.tween(0, "translation", [0.0; 3], [1.0; 3]);
+    file.add("animations", json!({ "name": "Grow" }));
+    file.tween(0, "scale", [1.0; 3], [2.0; 3]);
+    let json = json_of(&file.asset());
+    for clip in 0..2 {
+        let channels = json["animations"][clip]["channels"].as_array().unwrap();
+        let paths: Vec<_> = channels.iter().map(|channel| &channel["target"]["path"]).collect();
+        assert_eq!(paths, ["translation", "scale"]);
+    }
+}
+
+#[test]
+fn an_image_that_gltf_cannot_hold_is_a_warning() {
+    let mut file = character();
+    file.json["images"][0] = json!({ "name": "Old", "uri": data_uri(b"GIF89a") });
+    let asset = file.asset();
+    assert!(to_glb(&asset).1.contains("texture \"Old\" is left out"));
+    assert_eq!(read_back(&asset).materials()[0].base_color_texture, None);
+}
