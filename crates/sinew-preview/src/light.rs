@@ -8,11 +8,11 @@ use crate::floor::BACKDROP;
 use crate::part::{Layer, Part, Spot};
 use crate::shadow::ShadowMap;
 
-const KEY: Vec3 = Vec3::new(0.80, 0.74, 0.65);
-const FILL: Vec3 = Vec3::new(0.15, 0.17, 0.21);
-const RIM: Vec3 = Vec3::new(0.30, 0.31, 0.34);
-const SKY: Vec3 = Vec3::new(0.36, 0.39, 0.44);
-const BOUNCE: Vec3 = Vec3::new(0.19, 0.18, 0.18);
+const KEY: Vec3 = Vec3::new(0.78, 0.72, 0.63);
+const FILL: Vec3 = Vec3::new(0.10, 0.11, 0.14);
+const RIM: Vec3 = Vec3::new(0.20, 0.21, 0.24);
+const SKY: Vec3 = Vec3::new(0.32, 0.35, 0.40);
+const BOUNCE: Vec3 = Vec3::new(0.16, 0.15, 0.15);
 
 /// The direction of the key light: high, in front and to the camera's left.
 pub(crate) fn toward_key(camera: &Camera) -> Vec3 {
@@ -95,7 +95,7 @@ fn ggx(cosine: f32, roughness: f32) -> f32 {
 
 /// Bends highlights towards 1 in place of clipping them.
 fn soften(light: f32) -> f32 {
-    const KNEE: f32 = 0.7;
+    const KNEE: f32 = 0.8;
     let over = (light - KNEE).clamp(0.0, 1e6);
     light.min(KNEE) + (1.0 - KNEE) * over / (over + 1.0 - KNEE)
 }

@@ -1,5 +1,6 @@
 //! A skeleton as a mesh: a ball at each joint and a tapered stick to its parent.
 
+use std::collections::BTreeSet;
 use std::f32::consts::{PI, TAU};
 
 use sinew::glam::Vec3;
@@ -13,12 +14,15 @@ const MIDDLE: [f32; 4] = [0.10, 0.12, 0.17, 1.0];
 /// `joints` holds each joint's position.
 pub(crate) fn build(skeleton: &Skeleton, joints: &[Vec3]) -> Geometry {
     let rest = |joint: JointId| skeleton.rest_in_model(joint).translation();
-    let size = size(skeleton, joints);
-    let count = skeleton.len() as f32;
-    let middle = median(skeleton.joints().map(|joint| rest(joint).x).collect());
+    let body = body(skeleton);
+    let size = extent(body.iter().map(|&joint| rest(joint)))
+        .or_else(|| extent(body.iter().map(|joint| joints[joint.index()])))
+        .unwrap_or(1.0);
+    let count = body.len() as f32;
+    let middle = median(body.iter().map(|&joint| rest(joint).x).collect());
     let thinnest = size * (0.03 / count.sqrt()).min(0.004);
     let mut mesh = Geometry::default();
-    for joint in skeleton.joints() {
+    for joint in body {
         let color = match (rest(joint).x - middle) / size {
             0.01.. => LEFT,
             ..-0.01 => RIGHT,
@@ -31,7 +35,7 @@ pub(crate) fn build(skeleton: &Skeleton, joints: &[Vec3]) -> Geometry {
             let length = base.distance(tip);
             radius = (length * 0.09).max(thinnest).min(size * 0.014);
             // In a whole body, a long link from the origin is no limb: it leads to hips or a target.
-            let loose = count >= 10.0 && rest(parent).length() < size * 1e-3 && length > size * 0.2;
+            let loose = count >= 10.0 && rest(parent).length() < size * 1e-3 && length > size * 0.1;
             let width = if loose { thinnest * 0.4 } else { radius * 1.2 };
             let outline = [(0.0, 0.0), (length * 0.15, width), (length, width * 0.3)];
             lathe(&mut mesh, base, tip - base, &outline, color);
@@ -43,10 +47,17 @@ pub(crate) fn build(skeleton: &Skeleton, joints: &[Vec3]) -> Geometry {
     mesh
 }
 
-/// What widths are in proportion to. Joints that all rest at one point are measured in the pose.
-fn size(skeleton: &Skeleton, joints: &[Vec3]) -> f32 {
-    let posed = joints.iter().map(|joint| joint.distance(joints[0])).fold(0.0, f32::max);
-    [skeleton.size(), posed].into_iter().find(|size| size.is_normal()).unwrap_or(1.0)
+/// The joints to draw. Beside a hierarchy, lone ones are cameras and lights, often far away.
+fn body(skeleton: &Skeleton) -> Vec<JointId> {
+    let links = skeleton.joints().filter_map(|joint| Some([skeleton.parent(joint)?, joint]));
+    let linked: BTreeSet<JointId> = links.flatten().collect();
+    if linked.is_empty() { skeleton.joints().collect() } else { linked.into_iter().collect() }
+}
+
+/// The diagonal of the box around the points, if it has one.
+fn extent(points: impl Iterator<Item = Vec3> + Clone) -> Option<f32> {
+    let (min, max) = (points.clone().reduce(Vec3::min)?, points.reduce(Vec3::max)?);
+    Some(min.distance(max)).filter(|size| size.is_normal())
 }
 
 fn median(mut values: Vec<f32>) -> f32 {

@@ -313,6 +313,20 @@ fn the_skeleton_shows_through_a_mesh_on_request_and_alone_without_one() {
 }
 
 #[test]
+fn a_camera_far_from_a_skeleton_does_not_shrink_it() {
+    let arm = |with_camera: bool| {
+        let mut skeleton = Skeleton::builder();
+        let shoulder = skeleton.add("Shoulder", None, Transform::IDENTITY);
+        skeleton.add("Hand", Some(shoulder), Transform::from_translation(Vec3::Y));
+        if with_camera {
+            skeleton.add("Camera", None, Transform::from_translation(Vec3::splat(40.0)));
+        }
+        draw([at_rest(&Asset::builder(&skeleton.build().unwrap()).build().unwrap())], front())
+    };
+    assert_eq!(arm(true), arm(false));
+}
+
+#[test]
 fn nothing_or_a_collapsed_figure_gives_the_bare_floor() {
     let view = View::new(SIDE, SIDE).unwrap();
     assert_eq!(draw([card(paint(RED)).placed(Affine3A::ZERO)], view), draw([], view));
