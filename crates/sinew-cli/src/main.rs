@@ -1,0 +1,58 @@
+//! The `sinew` command. Each command has a file of its name; the other modules are what they share.
+
+mod console;
+mod convert;
+mod inspect;
+mod numbers;
+mod output;
+mod picture;
+mod playback;
+mod pose;
+mod render;
+mod source;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::console::Console;
+
+/// Skeletal animation for games: convert, inspect, pose and draw rigged models.
+#[derive(Parser)]
+#[command(name = "sinew", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    console: Console,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Convert a model and its clips to .sinew or .glb
+    Convert(convert::Args),
+    /// List a file's joints, meshes, materials and clips
+    Inspect(inspect::Args),
+    /// Print one pose, as the runtime computes it
+    Pose(pose::Args),
+    /// Draw a pose to a PNG or a clip to a GIF
+    Render(render::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, console } = Cli::parse();
+    let result = match command {
+        Command::Convert(args) => convert::run(&args, console),
+        Command::Inspect(args) => inspect::run(&args, console),
+        Command::Pose(args) => pose::run(&args, console),
+        Command::Render(args) => render::run(&args, console),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::tell("error", &format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The options that choose a pose.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use sinew::{Asset, Buffers, Clip, Play, Player, Skinning};
+
+use crate::numbers;
+
+#[derive(clap::Args)]
+pub struct Playback {
+    /// A clip's name, or else its index [default: the rest pose]
+    #[arg(long)]
+    clip: Option<String>,
+    /// Seconds into the clip; beyond its end, the last pose holds [default: 0]
+    #[arg(long, value_name = "S", requires = "clip", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::not_negative)]
+    pub time: Option<f32>,
+    /// How vertices follow their bones
+    #[arg(long, value_enum, default_value_t = Method::Linear)]
+    skinning: Method,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Method {
+    Linear,
+    DualQuat,
+}
+
+impl Playback {
+    /// The clip that was asked for, if one was.
+    pub fn clip(&self, asset: &Asset, file: &Path) -> Result<Option<Clip>> {
+        let Some(wanted) = &self.clip else { return Ok(None) };
+        let clips = asset.clips();
+        let clip = asset.clip(wanted).or_else(|error| match wanted.parse::<usize>() {
+            Ok(index) => clips.get(index).cloned().with_context(|| {
+                let count = numbers::count(clips.len(), "clip", "clips");
+                format!("there is no clip {index}: the file has {count}, and indices start at 0")
+            }),
+            Err(_) => Err(error.into()),
+        });
+        clip.map(Some).with_context(|| file.display().to_string())
+    }
+
+    pub fn buffers(&self, asset: &Asset) -> Buffers {
+        let skinning = match self.skinning {
+            Method::Linear => Skinning::Linear,
+            Method::DualQuat => Skinning::DualQuat,
+        };
+        Buffers::new(asset, skinning)
+    }
+}
+
+/// A player that stands at a time in a clip, not looping, or else at rest.
+pub fn player_at(asset: &Asset, clip: Option<&Clip>, time: f32) -> Result<Player> {
+    let mut player = Player::new(asset);
+    if let Some(clip) = clip {
+        player.play(clip, Play::once())?;
+        player.seek(f64::from(time).min(clip.end().seconds()))?;
+    }
+    Ok(player)
+}

@@ -1,0 +1,86 @@
+//! The input file, with the options for reading it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use sinew::Asset;
+use sinew::clip::ClipBuilder;
+use sinew_convert::{Conversion, MaxInfluences, Options};
+
+use crate::console::{Console, printable};
+use crate::{numbers, output};
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Reading")]
+pub struct Source {
+    /// An FBX, glTF (.gltf, .glb, .vrm) or .sinew file
+    #[arg(help_heading = None::<&str>)]
+    pub file: PathBuf,
+    /// Multiply every length, after the file's units have become metres
+    #[arg(long, value_name = "FACTOR", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::positive)]
+    scale: Option<f32>,
+    /// The most that compression may move a point near a joint [default: 0.0001]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    #[arg(value_parser = numbers::positive)]
+    tolerance: Option<f32>,
+    /// The most bones that move one vertex
+    #[arg(long, value_name = "N", value_enum, default_value_t)]
+    influences: Influences,
+    /// Start each clip at its first key, not at time 0
+    #[arg(long)]
+    trim: bool,
+    /// Keep only this clip, by name or index; may be repeated
+    #[arg(long, value_name = "CLIP")]
+    only_clip: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Influences {
+    #[value(name = "4")]
+    Four,
+    #[default]
+    #[value(name = "8")]
+    Eight,
+}
+
+impl Source {
+    /// Reads the file, showing progress and warnings.
+    pub fn load(&self, console: Console) -> Result<Asset> {
+        Ok(self.convert(console)?.asset().clone())
+    }
+
+    /// Reads the file, unless writing `output` would overwrite what is read.
+    pub fn load_for(&self, output: &Path, console: Console) -> Result<Conversion> {
+        output::spare_input(&self.file, output)?;
+        let conversion = self.convert(console)?;
+        output::spare_textures(conversion.asset(), output)?;
+        Ok(conversion)
+    }
+
+    fn convert(&self, console: Console) -> Result<Conversion> {
+        let bar = console.progress("reading", 1);
+        let conversion =
+            sinew_convert::convert_with_progress(&self.file, &self.options(), |now| {
+                bar.set_length(now.total as u64);
+                bar.set_position(now.done as u64);
+                bar.set_message(format!("{} {}", now.stage, printable(now.item)));
+            })?;
+        drop(bar);
+        console.warn(&self.file, conversion.warnings())?;
+        Ok(conversion)
+    }
+
+    fn options(&self) -> Options {
+        let influences = match self.influences {
+            Influences::Four => MaxInfluences::Four,
+            Influences::Eight => MaxInfluences::Eight,
+        };
+        let options = Options::default()
+            .scale(self.scale.unwrap_or(1.0))
+            .tolerance(self.tolerance.unwrap_or(ClipBuilder::TOLERANCE))
+            .influences(influences)
+            .trim(self.trim);
+        self.only_clip.iter().fold(options, Options::only_clip)
+    }
+}

@@ -1,0 +1,69 @@
+//! An asset in a few lines.
+
+use std::path::Path;
+
+use anyhow::Result;
+use sinew::{Asset, Buffers, Player, Skinning};
+
+use crate::console::printable;
+use crate::numbers::{self, count};
+use crate::pose;
+
+/// How tall the rest pose is: by its meshes, or without any by its joints. Lone joints, such as
+/// cameras, do not count.
+pub fn height(asset: &Asset) -> Result<f32> {
+    let (player, mut buffers) = (Player::new(asset), Buffers::new(asset, Skinning::Linear));
+    let frame = player.evaluate(&mut buffers);
+    let mut heights: Vec<f32> = pose::vertices(asset, &frame)?.iter().map(|p| p[1]).collect();
+    if heights.is_empty() {
+        let skeleton = asset.skeleton();
+        let links = skeleton.joints().filter_map(|joint| Some([skeleton.parent(joint)?, joint]));
+        heights.extend(links.flatten().map(|joint| frame.joint(joint).translation().y));
+    }
+    let extreme = |pick: fn(f32, f32) -> f32| heights.iter().copied().reduce(pick).unwrap_or(0.0);
+    Ok(extreme(f32::max) - extreme(f32::min))
+}
+
+/// The file's name and size, then the asset's main figures.
+pub fn describe(asset: &Asset, file: &Path) -> Result<String> {
+    let mut text = printable(&file.display().to_string());
+    if let Ok(metadata) = file.metadata() {
+        text += &format!(" ({})", numbers::bytes(metadata.len() as usize));
+    }
+    text += &format!("\n  height   {}\n", numbers::length(height(asset)?));
+    text += &format!("  joints   {}\n", asset.skeleton().len());
+    text += &format!("  meshes   {}\n", meshes(asset));
+    text += &format!("  clips    {}\n", clips(asset));
+    if !asset.clips().is_empty() {
+        let accuracies = asset.clips().iter().map(|clip| clip.accuracy());
+        let at = accuracies.clone().map(|error| error.at_frames).fold(0.0, f32::max);
+        let between = accuracies.map(|error| error.between_frames).fold(0.0, f32::max);
+        let [at, between] = [at, between].map(numbers::length);
+        text += &format!("  error    at most {at} at frames, {between} between them\n");
+    }
+    Ok(text)
+}
+
+fn meshes(asset: &Asset) -> String {
+    if asset.meshes().is_empty() {
+        return "none".into();
+    }
+    let vertices = asset.meshes().iter().map(|mesh| mesh.geometry().positions.len()).sum();
+    format!(
+        "{} with {}, {}, {}",
+        asset.meshes().len(),
+        count(vertices, "vertex", "vertices"),
+        count(asset.materials().len(), "material", "materials"),
+        count(asset.textures().len(), "texture", "textures"),
+    )
+}
+
+fn clips(asset: &Asset) -> String {
+    let clips = asset.clips();
+    if clips.is_empty() {
+        return "none".into();
+    }
+    let seconds: f32 = clips.iter().map(|clip| clip.duration()).sum();
+    let size = numbers::bytes(clips.iter().map(|clip| clip.size_in_bytes()).sum());
+    format!("{} with {seconds:.2} s, {size} in memory", clips.len())
+}
