@@ -8,6 +8,7 @@ use crate::error::{Fault, fault};
 const BINARY_SIGNATURE: &[u8] = b"Kaydara FBX Binary";
 /// The section that ties objects together, which follows them. Before version 6, models do so.
 const LINKS: [&[u8]; 2] = [b"Connections", b"Model"];
+const NEWEST: u64 = 7700;
 const NODE_DEPTH: u32 = 16_384;
 /// The parser may use this many bytes, and `MEMORY_PER_BYTE` more for each byte of the file.
 const MEMORY: usize = 256 << 20;
@@ -23,6 +24,8 @@ pub(super) fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
     }
     if !bytes.starts_with(BINARY_SIGNATURE) {
         check_text(bytes)?;
+    } else if closing_record(bytes).is_none() {
+        return Err(truncated());
     }
     let memory_limit = bytes.len().saturating_mul(MEMORY_PER_BYTE).saturating_add(MEMORY);
     let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
@@ -39,6 +42,30 @@ pub(super) fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
     let file = ufbx::load_memory(bytes, options).map_err(|error| explain(&error, memory_limit))?;
     limits::check("joints", file.nodes.len().saturating_sub(1), limits::JOINTS)?;
     Ok(file)
+}
+
+/// Follows a binary file's top-level records, each of which starts with the offset of its end, to
+/// the empty one that closes them. ufbx would accept a file that stops after any record.
+fn closing_record(bytes: &[u8]) -> Option<usize> {
+    let big_endian = *bytes.get(22)? != 0;
+    let number = |at: usize, width: usize| {
+        let digits = bytes.get(at..)?.get(..width)?.iter();
+        let push = |number: u64, &digit: &u8| number << 8 | u64::from(digit);
+        Some(if big_endian { digits.fold(0, push) } else { digits.rfold(0, push) })
+    };
+    let width = match number(23, 4)? {
+        ..7500 => 4,
+        7500..=NEWEST => 8,
+        // The layout may differ, so ufbx is left to judge.
+        _ => return Some(bytes.len()),
+    };
+    let mut at = 27;
+    loop {
+        match usize::try_from(number(at, width)?).ok()? {
+            end if end > at => at = end,
+            _ => return Some(at),
+        }
+    }
 }
 
 /// ufbx takes the end of the text for the end of every open block, so it would read half a file.
@@ -69,13 +96,13 @@ fn check_text(text: &[u8]) -> Result<(), Fault> {
 
 fn explain(error: &ufbx::Error, memory_limit: usize) -> Fault {
     match error.type_ {
-        ErrorType::TruncatedFile | ErrorType::Io => truncated(),
+        ErrorType::TruncatedFile | ErrorType::EmptyFile | ErrorType::Io => truncated(),
         ErrorType::UnrecognizedFileFormat => not_fbx(),
         ErrorType::UnsupportedVersion => {
             let version = error.info();
             let age = if version.parse().is_ok_and(|v: u32| v < 3000) { "old" } else { "new" };
             fault!(
-                "is FBX version {version}, which is too {age}; export it as FBX 2020 (version 7700)"
+                "is FBX version {version}, which is too {age}; export it as FBX 2020 (version {NEWEST})"
             )
         }
         ErrorType::MemoryLimit | ErrorType::AllocationLimit => fault!(
