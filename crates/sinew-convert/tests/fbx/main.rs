@@ -1,0 +1,9 @@
+//! The FBX reader, through the public API, on files that the tests write.
+
+mod damage;
+mod document;
+mod materials;
+mod meshes;
+mod model;
+mod takes;
+mod transforms;
