@@ -1,9 +1,10 @@
 //! A character and all that belongs to it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::clip::CurveId;
 use crate::error::ensure;
 use crate::file::{self, Contents};
 use crate::mesh::{Material, Mesh, Morph, Texture};
@@ -21,7 +22,7 @@ pub struct Asset(Arc<Shared>);
 struct Shared {
     contents: Contents,
     /// For each morph, the id of the curve that drives it.
-    morph_curves: Vec<u64>,
+    morph_curves: Vec<CurveId>,
 }
 
 impl Asset {
@@ -147,11 +148,25 @@ impl Asset {
     /// # Errors
     /// There is none; the message suggests the nearest.
     pub fn clip(&self, name: &str) -> Result<Clip> {
-        let index = names::find("clip", name, self.clips().iter().map(Clip::name))?;
-        Ok(self.clips()[index].clone())
+        self.find_clip(name).cloned()
     }
 
-    pub(crate) fn morph_curves(&self) -> &[u64] {
+    /// The id of a curve that one of the clips has, for [`Player::curve`](crate::Player::curve).
+    ///
+    /// # Errors
+    /// No clip has it; the message suggests the nearest.
+    pub fn curve(&self, name: &str) -> Result<CurveId> {
+        let curves = self.clips().iter().flat_map(Clip::curves);
+        let all: BTreeMap<_, _> = curves.map(|curve| (curve.name(), curve.id())).collect();
+        let index = names::find("curve", name, all.keys().copied())?;
+        Ok(all.into_values().collect::<Vec<_>>()[index])
+    }
+
+    pub(crate) fn find_clip(&self, name: &str) -> Result<&Clip> {
+        Ok(&self.clips()[names::find("clip", name, self.clips().iter().map(Clip::name))?])
+    }
+
+    pub(crate) fn morph_curves(&self) -> &[CurveId] {
         &self.0.morph_curves
     }
 }
@@ -214,7 +229,7 @@ impl AssetBuilder {
     pub fn build(self) -> Result<Asset> {
         let Self { skeleton, contents } = self;
         skeleton.check_same(contents.skin.skeleton(), || "the skin".into())?;
-        contents.clips.iter().try_for_each(|clip| clip.check_skeleton(&skeleton))?;
+        contents.clips.iter().try_for_each(|clip| clip.check_skin(&contents.skin))?;
         let vertices = contents.meshes.iter().map(|mesh| mesh.geometry().positions.len()).sum();
         limits::check("vertices", vertices, limits::VERTICES)?;
         contents.meshes.iter().try_for_each(|mesh| check_mesh(mesh, &contents))?;
@@ -227,8 +242,7 @@ impl AssetBuilder {
             ensure!(seen.insert(name), "two morphs are named {name:?}");
             ensure!(weight.is_finite(), "the weight of morph {name:?} is not finite");
         }
-        let morph_curves =
-            contents.morphs.iter().map(|morph| names::hash(morph.name.bytes())).collect();
+        let morph_curves = contents.morphs.iter().map(|morph| CurveId::of(&morph.name)).collect();
         Ok(Asset(Arc::new(Shared { contents, morph_curves })))
     }
 }

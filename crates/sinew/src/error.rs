@@ -52,6 +52,19 @@ pub enum Error {
         /// The item that does not fit.
         item: String,
     },
+    /// A clip's [level](crate::clip::Level) cannot do what was asked.
+    #[error("{feature} needs clips at {needed}, but clip {clip:?} is at {found}")]
+    #[non_exhaustive]
+    Level {
+        /// What was asked for.
+        feature: &'static str,
+        /// The clip's name.
+        clip: String,
+        /// The clip's level.
+        found: crate::clip::Level,
+        /// The level that can do it.
+        needed: crate::clip::Level,
+    },
     /// One of the [`limits`](crate::limits) is exceeded.
     #[error("{count} {what} are more than the limit of {limit}")]
     #[non_exhaustive]

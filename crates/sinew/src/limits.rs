@@ -14,6 +14,8 @@ pub const FRAMES: usize = 1 << 22;
 pub const JOINT_FRAMES: usize = 1 << 27;
 /// Clips times joints in a file: 16,000 clips of 1,000 joints fit.
 pub const CLIP_JOINTS: usize = 1 << 24;
+/// Layers in a player.
+pub const LAYERS: usize = 64;
 /// The length of a clip and the time of a key, in seconds: one day.
 pub const SECONDS: usize = 86_400;
 /// The size of a file, in bytes.

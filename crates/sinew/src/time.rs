@@ -24,6 +24,8 @@ impl Time {
     /// One second.
     pub const SECOND: Self = Self(705_600_000);
 
+    pub(crate) const TICK: Self = Self(1);
+
     /// Rounds seconds to ticks.
     ///
     /// A float cannot hold 1/60 or 0.1. So a number within `f32` rounding of a multiple of
@@ -68,6 +70,26 @@ impl Time {
         self.0 as f64 / Self::SECOND.0 as f64
     }
 
+    /// The time that an update lets pass.
+    #[inline]
+    pub(crate) fn step(seconds: f64) -> Result<Self> {
+        if (0.0..=1e9).contains(&seconds) {
+            Self::from_seconds(seconds)
+        } else {
+            Err(Error::number("a time step", seconds, "finite and at least 0"))
+        }
+    }
+
+    /// The length of a fade.
+    #[inline]
+    pub(crate) fn fade(seconds: f32) -> Result<Self> {
+        if (0.0..=crate::limits::SECONDS as f32).contains(&seconds) {
+            Self::from_seconds(seconds)
+        } else {
+            Err(Error::number("a fade's time", seconds, "from 0 s to a day"))
+        }
+    }
+
     /// The time `part / whole` of the way from zero to this one, rounded towards zero.
     pub(crate) fn share(self, part: usize, whole: usize) -> Self {
         Self((i128::from(self.0) * part as i128 / whole.max(1) as i128) as i64)
@@ -81,6 +103,7 @@ impl Time {
 
 impl Add for Time {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
@@ -88,6 +111,7 @@ impl Add for Time {
 
 impl Sub for Time {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }
@@ -95,18 +119,21 @@ impl Sub for Time {
 
 impl Neg for Time {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         Self(self.0.saturating_neg())
     }
 }
 
 impl AddAssign for Time {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Time {
+    #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }

@@ -1,12 +1,16 @@
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::compress::{Quality, compress, key_times};
+use super::compress::{Draft, Quality, compress, key_times};
 use super::grid::Grid;
-use super::{Clip, Curve, JointChannels, Shared};
-use crate::curve::{Channel, Key};
+use super::measure::Gauge;
+use super::root_motion::RootTrack;
+use super::{Accuracy, Clip, Curve, Extraction, JointChannels, Marker, Shared, binding};
+use crate::curve::{Animation, Channel, Key};
+use crate::error::ensure;
 use crate::{Error, JointId, Result, Skeleton, Time, Transform};
 
 /// What follows the last of a list of frames.
@@ -31,6 +35,10 @@ pub struct ClipBuilder {
     frame_rate: Option<f64>,
     tolerance: f32,
     model_size: f32,
+    markers: Vec<(String, f64)>,
+    extraction: Option<Extraction>,
+    /// The clip that this was started from.
+    original: Option<Clip>,
     fault: Option<Error>,
 }
 
@@ -48,8 +56,60 @@ impl ClipBuilder {
             frame_rate: None,
             tolerance: Self::TOLERANCE,
             model_size: skeleton.size(),
+            markers: Vec::new(),
+            extraction: None,
+            original: None,
             fault: None,
         }
+    }
+
+    pub(super) fn from_clip(clip: &Clip) -> Self {
+        let Accuracy { tolerance, model_size, .. } = clip.accuracy();
+        let curves =
+            clip.curves().iter().map(|curve| (curve.name().to_owned(), curve.channel().clone()));
+        let markers =
+            clip.markers().iter().map(|marker| (marker.name.clone(), marker.time.seconds()));
+        Self {
+            joints: clip
+                .channels()
+                .into_iter()
+                .map(|channels| (channels.joint, channels))
+                .collect(),
+            curves: curves.collect(),
+            markers: markers.collect(),
+            duration: Some(clip.end().seconds()),
+            frame_rate: Some(clip.body().grid().rate()),
+            tolerance: tolerance / Quality::scale(model_size),
+            model_size,
+            original: Some(clip.clone()),
+            ..Self::new(clip.name().to_owned(), clip.skeleton())
+        }
+    }
+
+    /// Takes an animation's channels and its length. A channel's name says what it moves:
+    ///
+    /// | Name | Holds | Moves |
+    /// |---|---|---|
+    /// | `Hand.translation`, `Hand.scale` | `Vec3` | that part of the joint `Hand` |
+    /// | `Hand.rotation` | `Quat` | its rotation |
+    /// | `Hand` | `Transform` or `Mat4` | all of it |
+    /// | any other | `f32` | nothing: it rides along as a [curve](Self::curve) |
+    pub fn animation(self, animation: &Animation) -> Self {
+        let (empty, skeleton) =
+            (Self::new(self.name.clone(), &self.skeleton), self.skeleton.clone());
+        binding::bind(self, animation, &skeleton)
+            .unwrap_or_else(|error| Self { fault: Some(error), ..empty })
+    }
+
+    /// Adds a marker, at a time in seconds.
+    pub fn marker(mut self, name: impl Into<String>, seconds: impl Into<f64>) -> Self {
+        self.markers.push((name.into(), seconds.into()));
+        self
+    }
+
+    /// Moves a joint's travel out of the pose and into [root motion](crate::Player::root_motion).
+    pub fn root_motion(self, from: impl Into<Extraction>) -> Self {
+        Self { extraction: Some(from.into()), ..self }
     }
 
     /// Sets a joint's translation, relative to its parent.
@@ -129,27 +189,61 @@ impl ClipBuilder {
     /// [limits](crate::limits).
     pub fn build(mut self) -> Result<Clip> {
         self.check()?;
-        let source: Vec<_> = self.joints.into_values().collect();
+        let mut source: Vec<_> = std::mem::take(&mut self.joints).into_values().collect();
         let durations = source
             .iter()
             .map(JointChannels::duration)
             .chain(self.curves.values().map(Channel::duration));
         let end =
             self.duration.map_or(Ok(durations.max().unwrap_or_default()), Time::from_seconds)?;
-        let grid =
-            Grid::new(self.frame_rate.unwrap_or_else(|| Grid::rate_of(&key_times(&source))), end)?;
-        let quality = Quality::new(self.tolerance, self.model_size);
-        let (motion, accuracy) = compress(&source, &self.skeleton, grid, quality)?;
+        let keys = key_times(&source);
+        let grid = Grid::new(self.frame_rate.unwrap_or_else(|| Grid::rate_of(&keys)), end)?;
+        let root = self.root_track(&mut source, grid, &keys)?;
+        let (quality, gauge) = (
+            Quality::new(self.tolerance, self.model_size),
+            &mut Gauge::new(&source, &self.skeleton),
+        );
+        let (body, accuracy) = compress(gauge, &keys, grid, quality, |_| {
+            Ok(Draft { channels: Cow::Borrowed(&source), shears: None })
+        })?;
+
+        let mut markers = Vec::new();
+        for (name, seconds) in self.markers {
+            Marker::insert(&mut markers, name, Time::from_seconds(seconds)?, end)?;
+        }
         let mut curves: Vec<_> =
             self.curves.into_iter().map(|(name, keys)| Curve::new(name, keys)).collect();
-        curves.sort_by_key(|curve| curve.id);
+        curves.sort_by_key(Curve::id);
         Ok(Clip(Arc::new(Shared {
             name: self.name,
             skeleton: self.skeleton,
-            motion: Arc::new(motion),
+            end,
+            body: Arc::new(body),
             curves: curves.into(),
-            accuracy,
+            markers,
+            root,
+            fades: self
+                .original
+                .as_ref()
+                .map_or((Time::SECOND.share(1, 10), Time::ZERO), |clip| clip.0.fades),
+            accuracy: self.original.map_or(accuracy, |clip| clip.accuracy().plus(&accuracy)),
         })))
+    }
+
+    fn root_track(
+        &self,
+        source: &mut Vec<JointChannels>,
+        grid: Grid,
+        keys: &[Time],
+    ) -> Result<Option<Arc<RootTrack>>> {
+        let kept = self.original.as_ref().and_then(|clip| clip.0.root.clone());
+        let Some(how) = self.extraction else { return Ok(kept) };
+        ensure!(kept.is_none(), "clip {:?} has root motion already", self.name);
+        self.skeleton.check_joint(how.joint)?;
+        let mut times: Vec<_> = grid.times().chain(grid.off_frame(keys)).collect();
+        times.sort_unstable();
+        times.dedup();
+        Ok(Some(Arc::new(RootTrack::extract(how, source, &self.skeleton, &times)?)))
     }
 
     fn check(&mut self) -> Result<()> {

@@ -1,7 +1,10 @@
 //! From channels to a motion that is known to be within tolerance.
 
+use std::borrow::Cow;
+
 use glam::Vec3;
 
+use super::body::{Body, Shear};
 use super::grid::Grid;
 use super::measure::Gauge;
 use super::motion::Motion;
@@ -10,69 +13,121 @@ use super::{Accuracy, JointChannels};
 use crate::curve::{Channel, Value};
 use crate::error::ensure;
 use crate::kernel::sample::Packed;
-use crate::{Result, Skeleton, Time, limits};
+use crate::{Result, Skeleton, Time};
 
 /// What a motion must achieve. All in metres.
 #[derive(Clone, Copy)]
 pub(super) struct Quality {
+    pub model_size: f32,
     pub at_frames: f32,
     pub between_frames: f32,
     /// The measured points' distance from their joints.
     pub shell: f32,
+    /// The same at the frames.
+    pub frame_shell: f32,
 }
 
 impl Quality {
     /// For a model of `size` metres, where `tolerance` is meant for one of human scale.
     pub fn new(tolerance: f32, size: f32) -> Self {
-        let size = if size > 0.0 { size } else { 1.0 };
-        let scale = size / size.clamp(0.5, 4.0);
-        let at_frames = tolerance * scale;
-        Self { at_frames, between_frames: (size * 1e-3).max(at_frames * 2.0), shell: 0.03 * scale }
+        let model_size = if size > 0.0 { size } else { 1.0 };
+        let (at_frames, shell) =
+            (tolerance * Self::scale(model_size), 0.03 * Self::scale(model_size));
+        let between_frames = (model_size * 1e-3).max(at_frames * 2.0);
+        Self { model_size, at_frames, between_frames, shell, frame_shell: shell }
+    }
+
+    /// The quality that a clip was built for.
+    pub fn of(accuracy: &Accuracy) -> Self {
+        Self::new(accuracy.tolerance / Self::scale(accuracy.model_size), accuracy.model_size)
+    }
+
+    /// How far a model is from human scale.
+    pub fn scale(size: f32) -> f32 {
+        size / size.clamp(0.5, 4.0)
     }
 }
 
+/// Channels to compress: in parent space, or in model space if there is a list of shears.
+pub(super) struct Draft<'a> {
+    pub channels: Cow<'a, [JointChannels]>,
+    pub shears: Option<Vec<Shear>>,
+}
+
 /// Raises the precision until the frames hold, and the frame rate until the motion between them does.
-pub(super) fn compress(
-    source: &[JointChannels],
-    skeleton: &Skeleton,
+/// `keys` are the times at which the gauge's reference has a corner.
+pub(super) fn compress<'a>(
+    gauge: &mut Gauge<'_>,
+    keys: &[Time],
     mut grid: Grid,
     quality: Quality,
-) -> Result<(Motion, Accuracy)> {
-    limits::check("joint frames", grid.len().saturating_mul(skeleton.len()), limits::JOINT_FRAMES)?;
-    let (levers, keys) = (levers(skeleton, quality.shell), key_times(source));
-    let mut gauge = Gauge::new(source, skeleton, quality.shell);
+    draft: impl Fn(Grid) -> Result<Draft<'a>>,
+) -> Result<(Body, Accuracy)> {
+    let joints = gauge.skeleton().len();
+    grid.check_size(joints)?;
     loop {
-        let frames = Frames::new(source, skeleton, grid, &levers);
-        let mut attempt = |budget: f32| {
-            let packed = Packed::new(&frames.quantise(budget), grid.len(), &skeleton.layout().rest);
-            let motion = Motion { grid, packed, stepped: stepped(source) };
-            (gauge.worst(&motion, grid.times()), motion)
-        };
-        let (mut at_frames, mut motion) = attempt(quality.at_frames);
-        for share in [0.5, 0.25, 0.1, 0.02, 0.0] {
-            if at_frames > quality.at_frames {
-                (at_frames, motion) = attempt(quality.at_frames * share);
-            }
-        }
+        let (body, at_frames) = fit_frames(gauge, &draft(grid)?, grid, quality);
         ensure!(at_frames.is_finite(), "the joints move too far or grow too large to compute");
-        let between_frames = gauge.worst(&motion, between(grid, &keys));
-        let finer = grid
-            .doubled()
-            .filter(|finer| finer.len().saturating_mul(skeleton.len()) <= limits::JOINT_FRAMES);
-        match finer {
+        let between_frames = gauge.worst(&body, between(grid, keys), quality.shell);
+        match grid.doubled().filter(|finer| finer.check_size(joints).is_ok()) {
             // More frames cannot help where the frames themselves miss.
             Some(finer) if between_frames > quality.between_frames.max(2.0 * at_frames) => {
                 grid = finer
             }
             _ => {
-                let (tolerance, between_tolerance) = (quality.at_frames, quality.between_frames);
+                let Quality {
+                    model_size,
+                    at_frames: tolerance,
+                    between_frames: between_tolerance,
+                    ..
+                } = quality;
                 return Ok((
-                    motion,
-                    Accuracy { at_frames, tolerance, between_frames, between_tolerance },
+                    body,
+                    Accuracy {
+                        at_frames,
+                        tolerance,
+                        between_frames,
+                        between_tolerance,
+                        model_size,
+                    },
                 ));
             }
         }
     }
+}
+
+/// The coarsest quantisation that holds at the frames, or else the finest, and its error.
+fn fit_frames(
+    gauge: &mut Gauge<'_>,
+    draft: &Draft<'_>,
+    grid: Grid,
+    quality: Quality,
+) -> (Body, f32) {
+    let skeleton = gauge.skeleton().clone();
+    let levers = match draft.shears {
+        None => levers(&skeleton, quality.frame_shell),
+        Some(_) => vec![Levers { translation: 1.0, reach: quality.frame_shell }; skeleton.len()],
+    };
+    let frames = Frames::new(&draft.channels, &skeleton, grid, &levers);
+    let mut attempt = |share: f32| {
+        let packed = Packed::new(
+            &frames.quantise(quality.at_frames * share),
+            grid.len(),
+            &skeleton.layout().rest,
+        );
+        let motion = Motion { grid, packed, stepped: stepped(&draft.channels) };
+        let body = match draft.shears.clone() {
+            None => Body::Parent(motion),
+            Some(shears) => Body::Model(motion, shears),
+        };
+        let error = gauge.worst(&body, grid.times(), quality.frame_shell);
+        (body, error)
+    };
+    let sufficient = [1.0, 0.5, 0.25, 0.1, 0.02]
+        .into_iter()
+        .map(&mut attempt)
+        .find(|(_, error)| *error <= quality.at_frames);
+    sufficient.unwrap_or_else(|| attempt(0.0))
 }
 
 /// The distinct times of the keys that change something, in order.
@@ -84,13 +139,11 @@ pub(super) fn key_times(source: &[JointChannels]) -> Vec<Time> {
 }
 
 /// Where interpolation misses most: at each interval's quarters, and at keys that fall between frames.
-fn between(grid: Grid, keys: &[Time]) -> impl Iterator<Item = Time> + '_ {
+pub(super) fn between(grid: Grid, keys: &[Time]) -> impl Iterator<Item = Time> + '_ {
     let intervals = grid.times().zip(grid.times().skip(1));
     let quarters =
         intervals.flat_map(|(start, end)| [1, 2, 3].map(|n| start + (end - start).share(n, 4)));
-    quarters.chain(
-        keys.iter().copied().filter(move |&key| grid.clamp(key) == key && !grid.has_frame_at(key)),
-    )
+    quarters.chain(grid.off_frame(keys))
 }
 
 fn stepped(source: &[JointChannels]) -> Vec<JointChannels> {

@@ -77,6 +77,11 @@ impl Grid {
         (self.rate <= 500.0).then(|| Self::new(self.rate * 2.0, self.end).ok())?
     }
 
+    /// Refuses a grid that is too long for this many joints.
+    pub fn check_size(&self, joints: usize) -> Result<()> {
+        limits::check("joint frames", self.len().saturating_mul(joints), limits::JOINT_FRAMES)
+    }
+
     pub fn rate(&self) -> f64 {
         self.rate
     }
@@ -100,8 +105,11 @@ impl Grid {
         (0..self.len()).map(move |frame| self.time(frame))
     }
 
-    pub fn has_frame_at(&self, time: Time) -> bool {
-        time == self.end || on_frame(time, self.rate)
+    /// Those of `keys` that fall between two frames.
+    pub fn off_frame(self, keys: &[Time]) -> impl Iterator<Item = Time> + '_ {
+        keys.iter()
+            .copied()
+            .filter(move |&key| key > Time::ZERO && key < self.end && !on_frame(key, self.rate))
     }
 
     pub fn clamp(&self, time: Time) -> Time {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::JointChannels;
-use super::motion::Motion;
+use super::body::Body;
 use crate::kernel::Padded;
 use crate::math::Mat3x4;
 use crate::pose::{ModelPose, Pose};
@@ -20,8 +20,10 @@ pub struct Accuracy {
     pub tolerance: f32,
     /// Measured between the frames, against the source's own interpolation.
     pub between_frames: f32,
-    /// What `between_frames` was meant to stay within.
+    /// What `between_frames` was meant to stay within. Infinite at level 2, which holds each frame.
     pub between_tolerance: f32,
+    /// The size of the model, which both tolerances go by.
+    pub model_size: f32,
 }
 
 impl Accuracy {
@@ -30,44 +32,71 @@ impl Accuracy {
     pub fn holds(&self) -> bool {
         self.at_frames <= self.tolerance && self.between_frames <= self.between_tolerance
     }
+
+    /// The bound for a clip that was made from this one, and is `added` away from it.
+    pub(super) fn plus(&self, added: &Self) -> Self {
+        Self {
+            at_frames: self.at_frames + added.at_frames,
+            tolerance: self.tolerance + added.tolerance,
+            between_frames: self.between_frames + added.between_frames,
+            between_tolerance: self.between_tolerance + added.between_tolerance,
+            model_size: self.model_size,
+        }
+    }
 }
 
-/// Compares a decoded motion with its source.
+/// What a clip is measured against.
+pub(super) trait Reference {
+    fn to_model(&self, time: Time, scratch: &mut Pose, out: &mut ModelPose);
+}
+
+impl Reference for Body {
+    fn to_model(&self, time: Time, scratch: &mut Pose, out: &mut ModelPose) {
+        Body::to_model(self, time, scratch, out);
+    }
+}
+
+impl Reference for Vec<JointChannels> {
+    fn to_model(&self, time: Time, scratch: &mut Pose, out: &mut ModelPose) {
+        scratch.reset();
+        let (skeleton, planes) = scratch.parts();
+        self.iter().for_each(|channels| channels.apply(time, skeleton.layout(), planes));
+        kernel::hierarchy::to_model(planes, &skeleton.layout().parents, &mut out.slots);
+    }
+}
+
+/// Compares decoded clips with one reference.
 pub(super) struct Gauge<'a> {
-    source: &'a [JointChannels],
-    /// The measured points' distance from their joints.
-    shell: f32,
+    reference: &'a dyn Reference,
     pose: Pose,
     models: [ModelPose; 2],
 }
 
 impl<'a> Gauge<'a> {
-    pub fn new(source: &'a [JointChannels], skeleton: &Skeleton, shell: f32) -> Self {
+    pub fn new(reference: &'a dyn Reference, skeleton: &Skeleton) -> Self {
         let models = [ModelPose::new(skeleton), ModelPose::new(skeleton)];
-        Self { source, shell, pose: Pose::new(skeleton), models }
+        Self { reference, pose: Pose::new(skeleton), models }
     }
 
-    /// The largest error at any of these times. Infinite if a pose is not finite.
-    pub fn worst(&mut self, motion: &Motion, times: impl Iterator<Item = Time>) -> f32 {
-        times.map(|time| self.error(motion, time)).fold(0.0, f32::max)
+    pub fn skeleton(&self) -> &Skeleton {
+        self.pose.skeleton()
     }
 
-    fn error(&mut self, motion: &Motion, time: Time) -> f32 {
-        let skeleton = self.pose.skeleton().clone();
-        let (layout, [wanted, found]) = (skeleton.layout(), &mut self.models);
-        self.pose.reset();
-        for channels in self.source {
-            channels.apply(time, layout, &mut self.pose.planes);
-        }
-        kernel::hierarchy::to_model(&self.pose.planes, &layout.parents, &mut wanted.slots);
-        motion.sample(time, layout, &mut self.pose.planes);
-        kernel::hierarchy::to_model(&self.pose.planes, &layout.parents, &mut found.slots);
-        displacement(&wanted.slots, &found.slots, self.shell)
+    /// The largest error at any of these times, of points `shell` from their joints. Infinite if a
+    /// pose is not finite.
+    pub fn worst(&mut self, body: &Body, times: impl Iterator<Item = Time>, shell: f32) -> f32 {
+        let [wanted, found] = &mut self.models;
+        let errors = times.map(|time| {
+            self.reference.to_model(time, &mut self.pose, wanted);
+            body.to_model(time, &mut self.pose, found);
+            displacement(&wanted.slots, &found.slots, shell)
+        });
+        errors.fold(0.0, f32::max)
     }
 }
 
 /// The farthest that a point `shell` along an axis of a joint is apart in two poses.
-pub(super) fn displacement(a: &[Padded], b: &[Padded], shell: f32) -> f32 {
+fn displacement(a: &[Padded], b: &[Padded], shell: f32) -> f32 {
     let squares = a.iter().zip(b).flat_map(|(a, b)| {
         let rows = [0, 1, 2].map(|row| [0, 1, 2, 3].map(|i| a.0[row][i] - b.0[row][i]));
         Vec3::AXES.map(|axis| Mat3x4 { rows }.transform_point(axis * shell).length_squared())

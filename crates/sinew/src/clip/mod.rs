@@ -14,25 +14,38 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod bake;
+mod binding;
+pub(crate) mod body;
 mod builder;
 mod channels;
 mod compress;
 pub(crate) mod grid;
+mod marker;
 mod measure;
 pub(crate) mod motion;
 mod named_curve;
+pub(crate) mod palettes;
 mod quantise;
+pub(crate) mod root_motion;
 
 use std::sync::Arc;
 
+use body::Body;
+pub use body::Level;
 pub use builder::{ClipBuilder, Ending};
 pub use channels::JointChannels;
+pub use marker::Marker;
 pub use measure::Accuracy;
 use motion::Motion;
-pub use named_curve::Curve;
+pub use named_curve::{Curve, CurveId};
+use root_motion::RootTrack;
+pub use root_motion::{Extraction, RootMotion};
 
-use crate::pose::Pose;
-use crate::{Result, Skeleton, Time};
+use crate::curve::{Animation, Channel};
+use crate::pose::{ModelPose, Pose};
+use crate::skin::Skin;
+use crate::{Error, Result, Skeleton, Time, names};
 
 /// The motion of one skeleton. Immutable and shared: cloning is cheap.
 ///
@@ -44,9 +57,16 @@ pub struct Clip(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub name: String,
     pub skeleton: Skeleton,
-    pub motion: Arc<Motion>,
+    /// The body's, kept here since every update reads it.
+    pub end: Time,
+    pub body: Arc<Body>,
     /// In order of id.
     pub curves: Arc<[Curve]>,
+    /// In order of time.
+    pub markers: Vec<Marker>,
+    pub root: Option<Arc<RootTrack>>,
+    /// The default times to fade in and out.
+    pub fades: (Time, Time),
     pub accuracy: Accuracy,
 }
 
@@ -54,6 +74,56 @@ impl Clip {
     /// Starts a clip in which every joint is at rest.
     pub fn builder(name: impl Into<String>, skeleton: &Skeleton) -> ClipBuilder {
         ClipBuilder::new(name.into(), skeleton)
+    }
+
+    /// Builds an animation into a clip of the same name, as [`ClipBuilder::animation`] says.
+    ///
+    /// # Errors
+    /// A channel names no joint of the skeleton, or holds the wrong type.
+    pub fn from_animation(animation: &Animation, skeleton: &Skeleton) -> Result<Self> {
+        Self::builder(animation.name(), skeleton).animation(animation).build()
+    }
+
+    /// Starts a level-0 clip with all that this one has, to change it. Building compresses it again.
+    pub fn to_builder(&self) -> ClipBuilder {
+        ClipBuilder::from_clip(self)
+    }
+
+    /// The same motion under another name. Like the other `with_` methods, it gives a new clip that
+    /// shares this one's frames; the asset's own clip stays as it is.
+    #[must_use]
+    pub fn with_name(&self, name: impl Into<String>) -> Self {
+        self.changed(|shared| shared.name = name.into())
+    }
+
+    /// The clip with one more marker, at a time in seconds.
+    ///
+    /// # Errors
+    /// The time is outside the clip.
+    #[doc(alias = "add_event")]
+    pub fn with_marker(&self, name: impl Into<String>, seconds: impl Into<f64>) -> Result<Self> {
+        let mut markers = self.0.markers.clone();
+        Marker::insert(&mut markers, name.into(), Time::from_seconds(seconds)?, self.end())?;
+        Ok(self.changed(|shared| shared.markers = markers))
+    }
+
+    /// The clip with other default times, in seconds, to fade in and out.
+    ///
+    /// # Errors
+    /// A time is negative or not finite.
+    pub fn with_fades(&self, fade_in: f32, fade_out: f32) -> Result<Self> {
+        let fades = (Time::fade(fade_in)?, Time::fade(fade_out)?);
+        Ok(self.changed(|shared| shared.fades = fades))
+    }
+
+    /// The clip, compressed again, with a joint's travel moved out of the pose and into
+    /// [root motion](crate::Player::root_motion).
+    ///
+    /// # Errors
+    /// The clip is not at level 0 or has root motion already, or the joint is another skeleton's.
+    pub fn with_root_motion(&self, from: impl Into<Extraction>) -> Result<Self> {
+        self.require_parent_space("extracting root motion")?;
+        self.to_builder().root_motion(from).build()
     }
 
     /// The name.
@@ -76,8 +146,48 @@ impl Clip {
 
     /// The exact length.
     #[must_use]
+    #[inline]
     pub fn end(&self) -> Time {
-        self.0.motion.grid.end()
+        self.0.end
+    }
+
+    /// How much of a frame's work is done in advance.
+    #[must_use]
+    #[inline]
+    pub fn level(&self) -> Level {
+        self.body().level()
+    }
+
+    /// The default time to fade in, in seconds: 0.1 unless it was [set](Self::with_fades).
+    #[must_use]
+    pub fn fade_in(&self) -> f32 {
+        self.0.fades.0.seconds() as f32
+    }
+
+    /// The default time to fade out, in seconds: 0 unless it was [set](Self::with_fades).
+    #[must_use]
+    pub fn fade_out(&self) -> f32 {
+        self.0.fades.1.seconds() as f32
+    }
+
+    /// The markers, in order of time.
+    #[must_use]
+    #[inline]
+    pub fn markers(&self) -> &[Marker] {
+        &self.0.markers
+    }
+
+    /// Whether the clip's travel is kept apart from its pose.
+    #[must_use]
+    #[inline]
+    pub fn has_root_motion(&self) -> bool {
+        self.0.root.is_some()
+    }
+
+    /// The root motion from the clip's start to a time, which is clamped to the clip.
+    #[must_use]
+    pub fn root_motion_at(&self, time: Time) -> RootMotion {
+        self.root_track().map_or(RootMotion::NONE, |root| root.between(Time::ZERO, time))
     }
 
     /// The number of stored frames, with the first and the last.
@@ -89,19 +199,24 @@ impl Clip {
     /// Stored frames a second.
     #[must_use]
     pub fn frame_rate(&self) -> f32 {
-        self.0.motion.grid.rate() as f32
+        self.body().grid().rate() as f32
     }
 
     /// When each frame is: evenly spaced, but for the last, which is at the clip's end.
     pub fn frame_times(&self) -> impl ExactSizeIterator<Item = Time> + Clone + use<> {
-        self.0.motion.grid.times().take(if self.end() == Time::ZERO { 1 } else { usize::MAX })
+        self.body().grid().times().take(if self.end() == Time::ZERO { 1 } else { usize::MAX })
     }
 
     /// The memory that the clip takes.
     #[must_use]
     pub fn size_in_bytes(&self) -> usize {
         let curves: usize = self.curves().iter().map(Curve::size_in_bytes).sum();
-        size_of::<Shared>() + self.0.motion.size_in_bytes() + curves
+        let root = self.root_track().map_or(0, RootTrack::size_in_bytes);
+        size_of::<Shared>()
+            + self.body().size_in_bytes()
+            + curves
+            + size_of_val(self.markers())
+            + root
     }
 
     /// How far the clip is from its source, as measured when it was built.
@@ -116,11 +231,19 @@ impl Clip {
         &self.0.curves
     }
 
+    /// The curve of this name.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn curve(&self, name: &str) -> Result<&Curve> {
+        Ok(&self.curves()[names::find("curve", name, self.curves().iter().map(Curve::name))?])
+    }
+
     /// Fills `pose` with the clip at a time in seconds, which is clamped to the clip. Joints that the
     /// clip does not move go to rest. Any time costs the same, in any order.
     ///
     /// # Errors
-    /// The time is not finite, or the pose is of another skeleton.
+    /// The time is not finite, the pose is of another skeleton, or the clip is not at level 0.
     #[inline]
     pub fn sample(&self, seconds: impl Into<f64>, pose: &mut Pose) -> Result<()> {
         self.sample_at(Time::from_seconds(seconds)?, pose)
@@ -129,17 +252,104 @@ impl Clip {
     /// As [`sample`](Self::sample), at an exact time.
     ///
     /// # Errors
-    /// The pose is of another skeleton.
+    /// The pose is of another skeleton, or the clip is not at level 0.
+    #[inline]
     pub fn sample_at(&self, time: Time, pose: &mut Pose) -> Result<()> {
         self.check_skeleton(pose.skeleton())?;
-        self.0.motion.sample(time, self.skeleton().layout(), &mut pose.planes);
+        self.parent_motion("sampling in parent space")?.sample(
+            time,
+            self.skeleton().layout(),
+            &mut pose.planes,
+        );
         Ok(())
     }
 
-    /// The clip as editable keyframes in parent space, for each joint that is not always at rest.
+    /// Fills `model` with the clip at any level, using `scratch` as it likes. Level 2 gives its
+    /// nearest frame.
+    ///
+    /// # Errors
+    /// A pose is of another skeleton.
+    pub fn sample_model(
+        &self,
+        time: Time,
+        scratch: &mut Pose,
+        model: &mut ModelPose,
+    ) -> Result<()> {
+        self.check_skeleton(scratch.skeleton())?;
+        self.check_skeleton(model.skeleton())?;
+        self.body().to_model(time, scratch, model);
+        Ok(())
+    }
+
+    /// The clip as editable keyframes in parent space, for each joint that it moves, without its
+    /// root motion.
     #[must_use]
     pub fn channels(&self) -> Vec<JointChannels> {
-        self.0.motion.channels(self.skeleton())
+        let skeleton = self.skeleton();
+        if let Body::Parent(motion) = self.body() {
+            return motion.channels(skeleton);
+        }
+        let (mut pose, mut scratch) = (Pose::new(skeleton), ModelPose::new(skeleton));
+        let mut keys = vec![Vec::new(); skeleton.len()];
+        for time in self.frame_times() {
+            self.body().to_parent(time, &mut pose, &mut scratch);
+            skeleton
+                .joints()
+                .for_each(|joint| keys[joint.index()].push((time.seconds(), pose.joint(joint))));
+        }
+        let split = |(joint, keys)| JointChannels::split(joint, &Channel::linear(keys).ok()?).ok();
+        skeleton.joints().zip(keys).filter_map(split).collect()
+    }
+
+    #[inline]
+    pub(crate) fn body(&self) -> &Body {
+        &self.0.body
+    }
+
+    #[inline]
+    pub(crate) fn root_track(&self) -> Option<&RootTrack> {
+        self.0.root.as_deref()
+    }
+
+    pub(crate) fn curve_with(&self, id: CurveId) -> Option<&Curve> {
+        self.curves().binary_search_by_key(&id, Curve::id).ok().map(|index| &self.curves()[index])
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Shared)) -> Self {
+        let mut shared = Shared::clone(&self.0);
+        change(&mut shared);
+        Self(Arc::new(shared))
+    }
+
+    #[inline]
+    fn parent_motion(&self, feature: &'static str) -> Result<&Motion> {
+        match self.body() {
+            Body::Parent(motion) => Ok(motion),
+            body => Err(Error::Level {
+                feature,
+                clip: self.name().into(),
+                found: body.level(),
+                needed: Level::ParentSpace,
+            }),
+        }
+    }
+
+    pub(crate) fn require_parent_space(&self, feature: &'static str) -> Result<()> {
+        self.parent_motion(feature).map(drop)
+    }
+
+    /// Refuses a clip for another skeleton, or one that holds another skin's palettes.
+    pub(crate) fn check_skin(&self, skin: &Skin) -> Result<()> {
+        self.check_skeleton(skin.skeleton())?;
+        match self.body() {
+            Body::Palettes(own) if own.skin.fingerprint() != skin.fingerprint() => {
+                Err(Error::Invalid(format!(
+                    "clip {:?} holds the palettes of another skin; bake it for this one",
+                    self.name()
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     #[inline]

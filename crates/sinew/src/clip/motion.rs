@@ -33,7 +33,7 @@ impl Motion {
 
     pub fn size_in_bytes(&self) -> usize {
         let stepped: usize = self.stepped.iter().map(JointChannels::size_in_bytes).sum();
-        size_of::<Self>() + self.packed.size_in_bytes() + stepped
+        self.packed.size_in_bytes() + stepped
     }
 
     /// Decodes every track, in order of joint.

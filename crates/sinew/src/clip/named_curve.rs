@@ -1,23 +1,39 @@
 use crate::curve::Channel;
 use crate::names;
 
+/// A curve's name, ready for quick use. It is the same in every clip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CurveId(u64);
+
+impl CurveId {
+    pub(crate) fn of(name: &str) -> Self {
+        Self(names::hash(name.bytes()))
+    }
+}
+
 /// A named float channel in a clip. One with a [morph](crate::mesh::Morph)'s name drives that morph.
 #[derive(Clone, Debug)]
 pub struct Curve {
-    pub(crate) id: u64,
+    id: CurveId,
     name: String,
     channel: Channel<f32>,
 }
 
 impl Curve {
     pub(crate) fn new(name: String, channel: Channel<f32>) -> Self {
-        Self { id: names::hash(name.bytes()), name, channel }
+        Self { id: CurveId::of(&name), name, channel }
     }
 
     /// The name.
     #[must_use]
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The id, for [`Player::curve`](crate::Player::curve).
+    #[must_use]
+    pub fn id(&self) -> CurveId {
+        self.id
     }
 
     /// The keys.

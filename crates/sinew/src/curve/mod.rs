@@ -11,12 +11,14 @@
 //! # Ok::<(), sinew::Error>(())
 //! ```
 
+mod animation;
 mod bezier;
 mod channel;
 mod ease;
 mod key;
 mod value;
 
+pub use animation::Animation;
 pub use channel::{Channel, Wrap};
 pub use ease::Ease;
 pub use key::{Handle, Interpolation, Key};

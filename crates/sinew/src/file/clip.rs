@@ -4,29 +4,39 @@ use std::sync::Arc;
 
 use glam::Quat;
 
-use super::put_each;
-use super::wire::{Reader, Wire, Writer, wire_enum, wire_struct};
+use super::wire::{Reader, Wire, Writer, put_each, wire_enum, wire_struct};
+use crate::clip::body::{Body, Shear};
 use crate::clip::grid::Grid;
 use crate::clip::motion::Motion;
-use crate::clip::{Accuracy, Curve, JointChannels, Shared};
+use crate::clip::palettes::Palettes;
+use crate::clip::root_motion::RootTrack;
+use crate::clip::{Accuracy, Curve, JointChannels, Level, Marker, Shared};
 use crate::error::ensure;
 use crate::kernel::sample::{Packed, Track, Tracks, Width};
-use crate::math::quat;
-use crate::skin::Skin;
-use crate::{Clip, Error, JointId, Result, Skeleton, limits};
+use crate::math::{Mat3x4, quat};
+use crate::skin::{Skin, Skinning};
+use crate::{Clip, Error, JointId, Result, Skeleton, Time};
 
 wire_enum!(Width, "track width", { Constant = 0, Half = 2, Full = 3 });
-wire_struct!(Accuracy { at_frames, tolerance, between_frames, between_tolerance });
+wire_enum!(Skinning, "palette format", { Linear = 0, DualQuat = 1 });
+wire_enum!(Level, "level", { ParentSpace = 0, ModelSpace = 1, ShaderReady = 2 });
+wire_struct!(Accuracy { at_frames, tolerance, between_frames, between_tolerance, model_size });
 wire_struct!(JointChannels { joint, translation, rotation, scale });
+wire_struct!(Marker { name, time });
+wire_struct!(RootTrack { joint, translation, yaw });
+wire_struct!(Shear { joint, channel });
 
 pub(super) fn put(clip: &Clip, out: &mut Writer) {
-    let Shared { name, skeleton, motion, curves, accuracy } = &*clip.0;
+    let Shared { name, skeleton, end, body, curves, markers, root, fades, accuracy } = &*clip.0;
     (name.clone(), skeleton.fingerprint(), *accuracy).put(out);
-    put_motion(motion, skeleton, out);
+    (body.grid().rate(), *end, body.level()).put(out);
+    put_body(body, skeleton, out);
     put_each(out, curves.iter(), |curve, out| {
         curve.name().to_owned().put(out);
         curve.channel().put(out);
     });
+    markers.put(out);
+    (root.as_deref().cloned(), *fades).put(out);
 }
 
 pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
@@ -35,14 +45,63 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
     if fingerprint != skeleton.fingerprint() {
         return Err(Error::WrongSkeleton { item: format!("clip {name:?}") });
     }
-    let motion = Arc::new(get_motion(input, &skeleton)?);
+    let grid = Grid::new(input.get()?, input.get()?)?;
+    grid.check_size(skeleton.len())?;
+    let body = Arc::new(get_body(input, skin, grid)?);
     let mut curves = input.list(|input| Ok(Curve::new(input.get()?, input.get()?)))?;
-    curves.sort_by_key(|curve| curve.id);
-    Ok(Clip(Arc::new(Shared { name, skeleton, motion, curves: curves.into(), accuracy })))
+    curves.sort_by_key(Curve::id);
+    let (markers, root, fades): (Vec<Marker>, Option<RootTrack>, (Time, Time)) = input.get()?;
+    let times =
+        [Time::ZERO].into_iter().chain(markers.iter().map(Marker::exact_time)).chain([grid.end()]);
+    ensure!(times.is_sorted(), "the markers are out of order or outside the clip");
+    root.iter().try_for_each(|root| skeleton.check_joint(root.joint))?;
+    ensure!(fades.0.min(fades.1) >= Time::ZERO, "a default fade is negative");
+    let (end, curves, root) = (grid.end(), curves.into(), root.map(Arc::new));
+    Ok(Clip(Arc::new(Shared { name, skeleton, end, body, curves, markers, root, fades, accuracy })))
+}
+
+fn put_body(body: &Body, skeleton: &Skeleton, out: &mut Writer) {
+    match body {
+        Body::Parent(motion) => put_motion(motion, skeleton, out),
+        Body::Model(motion, shears) => {
+            put_motion(motion, skeleton, out);
+            shears.put(out);
+        }
+        // The palettes follow from the joints, to the bit, so loading makes them again.
+        Body::Palettes(palettes) => {
+            palettes.skinning.put(out);
+            for model in (0..palettes.grid.len()).map(|frame| palettes.model(frame)) {
+                skeleton
+                    .joints()
+                    .for_each(|joint| Mat3x4::from(model[skeleton.layout().slot(joint)]).put(out));
+            }
+        }
+    }
+}
+
+fn get_body(input: &mut Reader<'_>, skin: &Skin, grid: Grid) -> Result<Body> {
+    let skeleton = skin.skeleton();
+    Ok(match input.get()? {
+        Level::ParentSpace => Body::Parent(get_motion(input, skeleton, grid)?),
+        Level::ModelSpace => {
+            let (motion, shears) = (get_motion(input, skeleton, grid)?, input.get::<Vec<Shear>>()?);
+            shears.iter().try_for_each(|shear| skeleton.check_joint(shear.joint))?;
+            Body::Model(motion, shears)
+        }
+        Level::ShaderReady => {
+            Body::Palettes(Palettes::new(grid, skin, input.get()?, |_, slots| {
+                skeleton.joints().try_for_each(|joint| {
+                    let matrix: Mat3x4 = input.get()?;
+                    ensure!(matrix.is_finite(), "joint {:?} is not finite", skeleton.name(joint));
+                    slots[skeleton.layout().slot(joint)] = matrix.into();
+                    Ok(())
+                })
+            })?)
+        }
+    })
 }
 
 fn put_motion(motion: &Motion, skeleton: &Skeleton, out: &mut Writer) {
-    (motion.grid.rate(), motion.grid.end()).put(out);
     let tracks = motion.packed.unpack();
     put_tracks(&tracks.rotation, skeleton, out);
     put_tracks(&tracks.translation, skeleton, out);
@@ -50,9 +109,7 @@ fn put_motion(motion: &Motion, skeleton: &Skeleton, out: &mut Writer) {
     motion.stepped.put(out);
 }
 
-fn get_motion(input: &mut Reader<'_>, skeleton: &Skeleton) -> Result<Motion> {
-    let grid = Grid::new(input.get()?, input.get()?)?;
-    limits::check("joint frames", grid.len().saturating_mul(skeleton.len()), limits::JOINT_FRAMES)?;
+fn get_motion(input: &mut Reader<'_>, skeleton: &Skeleton, grid: Grid) -> Result<Motion> {
     let tracks = Tracks {
         rotation: get_tracks(input, skeleton, grid)?,
         translation: get_tracks(input, skeleton, grid)?,

@@ -1,7 +1,6 @@
 //! Channels of keyframes.
 
-use super::put_each;
-use super::wire::{Reader, Wire, Writer, unknown, wire_as};
+use super::wire::{Reader, Wire, Writer, put_each, unknown, wire_as};
 use crate::curve::{Channel, Ease, Handle, Interpolation, Key, Value, Wrap};
 use crate::{Result, Time};
 

@@ -1,7 +1,6 @@
 //! Meshes, morphs, materials and textures.
 
-use super::put_each;
-use super::wire::{Reader, Wire, Writer, unknown, wire_as, wire_enum, wire_struct};
+use super::wire::{Reader, Wire, Writer, put_each, unknown, wire_as, wire_enum, wire_struct};
 use crate::mesh::{
     Alpha, Binding, Filter, Geometry, Influences, Material, Mesh, Morph, MorphTarget, Texture,
     TextureUse, Tiling, Topology,

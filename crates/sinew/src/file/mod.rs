@@ -11,7 +11,7 @@ pub(crate) mod wire;
 use container::{Section, Tag};
 pub(crate) use disk::load;
 pub use disk::write_atomically;
-use wire::{Reader, Wire, Writer};
+use wire::{Reader, Wire};
 
 use crate::mesh::{Material, Mesh, Morph, Texture};
 use crate::skin::Skin;
@@ -93,14 +93,4 @@ fn read_section(section: &Section<'_>, index: usize, contents: &mut Contents) ->
         _ => return Err(Error::Format("it is of a kind that needs a newer Sinew".into())),
     }
     input.finish()
-}
-
-/// Writes a list of things that need more than [`Wire::put`].
-fn put_each<T>(
-    out: &mut Writer,
-    items: impl ExactSizeIterator<Item = T>,
-    put: impl Fn(T, &mut Writer),
-) {
-    items.len().put(out);
-    items.for_each(|item| put(item, out));
 }

@@ -1,7 +1,6 @@
 //! The skeleton and the skin.
 
-use super::put_each;
-use super::wire::{Reader, Wire, Writer, wire_struct};
+use super::wire::{Reader, Wire, Writer, put_each, wire_struct};
 use crate::skin::{Bone, Skin};
 use crate::{JointId, Result, Skeleton, Transform};
 

@@ -38,6 +38,11 @@ impl<'a> Reader<'a> {
         self.0.split_off(..count).ok_or_else(ends_early)
     }
 
+    pub fn str(&mut self) -> Result<&'a str> {
+        let length = self.get()?;
+        str::from_utf8(self.take(length)?).map_err(|_| Error::Format("a name is not UTF-8".into()))
+    }
+
     /// Reads a count and that many items. The list grows only as items really arrive, so a false
     /// count allocates nothing.
     pub fn list<T>(&mut self, mut get: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
@@ -52,6 +57,21 @@ impl<'a> Reader<'a> {
             extra => Err(Error::Format(format!("{extra} bytes are left over"))),
         }
     }
+}
+
+/// Writes a count and that many items.
+pub(crate) fn put_each<T>(
+    out: &mut Writer,
+    items: impl ExactSizeIterator<Item = T>,
+    put: impl Fn(T, &mut Writer),
+) {
+    items.len().put(out);
+    items.for_each(|item| put(item, out));
+}
+
+pub(crate) fn put_str(text: &str, out: &mut Writer) {
+    text.len().put(out);
+    out.extend_from_slice(text.as_bytes());
 }
 
 #[cold]
@@ -143,19 +163,16 @@ wire_struct!(Mat3x4 { rows });
 
 impl Wire for String {
     fn put(&self, out: &mut Writer) {
-        self.len().put(out);
-        out.extend_from_slice(self.as_bytes());
+        put_str(self, out);
     }
     fn get(input: &mut Reader<'_>) -> Result<Self> {
-        let length = input.get()?;
-        String::from_utf8(input.take(length)?.to_vec())
-            .map_err(|_| Error::Format("a name is not UTF-8".into()))
+        input.str().map(str::to_owned)
     }
 }
 
 impl<T: Wire> Wire for Vec<T> {
     fn put(&self, out: &mut Writer) {
-        super::put_each(out, self.iter(), T::put);
+        put_each(out, self.iter(), T::put);
     }
     fn get(input: &mut Reader<'_>) -> Result<Self> {
         input.list(T::get)

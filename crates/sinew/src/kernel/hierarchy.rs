@@ -23,7 +23,6 @@ pub(crate) fn to_model(pose: &Planes, parents: &[u16], model: &mut [Padded]) {
 }
 
 /// Turns transforms that are in model space already into matrices.
-#[expect(dead_code)]
 pub(crate) fn to_matrices(pose: &Planes, model: &mut [Padded]) {
     dispatch!(lanes => {
         let mut rows = [Rows::default(); 3];

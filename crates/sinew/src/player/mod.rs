@@ -1,144 +1,275 @@
 //! Playing clips on one character.
+//!
+//! ```
+//! # use sinew::{curve::*, glam::*, *};
+//! # let mut skeleton = Skeleton::builder();
+//! # let hand = skeleton.add("Hand", None, Transform::IDENTITY);
+//! # let skeleton = skeleton.build()?;
+//! # let at = |name, x| Clip::builder(name, &skeleton).translation(hand, Channel::linear([(1.0, Vec3::X * x)])?).build();
+//! # let hero = Asset::builder(&skeleton).clip(at("Idle", 0.0)?).clip(at("Walk", 1.0)?).build()?;
+//! let mut player = Player::new(&hero);
+//! let mut buffers = Buffers::new(&hero, Skinning::Linear);
+//!
+//! player.play("Idle", Play::looping())?;
+//! player.change("Walk", Play::looping().fade(0.2))?;
+//! player.update(0.1)?;
+//! let frame = player.evaluate(&mut buffers);
+//! assert_eq!(frame.joint(hand).translation().x, 0.5); // half way through the fade
+//! # Ok::<(), Error>(())
+//! ```
 
-use crate::math::Mat3x4;
-use crate::mesh::Mesh;
-use crate::pose::{ModelPose, Pose};
-use crate::skin::{Palette, PaletteBuffer, Skinning, Vertices};
-use crate::{Asset, Clip, JointId, Result, Time};
+mod animator;
+mod buffers;
+pub(crate) mod clock;
+mod commands;
+mod evaluate;
+mod event;
+mod fade;
+mod frame;
+mod layer;
+mod overrides;
+mod play;
+mod reserved;
+mod skipping;
+mod snapshot;
+mod timeline;
+mod update;
 
-/// How to play a clip.
-#[derive(Clone, Copy, Debug)]
-pub struct Play {
-    looping: bool,
-}
+pub use animator::Animator;
+pub use buffers::Buffers;
+use clock::Speed;
+pub use commands::{LayerMut, ToClip};
+pub use event::{Event, EventKind};
+pub use frame::{Frame, Socket};
+pub use layer::{Layer, LayerId, LayerState};
+use overrides::Override;
+pub use play::Play;
+use reserved::Reserved;
+use skipping::Skipping;
+pub use snapshot::Snapshot;
 
-impl Play {
-    /// Plays to the end, and holds the last pose.
-    #[must_use]
-    pub fn once() -> Self {
-        Self { looping: false }
-    }
+use crate::clip::RootMotion;
+use crate::error::ensure;
+use crate::{Asset, Clip, Result, limits, names};
 
-    /// Plays again and again.
-    #[must_use]
-    pub fn looping() -> Self {
-        Self { looping: true }
-    }
-}
-
-/// Plays clips on one character.
+/// Plays clips on one character, as told.
+///
+/// Each frame, give it commands, [`update`](Self::update) it, and, if the character is to be seen,
+/// [`evaluate`](Self::evaluate) it. A command that fails changes nothing, and none moves the pose
+/// before time passes unless it says that it is a cut.
+///
+/// A frame allocates nothing. There is room for 32 events in an update, 8 overridden joints and 4
+/// queued clips a layer; the first time that more are needed, the room grows.
 #[derive(Clone, Debug)]
 pub struct Player {
     asset: Asset,
-    playing: Option<(Clip, Play)>,
-    time: Time,
+    layers: Vec<LayerState>,
+    speed: Speed,
+    paused: bool,
+    skipping: Skipping,
+    /// In order of joint.
+    overrides: Reserved<Override>,
+    events: Reserved<Event>,
+    root_motion: RootMotion,
 }
 
 impl Player {
-    /// A player at rest.
+    /// A player with one layer, showing the rest pose.
     #[must_use]
     pub fn new(asset: &Asset) -> Self {
-        Self { asset: asset.clone(), playing: None, time: Time::ZERO }
-    }
-
-    /// Plays a clip from its start.
-    pub fn play(&mut self, clip: &Clip, how: Play) -> Result<()> {
-        clip.check_skeleton(self.asset.skeleton())?;
-        (self.playing, self.time) = (Some((clip.clone(), how)), Time::ZERO);
-        Ok(())
-    }
-
-    /// Plays a clip, unless it is playing already.
-    pub fn change(&mut self, clip: &Clip, how: Play) -> Result<()> {
-        if self.playing.as_ref().is_some_and(|(own, _)| own == clip) {
-            Ok(())
-        } else {
-            self.play(clip, how)
-        }
-    }
-
-    /// Jumps to a time in the clip.
-    pub fn seek(&mut self, seconds: impl Into<f64>) -> Result<()> {
-        self.time = Time::from_seconds(seconds)?;
-        Ok(())
-    }
-
-    /// Lets time pass.
-    pub fn update(&mut self, seconds: impl Into<f64>) -> Result<()> {
-        self.time += Time::from_seconds(seconds)?;
-        Ok(())
-    }
-
-    /// Computes the pose.
-    pub fn evaluate<'a>(&'a self, buffers: &'a mut Buffers) -> Frame<'a> {
-        buffers.pose.reset();
-        for (weight, morph) in buffers.morphs.iter_mut().zip(self.asset.morphs()) {
-            *weight = morph.weight;
-        }
-        if let Some((clip, how)) = &self.playing {
-            let looped = Time::from_ticks(self.time.ticks().rem_euclid(clip.end().ticks().max(1)));
-            let time = if how.looping { looped } else { self.time };
-            clip.0.motion.sample(time, clip.skeleton().layout(), &mut buffers.pose.planes);
-            for (weight, id) in buffers.morphs.iter_mut().zip(self.asset.morph_curves()) {
-                if let Ok(index) = clip.curves().binary_search_by_key(id, |curve| curve.id) {
-                    *weight = clip.curves()[index].channel().at(time);
-                }
-            }
-        }
-        let parents = &self.asset.skeleton().layout().parents;
-        crate::kernel::hierarchy::to_model(&buffers.pose.planes, parents, &mut buffers.model.slots);
-        buffers.palette.compute(self.asset.skin(), &buffers.model.slots);
-        Frame(buffers)
-    }
-}
-
-/// The memory that a pose is computed in.
-#[derive(Clone, Debug)]
-pub struct Buffers {
-    pose: Pose,
-    model: ModelPose,
-    palette: PaletteBuffer,
-    morphs: Vec<f32>,
-}
-
-impl Buffers {
-    /// Buffers for an asset.
-    #[must_use]
-    pub fn new(asset: &Asset, skinning: Skinning) -> Self {
         Self {
-            pose: Pose::new(asset.skeleton()),
-            model: ModelPose::new(asset.skeleton()),
-            palette: PaletteBuffer::new(asset.skin(), skinning),
-            morphs: vec![0.0; asset.morphs().len()],
+            asset: asset.clone(),
+            layers: vec![LayerState::new(Layer::new("Base"), true)],
+            speed: Speed::ONE,
+            paused: false,
+            skipping: Skipping::new(0, 0),
+            overrides: Reserved::new(8),
+            events: Reserved::new(32),
+            root_motion: RootMotion::NONE,
         }
     }
-}
 
-/// A computed pose.
-#[derive(Clone, Copy, Debug)]
-pub struct Frame<'a>(&'a Buffers);
-
-impl<'a> Frame<'a> {
-    /// The transforms that a shader takes.
+    /// The asset that is played.
     #[must_use]
-    pub fn palette(&self) -> Palette<'a> {
-        self.0.palette.palette()
+    pub fn asset(&self) -> &Asset {
+        &self.asset
     }
 
-    /// A joint in model space.
-    #[must_use]
-    pub fn joint(&self, joint: JointId) -> Mat3x4 {
-        self.0.model.joint(joint)
+    /// Fades the base layer to a clip from its start. See [`LayerMut::play`].
+    ///
+    /// # Errors
+    /// The clip is unknown or does not fit, or a number in `how` is out of range.
+    pub fn play(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
+        self.layer_mut(LayerId::BASE).play(clip, how)
     }
 
-    /// One weight for each of the asset's morphs.
-    #[must_use]
-    pub fn morph_weights(&self) -> &'a [f32] {
-        &self.0.morphs
+    /// Fades the base layer to a clip, unless it is playing already. See [`LayerMut::change`].
+    ///
+    /// # Errors
+    /// As for [`play`](Self::play).
+    #[inline]
+    pub fn change(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
+        self.layer_mut(LayerId::BASE).change(clip, how)
     }
 
-    /// Morphs and skins one of the asset's meshes on the CPU.
-    pub fn skin(&self, mesh: &Mesh, vertices: &mut Vertices) -> Result<()> {
-        vertices.skin(mesh, self.palette(), self.morph_weights())
+    /// Plays a clip on the base layer after those before it. See [`LayerMut::queue`].
+    ///
+    /// # Errors
+    /// As for [`play`](Self::play).
+    pub fn queue(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
+        self.layer_mut(LayerId::BASE).queue(clip, how)
+    }
+
+    /// Cuts to a time in the base layer's clip. See [`LayerMut::seek`].
+    ///
+    /// # Errors
+    /// The time is not finite.
+    pub fn seek(&mut self, seconds: impl Into<f64>) -> Result<()> {
+        self.layer_mut(LayerId::BASE).seek(seconds)
+    }
+
+    /// The base layer's clip.
+    #[must_use]
+    pub fn clip(&self) -> Option<&Clip> {
+        self.layer(LayerId::BASE).clip()
+    }
+
+    /// Where the base layer's clip is, in seconds.
+    #[must_use]
+    pub fn time(&self) -> f32 {
+        self.layer(LayerId::BASE).time()
+    }
+
+    /// Whether the base layer has no clip, or has played it to its end.
+    #[must_use]
+    pub fn is_finished(&self) -> bool {
+        self.layer(LayerId::BASE).is_finished()
+    }
+
+    /// What happened in the last update, in order.
+    #[must_use]
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// How far the last update moved the character, by clips that
+    /// [have root motion](Clip::with_root_motion).
+    #[must_use]
+    pub fn root_motion(&self) -> RootMotion {
+        self.root_motion
+    }
+
+    /// Sets the speed of all clips and fades; 1 at first. At a negative one, clips run backwards
+    /// while fades still go forwards.
+    ///
+    /// # Errors
+    /// The speed is not from -1,000 to 1,000.
+    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        self.speed.set(speed)
+    }
+
+    /// The speed of all clips and fades.
+    #[must_use]
+    pub fn speed(&self) -> f32 {
+        self.speed.get()
+    }
+
+    /// Stops or restarts the flow of time. Commands still work while paused.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// Whether time stands still.
+    #[must_use]
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Makes [`evaluate`](Self::evaluate) keep each pose for `skip` more updates, if the player has
+    /// buffers of its own. Clocks, events and root motion never skip. 0 at first.
+    pub fn set_frame_skip(&mut self, skip: u32) {
+        if skip != self.skipping.skip {
+            self.skipping = Skipping::new(skip, 0);
+        }
+    }
+
+    /// Whether the last update was not a skipped one. With [`evaluate_into`](Self::evaluate_into),
+    /// leave the palette as it is while this is false.
+    #[must_use]
+    pub fn is_pose_due(&self) -> bool {
+        self.skipping.skipped == 0
+    }
+
+    /// Adds a layer on top of the others.
+    ///
+    /// # Errors
+    /// Its name is taken, its weight is not from 0 to 1, its mask or reference pose is for another
+    /// skeleton, or there are too many.
+    pub fn add_layer(&mut self, layer: Layer) -> Result<LayerId> {
+        layer.check(self.asset.skeleton())?;
+        limits::check("layers", self.layers.len() + 1, limits::LAYERS)?;
+        ensure!(
+            self.layers.iter().all(|other| *other.name() != *layer.name),
+            "two layers are named {:?}",
+            layer.name
+        );
+        self.layers.reserve_exact(1);
+        self.layers.push(LayerState::new(layer, false));
+        Ok(LayerId(self.layers.len() as u8 - 1))
+    }
+
+    /// The layer of this name.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn layer_id(&self, name: &str) -> Result<LayerId> {
+        names::find("layer", name, self.layers.iter().map(LayerState::name))
+            .map(|index| LayerId(index as u8))
+    }
+
+    /// Every layer, from the bottom.
+    pub fn layer_ids(&self) -> impl ExactSizeIterator<Item = LayerId> + use<> {
+        (0..self.layers.len() as u8).map(LayerId)
+    }
+
+    /// What a layer is doing.
+    ///
+    /// # Panics
+    /// The id is of another player, which has more layers.
+    #[must_use]
+    #[inline]
+    pub fn layer(&self, id: LayerId) -> &LayerState {
+        &self.layers[id.index()]
+    }
+
+    /// A layer, to give it commands.
+    ///
+    /// # Panics
+    /// The id is of another player, which has more layers.
+    #[must_use]
+    #[inline]
+    pub fn layer_mut(&mut self, id: LayerId) -> LayerMut<'_> {
+        assert!(id.index() < self.layers.len(), "layer {} is another player's", id.index());
+        LayerMut { player: self, id }
+    }
+
+    /// The clips that are current or queued, in any layer.
+    fn wanted_clips(&self) -> impl Iterator<Item = &Clip> {
+        self.layers.iter().flat_map(|layer| layer.clip().into_iter().chain(layer.queued()))
+    }
+
+    /// Refuses to play `clip` on a layer if that would mix level 1 or 2 with what needs level 0.
+    fn check_levels(&self, id: LayerId, clip: &Clip) -> Result<()> {
+        const LAYER: &str = "a masked, additive or model-space layer";
+        if !self.layer(id).settings.is_plain() {
+            return self
+                .wanted_clips()
+                .chain([clip])
+                .try_for_each(|clip| clip.require_parent_space(LAYER));
+        }
+        if self.layers.iter().any(|layer| !layer.settings.is_plain() && layer.clip().is_some()) {
+            clip.require_parent_space(LAYER)?;
+        }
+        if self.overrides.is_empty() { Ok(()) } else { clip.require_parent_space("an override") }
     }
 }

@@ -91,6 +91,10 @@ impl Mask {
         Arc::make_mut(&mut self.planes)[lane / BLOCK].0[lane % BLOCK] = weight;
     }
 
+    pub(crate) fn planes(&self) -> &[Plane] {
+        &self.planes
+    }
+
     pub(crate) fn planes_for(&self, skeleton: &Skeleton) -> Result<&[Plane]> {
         skeleton.check_same(&self.skeleton, || "the mask".into())?;
         Ok(&self.planes)

@@ -116,6 +116,11 @@ impl Pose {
         Ok(())
     }
 
+    #[inline]
+    pub(crate) fn parts(&mut self) -> (&Skeleton, &mut Planes) {
+        (&self.skeleton, &mut self.planes)
+    }
+
     fn check(&self, other: &Self) -> Result<()> {
         self.skeleton.check_same(&other.skeleton, || "the other pose".into())
     }

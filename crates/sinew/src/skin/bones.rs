@@ -116,7 +116,6 @@ impl Skin {
     }
 
     /// A hash of the bones.
-    #[expect(dead_code)]
     pub(crate) fn fingerprint(&self) -> u64 {
         self.0.fingerprint
     }

@@ -110,6 +110,13 @@ impl PaletteBuffer {
         }
     }
 
+    /// The format of the palettes that are computed into it.
+    #[must_use]
+    #[inline]
+    pub fn skinning(&self) -> Skinning {
+        self.skinning
+    }
+
     /// Takes a copy of a palette, and its format.
     pub fn copy_from(&mut self, palette: Palette<'_>) {
         self.skinning = palette.skinning();

@@ -1,0 +1,125 @@
+//! A clip's joints over time, at each of the three levels.
+
+use glam::Vec3;
+
+use super::grid::Grid;
+use super::motion::Motion;
+use super::palettes::Palettes;
+use crate::JointId;
+use crate::Time;
+use crate::curve::Channel;
+use crate::kernel::{self, Padded};
+use crate::math::Mat3x4;
+use crate::pose::{ModelPose, Pose};
+
+/// How much of a frame's work a clip has done in advance. `docs/levels.md` helps to choose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(alias = "optimization level")]
+pub enum Level {
+    /// Level 0: joints relative to their parents. It is the smallest, and can do everything.
+    #[default]
+    ParentSpace = 0,
+    /// Level 1: joints relative to the character. No overrides, masks or IK.
+    ModelSpace = 1,
+    /// Level 2: finished palettes, of which the nearest is lent out. No overrides, masks or IK.
+    ShaderReady = 2,
+}
+
+impl std::fmt::Display for Level {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "level {}", *self as u8)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    Parent(Motion),
+    Model(Motion, Vec<Shear>),
+    Palettes(Palettes),
+}
+
+/// What translation, rotation and scale cannot hold of a joint in model space: how far its y axis
+/// leans along x, its z axis along x, and its z axis along y. It acts first.
+#[derive(Clone, Debug)]
+pub(crate) struct Shear {
+    pub joint: JointId,
+    pub channel: Channel<Vec3>,
+}
+
+impl Body {
+    #[inline]
+    pub fn level(&self) -> Level {
+        match self {
+            Self::Parent(_) => Level::ParentSpace,
+            Self::Model(..) => Level::ModelSpace,
+            Self::Palettes(_) => Level::ShaderReady,
+        }
+    }
+
+    pub fn grid(&self) -> Grid {
+        match self {
+            Self::Parent(motion) | Self::Model(motion, _) => motion.grid,
+            Self::Palettes(palettes) => palettes.grid,
+        }
+    }
+
+    pub fn size_in_bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Parent(motion) => motion.size_in_bytes(),
+                Self::Model(motion, shears) => {
+                    motion.size_in_bytes()
+                        + shears.iter().map(|shear| shear.channel.size_in_bytes()).sum::<usize>()
+                }
+                Self::Palettes(palettes) => palettes.size_in_bytes(),
+            }
+    }
+
+    /// Fills `out`, using `scratch` as it likes. Both are of the clip's skeleton.
+    pub fn to_model(&self, time: Time, scratch: &mut Pose, out: &mut ModelPose) {
+        let (skeleton, planes) = scratch.parts();
+        let layout = skeleton.layout();
+        match self {
+            Self::Parent(motion) => {
+                motion.sample(time, layout, planes);
+                kernel::hierarchy::to_model(planes, &layout.parents, &mut out.slots);
+            }
+            Self::Model(motion, shears) => {
+                motion.sample(time, layout, planes);
+                kernel::hierarchy::to_matrices(planes, &mut out.slots);
+                for Shear { joint, channel } in shears {
+                    let (Vec3 { x, y, z }, slot) =
+                        (channel.at(time), &mut out.slots[layout.slot(*joint)]);
+                    let rows = [[1.0, x, y, 0.0], [0.0, 1.0, z, 0.0], [0.0, 0.0, 1.0, 0.0]];
+                    *slot = (Mat3x4::from(*slot) * Mat3x4 { rows }).into();
+                }
+            }
+            Self::Palettes(palettes) => {
+                out.slots.copy_from_slice(palettes.model(palettes.nearest(time)))
+            }
+        }
+    }
+
+    /// Fills `out`, using `scratch` as it likes. Both are of the clip's skeleton.
+    #[inline]
+    pub fn to_parent(&self, time: Time, out: &mut Pose, scratch: &mut ModelPose) {
+        let model: &[Padded] = match self {
+            Self::Parent(motion) => {
+                let (skeleton, planes) = out.parts();
+                return motion.sample(time, skeleton.layout(), planes);
+            }
+            Self::Model(..) => {
+                self.to_model(time, out, scratch);
+                &scratch.slots
+            }
+            Self::Palettes(palettes) => palettes.model(palettes.nearest(time)),
+        };
+        let (skeleton, planes) = out.parts();
+        kernel::hierarchy::to_parent(
+            model,
+            &skeleton.layout().parents,
+            &skeleton.layout().rest,
+            planes,
+        );
+    }
+}

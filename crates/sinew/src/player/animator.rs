@@ -1,0 +1,186 @@
+use std::sync::Arc;
+
+use super::Play;
+use super::clock::Course;
+use super::timeline::{Source, Timeline};
+use crate::curve::{Animation, Value};
+use crate::error::ensure;
+use crate::{Error, Result, Time, names};
+
+/// Plays a set of [`Animation`]s by name, with no skeleton: a door, a camera, a colour.
+///
+/// It has a [`Player`](super::Player)'s clock and cross-fades. Clones share the animations.
+///
+/// ```
+/// use sinew::curve::{Animation, Channel};
+/// use sinew::player::{Animator, Play};
+///
+/// let open = Animation::new("Open").with("angle", Channel::linear([(0.0, 0.0), (2.0, 90.0)])?);
+/// let mut door = Animator::new([open])?;
+/// door.play("Open", Play::once())?;
+/// door.update(0.5)?;
+/// assert_eq!(door.value::<f32>("angle")?, 22.5);
+/// # Ok::<(), sinew::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Animator {
+    animations: Arc<[Animation]>,
+    timeline: Timeline<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Entry {
+    index: usize,
+    end: Time,
+}
+
+impl Animator {
+    /// An animator that plays nothing yet.
+    ///
+    /// # Errors
+    /// Two animations have the same name.
+    pub fn new(animations: impl IntoIterator<Item = Animation>) -> Result<Self> {
+        let animations: Arc<[Animation]> = animations.into_iter().collect();
+        let mut seen = std::collections::HashSet::new();
+        for name in animations.iter().map(Animation::name) {
+            ensure!(seen.insert(name), "two animations are named {name:?}");
+        }
+        Ok(Self { animations, timeline: Timeline::new(true) })
+    }
+
+    /// The animations.
+    #[must_use]
+    pub fn animations(&self) -> &[Animation] {
+        &self.animations
+    }
+
+    /// Plays an animation from its start: with a cut, unless `how` has a fade.
+    ///
+    /// # Errors
+    /// There is no such animation, or a number in `how` is out of range.
+    pub fn play(&mut self, name: &str, how: Play) -> Result<()> {
+        self.timeline.play(self.entry(name)?, how.checked()?, false);
+        Ok(())
+    }
+
+    /// As [`play`](Self::play), unless that animation is playing already.
+    ///
+    /// # Errors
+    /// As for [`play`](Self::play).
+    pub fn change(&mut self, name: &str, how: Play) -> Result<()> {
+        let (entry, cue) = (self.entry(name)?, how.checked()?);
+        if !self.timeline.is_playing(&entry) {
+            self.timeline.resume(entry, cue, false);
+        }
+        Ok(())
+    }
+
+    /// Plays an animation when the one before it next ends or loops.
+    ///
+    /// # Errors
+    /// As for [`play`](Self::play).
+    pub fn queue(&mut self, name: &str, how: Play) -> Result<()> {
+        self.timeline.enqueue(self.entry(name)?, how.checked()?, false);
+        Ok(())
+    }
+
+    /// Cuts to a time in the animation.
+    ///
+    /// # Errors
+    /// The time is not finite.
+    pub fn seek(&mut self, seconds: impl Into<f64>) -> Result<()> {
+        self.timeline.seek(Time::from_seconds(seconds)?);
+        Ok(())
+    }
+
+    /// Changes the animation's [speed](Play::speed). 0 pauses it.
+    ///
+    /// # Errors
+    /// The speed is not from -1,000 to 1,000.
+    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        self.timeline.set_speed(speed)
+    }
+
+    /// Lets `seconds` pass.
+    ///
+    /// # Errors
+    /// The step is negative, not finite, or more than a million loops.
+    pub fn update(&mut self, seconds: impl Into<f64>) -> Result<()> {
+        let mut left = Time::step(seconds.into())?;
+        self.timeline.check_step(left)?;
+        while left > Time::ZERO {
+            let step = self.timeline.quiet(false, left);
+            self.timeline.advance(false, step, |_, _, _, _| {});
+            left -= step;
+        }
+        Ok(())
+    }
+
+    /// The animation last asked for.
+    #[must_use]
+    pub fn animation(&self) -> Option<&Animation> {
+        self.timeline.current().map(|playback| &self.animations[playback.source.index])
+    }
+
+    /// Where that animation is, in seconds.
+    #[must_use]
+    pub fn time(&self) -> f32 {
+        self.timeline.current().map_or(0.0, |playback| playback.clock.time.seconds() as f32)
+    }
+
+    /// Whether there is no animation, or it has played to its end.
+    #[must_use]
+    pub fn is_finished(&self) -> bool {
+        self.timeline.is_finished()
+    }
+
+    /// A channel's value now, blended over the animations in a fade that have it.
+    ///
+    /// # Errors
+    /// Nothing plays, what plays has no such channel, or the channel holds another type.
+    pub fn value<T: Value>(&self, channel: &str) -> Result<T> {
+        let (mut value, mut total) = (None::<T>, 0.0);
+        for (playback, weight) in self.timeline.weighted() {
+            let animation = &self.animations[playback.source.index];
+            if animation.has(channel) {
+                let own = animation.channel::<T>(channel)?.at(playback.clock.time);
+                total += weight;
+                value = Some(value.map_or(own, |value| value.mix(own, weight / total)));
+            }
+        }
+        match (value, self.timeline.current()) {
+            (Some(value), _) => Ok(value),
+            (None, Some(own)) => {
+                Ok(self.animations[own.source.index].channel(channel)?.at(own.clock.time))
+            }
+            (None, None) => {
+                Err(Error::Invalid(format!("nothing plays, so {channel:?} has no value yet")))
+            }
+        }
+    }
+
+    fn entry(&self, name: &str) -> Result<Entry> {
+        let index = names::find("animation", name, self.animations.iter().map(Animation::name))?;
+        Ok(Entry { index, end: self.animations[index].end() })
+    }
+}
+
+impl Course for Entry {
+    fn end(&self) -> Time {
+        self.end
+    }
+
+    fn marks(&self) -> usize {
+        0
+    }
+
+    fn mark(&self, _: usize) -> Time {
+        self.end
+    }
+}
+
+impl Source for Entry {
+    fn fades(&self) -> (Time, Time) {
+        (Time::ZERO, Time::ZERO)
+    }
+}

@@ -1,0 +1,70 @@
+use glam::Quat;
+
+use super::reserved::Reserved;
+use super::skipping::Stamp;
+use crate::pose::{ModelPose, Pose};
+use crate::skin::{PaletteBuffer, Skinning};
+use crate::{Asset, JointId, Transform};
+
+/// The memory in which a [`Player`](super::Player) computes a pose.
+///
+/// Give each character its own, or share one among all on a thread and use each
+/// [`Frame`](super::Frame) before computing the next. Used with another asset, it allocates anew.
+#[derive(Clone, Debug)]
+pub struct Buffers {
+    pub(super) work: Work,
+    pub(super) palette: PaletteBuffer,
+}
+
+/// All but the palette.
+#[derive(Clone, Debug)]
+pub(super) struct Work {
+    pub pose: Pose,
+    pub model: ModelPose,
+    /// One layer's pose, before it goes over `pose`.
+    pub layer: Pose,
+    /// One clip's pose, before it is blended with the layer's others.
+    pub clip: Pose,
+    /// For each slot of model space, its rotation in a layer and in the result.
+    pub rotations: Vec<[Quat; 2]>,
+    pub morph_weights: Vec<f32>,
+    /// The overridden joints as the clips left them, in order.
+    pub animated: Reserved<(JointId, Transform)>,
+    /// Whether `pose` is the parent-space form of `model`. A level-1 clip goes without.
+    pub has_pose: bool,
+    pub stamp: Option<Stamp>,
+}
+
+impl Buffers {
+    /// Buffers for an asset's players, giving palettes in this format.
+    #[must_use]
+    pub fn new(asset: &Asset, skinning: Skinning) -> Self {
+        Self { work: Work::new(asset), palette: PaletteBuffer::new(asset.skin(), skinning) }
+    }
+}
+
+impl Work {
+    fn new(asset: &Asset) -> Self {
+        let (skeleton, pose) = (asset.skeleton(), Pose::new(asset.skeleton()));
+        Self {
+            layer: pose.clone(),
+            clip: pose.clone(),
+            pose,
+            model: ModelPose::new(skeleton),
+            rotations: vec![[Quat::IDENTITY; 2]; skeleton.len() + 1],
+            morph_weights: vec![0.0; asset.morphs().len()],
+            animated: Reserved::new(skeleton.len()),
+            has_pose: true,
+            stamp: None,
+        }
+    }
+
+    #[inline]
+    pub fn fit(&mut self, asset: &Asset) {
+        if self.pose.skeleton() != asset.skeleton()
+            || self.morph_weights.len() != asset.morphs().len()
+        {
+            *self = Self::new(asset);
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! From what plays to joints and a palette. Nothing here changes the player.
+
+use glam::Quat;
+
+use super::buffers::Work;
+use super::layer::Mode;
+use super::timeline::Playback;
+use super::{Buffers, Frame, LayerState, Player};
+use crate::clip::body::Body;
+use crate::clip::{CurveId, Level};
+use crate::kernel::{self, Padded, Plane, Planes};
+use crate::math::quat;
+use crate::pose::{Mask, ModelPose, Pose};
+use crate::skin::{Palette, PaletteBuffer};
+use crate::{Clip, Skeleton, Time};
+
+impl Player {
+    /// Computes the pose: the layers from the bottom up, the overrides, model space, the palette.
+    ///
+    /// While [frames are skipped](Self::set_frame_skip), buffers that hold this player's last pose
+    /// give it again.
+    #[inline]
+    pub fn evaluate<'a>(&'a self, buffers: &'a mut Buffers) -> Frame<'a> {
+        let Buffers { work, palette } = buffers;
+        let stamp = self.skipping.stamp();
+        if stamp.is_some() && work.stamp == stamp {
+            return Frame::new(work, &work.model.slots, palette.palette());
+        }
+        let lent = self.compute(work, palette);
+        work.stamp = stamp.filter(|_| lent.is_none());
+        let (model, lent) = lent.unwrap_or((&work.model.slots, None));
+        Frame::new(work, model, lent.unwrap_or(palette.palette()))
+    }
+
+    /// As [`evaluate`](Self::evaluate), but always computes, and leaves the palette in `palette`, in
+    /// the format that it has. A crowd is fastest with one `buffers` and a `palette` for each character.
+    #[inline]
+    pub fn evaluate_into<'a>(
+        &'a self,
+        buffers: &'a mut Buffers,
+        palette: &'a mut PaletteBuffer,
+    ) -> Frame<'a> {
+        let work = &mut buffers.work;
+        work.stamp = None;
+        let (model, lent) = self.compute(work, palette).unwrap_or((&work.model.slots, None));
+        if let Some(lent) = lent {
+            palette.copy_from(lent);
+        }
+        Frame::new(work, model, palette.palette())
+    }
+
+    /// The value of a curve, blended as the clips are. It needs no pose, so a server can read it.
+    ///
+    /// A clip without the curve leaves it to the layers below, and at the bottom it is 0. Masks do
+    /// not apply to curves.
+    #[must_use]
+    pub fn curve(&self, curve: CurveId) -> f32 {
+        self.blend_curve(curve, 0.0)
+    }
+
+    fn blend_curve(&self, id: CurveId, rest: f32) -> f32 {
+        self.layers.iter().fold(rest, |below, layer| {
+            let from = if matches!(layer.settings.mode, Mode::Additive(_)) { rest } else { below };
+            let changes = layer.timeline.weighted().filter_map(|(playback, weight)| {
+                Some(
+                    (playback.source.curve_with(id)?.channel().at(playback.clock.time) - from)
+                        * weight,
+                )
+            });
+            below + changes.sum::<f32>() * layer.weight()
+        })
+    }
+
+    /// Fills `work` and `palette`, but for what a level-2 clip lends instead.
+    fn compute(
+        &self,
+        work: &mut Work,
+        palette: &mut PaletteBuffer,
+    ) -> Option<(&[Padded], Option<Palette<'_>>)> {
+        let (skin, layout) = (self.asset.skin(), self.asset.skeleton().layout());
+        work.fit(&self.asset);
+        for (index, morph) in self.asset.morphs().iter().enumerate() {
+            work.morph_weights[index] =
+                self.blend_curve(self.asset.morph_curves()[index], morph.weight);
+        }
+        work.animated.clear();
+        let first = self.layers.iter().rposition(LayerState::covers);
+        let baked = first.and_then(|first| self.lone_baked_clip(first));
+        work.has_pose = baked.is_none();
+        match baked.map(|playback| (playback.source.body(), playback.clock.time)) {
+            Some((Body::Palettes(palettes), time)) => {
+                let frame = palettes.nearest(time);
+                let lent = Some(palettes.palette(frame))
+                    .filter(|lent| lent.skinning() == palette.skinning());
+                if lent.is_none() {
+                    palette.compute(skin, palettes.model(frame));
+                }
+                return Some((palettes.model(frame), lent));
+            }
+            Some((body, time)) => body.to_model(time, &mut work.clip, &mut work.model),
+            None => {
+                self.blend_layers(first, work);
+                self.apply_overrides(work);
+                kernel::hierarchy::to_model(
+                    &work.pose.planes,
+                    &layout.parents,
+                    &mut work.model.slots,
+                );
+            }
+        }
+        palette.compute(skin, &work.model.slots);
+        None
+    }
+
+    /// The level-1 or level-2 clip that is all there is to show, if any. The layer `first` covers
+    /// those below it.
+    #[inline]
+    fn lone_baked_clip(&self, first: usize) -> Option<&Playback<Clip>> {
+        let [playback] = &self.layers[first].timeline.playbacks[..] else { return None };
+        let as_stored = match playback.source.level() {
+            Level::ParentSpace => false,
+            Level::ModelSpace => true,
+            Level::ShaderReady => !playback.interpolate,
+        };
+        let alone = || {
+            self.overrides.is_empty()
+                && self.layers[first + 1..].iter().all(|layer| layer.strength() == 0.0)
+        };
+        (as_stored && alone()).then_some(playback)
+    }
+
+    /// `first` is the highest layer that covers those below it.
+    #[inline]
+    fn blend_layers(&self, first: Option<usize>, work: &mut Work) {
+        let Work { pose, layer: own, clip, model, rotations, .. } = work;
+        match first {
+            Some(first) => sample_layer(&self.layers[first], pose, clip, model),
+            None => pose.reset(),
+        }
+        for layer in &self.layers[first.map_or(0, |first| first + 1)..] {
+            let (weight, mask) = (layer.strength(), layer.settings.mask.as_ref().map(Mask::planes));
+            if weight == 0.0 {
+                continue;
+            }
+            sample_layer(layer, own, clip, model);
+            match &layer.settings.mode {
+                Mode::Override => kernel::blend::blend(&mut pose.planes, &own.planes, weight, mask),
+                Mode::Additive(from) => {
+                    kernel::blend::add(&mut pose.planes, [&own.planes, &from.planes], weight, mask)
+                }
+                Mode::ModelSpace => {
+                    keep_model_rotations(
+                        &mut own.planes,
+                        &pose.planes,
+                        mask,
+                        self.asset.skeleton(),
+                        rotations,
+                    );
+                    kernel::blend::blend(&mut pose.planes, &own.planes, weight, mask);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn apply_overrides(&self, work: &mut Work) {
+        for wanted in self.overrides.iter() {
+            let animated = work.pose.joint(wanted.joint);
+            work.animated.push((wanted.joint, animated));
+            work.pose.set_joint(wanted.joint, wanted.apply(animated));
+        }
+    }
+}
+
+/// Blends a layer's clips into `out`. Those of levels 1 and 2 are taken back to parent space first, so
+/// limbs keep their length in a fade.
+#[inline]
+fn sample_layer(layer: &LayerState, out: &mut Pose, scratch: &mut Pose, model: &mut ModelPose) {
+    let mut total = 0.0;
+    let mut add = |body: &Body, time: Time, weight: f32| {
+        if total == 0.0 {
+            body.to_parent(time, out, model);
+        } else {
+            body.to_parent(time, scratch, model);
+            kernel::blend::blend(&mut out.planes, &scratch.planes, weight / (total + weight), None);
+        }
+        total += weight;
+    };
+    for (playback, weight) in layer.timeline.weighted() {
+        match (playback.source.body(), playback.clock.time) {
+            (body @ Body::Palettes(palettes), time) if playback.interpolate => {
+                let (frame, t) = palettes.grid.locate(time);
+                add(body, palettes.grid.time(frame), weight * (1.0 - t));
+                add(body, palettes.grid.time(frame + 1), weight * t);
+            }
+            (body, time) => add(body, time, weight),
+        }
+    }
+}
+
+/// Rewrites a layer's rotations so that, blended in full over `below`, its joints point where they did
+/// in model space.
+fn keep_model_rotations(
+    layer: &mut Planes,
+    below: &Planes,
+    mask: Option<&[Plane]>,
+    skeleton: &Skeleton,
+    rotations: &mut [[Quat; 2]],
+) {
+    for (lane, &parent) in skeleton.layout().parents.iter().enumerate() {
+        let [in_layer, in_result] = rotations[usize::from(parent)];
+        let wanted = quat::mul(in_layer, layer.rotation(lane));
+        let (from, to) = (below.rotation(lane), quat::mul(in_result.conjugate(), wanted));
+        let weight = mask.map_or(1.0, |mask| mask[lane / kernel::BLOCK].0[lane % kernel::BLOCK]);
+        let blended = quat::normalize(from + (quat::toward(to, from) - from) * weight);
+        rotations[lane + 1] = [wanted, quat::mul(in_result, blended)];
+        layer.set_rotation(lane, to);
+    }
+}

@@ -1,0 +1,107 @@
+use super::buffers::Work;
+use crate::kernel::Padded;
+use crate::math::Mat3x4;
+use crate::mesh::Mesh;
+use crate::skin::{Palette, Vertices};
+use crate::{JointId, Result, Transform};
+
+/// A place on a joint where something is attached: a sword in a hand, a hat on a head.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "attachment")]
+pub struct Socket {
+    joint: JointId,
+    offset: Mat3x4,
+}
+
+impl Socket {
+    /// A socket at `offset` in the joint's own space.
+    #[must_use]
+    pub fn new(joint: JointId, offset: impl Into<Mat3x4>) -> Self {
+        Self { joint, offset: offset.into() }
+    }
+
+    /// The joint that carries it.
+    #[must_use]
+    pub fn joint(&self) -> JointId {
+        self.joint
+    }
+
+    /// Its place in the joint's own space.
+    #[must_use]
+    pub fn offset(&self) -> Mat3x4 {
+        self.offset
+    }
+}
+
+/// One computed pose, from [`Player::evaluate`](super::Player::evaluate). Joints, sockets and palette
+/// all include this frame's overrides.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    work: &'a Work,
+    model: &'a [Padded],
+    palette: Palette<'a>,
+}
+
+impl<'a> Frame<'a> {
+    #[inline]
+    pub(super) fn new(work: &'a Work, model: &'a [Padded], palette: Palette<'a>) -> Self {
+        Self { work, model, palette }
+    }
+
+    /// The transforms that a shader takes.
+    #[must_use]
+    #[inline]
+    pub fn palette(&self) -> Palette<'a> {
+        self.palette
+    }
+
+    /// One weight for each of the asset's morphs.
+    #[must_use]
+    pub fn morph_weights(&self) -> &'a [f32] {
+        &self.work.morph_weights
+    }
+
+    /// A joint in model space.
+    #[must_use]
+    pub fn joint(&self, joint: JointId) -> Mat3x4 {
+        self.model[self.work.pose.skeleton().layout().slot(joint)].into()
+    }
+
+    /// A socket in model space. Times the character's own matrix, it places the attachment.
+    #[must_use]
+    pub fn socket(&self, socket: &Socket) -> Mat3x4 {
+        self.joint(socket.joint) * socket.offset
+    }
+
+    /// A joint in parent space.
+    #[must_use]
+    #[doc(alias = "local")]
+    pub fn joint_in_parent(&self, joint: JointId) -> Transform {
+        if self.work.has_pose {
+            return self.work.pose.joint(joint);
+        }
+        let skeleton = self.work.pose.skeleton();
+        let above = skeleton.parent(joint).map_or(Mat3x4::IDENTITY, |parent| self.joint(parent));
+        above.inverse().map_or(skeleton.rest(joint), |inverse| {
+            Transform::from_matrix(inverse * self.joint(joint))
+                .with_signs_of(skeleton.rest(joint).scale)
+        })
+    }
+
+    /// A joint in parent space as the clips left it, before any override.
+    #[must_use]
+    pub fn animated(&self, joint: JointId) -> Transform {
+        match self.work.animated.binary_search_by_key(&joint, |&(joint, _)| joint) {
+            Ok(index) => self.work.animated[index].1,
+            Err(_) => self.joint_in_parent(joint),
+        }
+    }
+
+    /// Morphs and skins one of the asset's meshes on the CPU.
+    ///
+    /// # Errors
+    /// The mesh needs more bones than this asset has.
+    pub fn skin(&self, mesh: &Mesh, vertices: &mut Vertices) -> Result<()> {
+        vertices.skin(mesh, self.palette, self.morph_weights())
+    }
+}

@@ -1,0 +1,95 @@
+use super::clock::{Repeat, Speed};
+use crate::curve::Ease;
+use crate::{Result, Time};
+
+/// How to play a clip: `Play::looping().fade(0.2)`.
+///
+/// The numbers are checked by the call that takes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Play {
+    repeat: Repeat,
+    speed: f32,
+    start: Option<f32>,
+    fade: Option<f32>,
+    ease: Ease,
+    interpolate: bool,
+}
+
+impl Play {
+    /// Plays to the end, and holds the last pose.
+    pub const fn once() -> Self {
+        Self::new(Repeat::Once)
+    }
+
+    /// Starts over at each end.
+    pub const fn looping() -> Self {
+        Self::new(Repeat::Loop)
+    }
+
+    /// Turns round at each end.
+    pub const fn ping_pong() -> Self {
+        Self::new(Repeat::PingPong)
+    }
+
+    const fn new(repeat: Repeat) -> Self {
+        Self { repeat, speed: 1.0, start: None, fade: None, ease: Ease::LINEAR, interpolate: false }
+    }
+
+    /// Cross-fades over this many seconds, while both clips keep moving. By default the time is the
+    /// old clip's [`fade_out`](crate::Clip::fade_out) plus the new clip's
+    /// [`fade_in`](crate::Clip::fade_in).
+    pub const fn fade(self, seconds: f32) -> Self {
+        Self { fade: Some(seconds), ..self }
+    }
+
+    /// Shows the clip at once, with no fade.
+    pub const fn cut(self) -> Self {
+        self.fade(0.0)
+    }
+
+    /// Sets the pace of the fade, which is linear by default. A fade does not overshoot.
+    pub const fn ease(self, ease: Ease) -> Self {
+        Self { ease, ..self }
+    }
+
+    /// Sets this clip's speed, from -1,000 to 1,000; 1 by default. A negative one plays backwards.
+    pub const fn speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Starts this many seconds into the clip. By default a clip starts at its start, or at its end
+    /// if it will run backwards.
+    pub const fn start_at(self, seconds: f32) -> Self {
+        Self { start: Some(seconds), ..self }
+    }
+
+    /// Makes a level-2 clip compute the poses between its frames, as the other levels always do,
+    /// instead of lending out the nearest frame.
+    pub const fn interpolated(self) -> Self {
+        Self { interpolate: true, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn checked(self) -> Result<Cue> {
+        Ok(Cue {
+            repeat: self.repeat,
+            speed: Speed::new(self.speed)?,
+            start: self.start.map(Time::from_seconds).transpose()?,
+            fade: self.fade.map(Time::fade).transpose()?,
+            ease: self.ease,
+            interpolate: self.interpolate,
+        })
+    }
+}
+
+/// A [`Play`] whose numbers are known to be sound.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cue {
+    pub repeat: Repeat,
+    pub speed: Speed,
+    pub start: Option<Time>,
+    pub fade: Option<Time>,
+    pub ease: Ease,
+    pub interpolate: bool,
+}

@@ -1,0 +1,273 @@
+//! All playback state as bytes, as `docs/file-format.md` specifies them.
+
+use arrayvec::ArrayVec;
+
+use super::clock::{Clock, Repeat, Speed};
+use super::fade::{Fade, Weight};
+use super::overrides::Override;
+use super::play::Cue;
+use super::skipping::Skipping;
+use super::timeline::{Playback, SLOTS};
+use super::{LayerState, Player};
+use crate::clip::RootMotion;
+use crate::error::ensure;
+use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_enum, wire_struct};
+use crate::{Asset, Clip, Error, Result, Time, names};
+
+const MAGIC: [u8; 4] = *b"SNWP";
+const VERSION: u32 = 1;
+
+/// All that a [`Player`] is doing: clips, clocks, running fades, queues, weights and overrides.
+///
+/// Restored, the player goes on bit for bit as it would have, on any platform. Set-up is not in it:
+/// restore it to a player of the same asset with the same layers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Snapshot(pub(crate) Vec<u8>);
+
+impl Snapshot {
+    /// The bytes, for a save game or the network.
+    #[must_use]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// A snapshot from its bytes. They are checked when it is restored.
+    #[must_use]
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Self {
+        Self(bytes.into())
+    }
+
+    /// Replaces the content with a header, what `put` writes, and a checksum.
+    pub(crate) fn seal(&mut self, magic: [u8; 4], put: impl FnOnce(&mut Writer)) {
+        self.0.clear();
+        (magic, VERSION).put(&mut self.0);
+        put(&mut self.0);
+        crc32fast::hash(&self.0).put(&mut self.0);
+    }
+
+    /// What `put` wrote.
+    pub(crate) fn open(&self, magic: [u8; 4], owner: &str) -> Result<&[u8]> {
+        let fault = |message: String| Err(Error::Format(message));
+        let Some((covered, checksum)) = self.0.strip_prefix(&magic).and(self.0.split_last_chunk())
+        else {
+            return fault(format!("this is not a snapshot of a {owner}"));
+        };
+        let mut input = Reader::new(covered);
+        match input.get::<([u8; 4], u32)>() {
+            Ok((_, version)) if crc32fast::hash(covered) == u32::from_le_bytes(*checksum) => {
+                match version {
+                    VERSION => Ok(input.remaining()),
+                    _ => fault(format!(
+                        "the snapshot is of version {version}, but this Sinew reads {VERSION}"
+                    )),
+                }
+            }
+            _ => fault("the snapshot is damaged or cut short".into()),
+        }
+    }
+}
+
+wire_enum!(Repeat, "way to repeat", { Once = 0, Loop = 1, PingPong = 2 });
+wire_struct!(Speed { factor, remainder });
+wire_struct!(Clock { time, speed, repeat, returning, fresh, ended });
+wire_struct!(Fade { elapsed, length, ease });
+wire_struct!(Weight { from, to });
+wire_struct!(Cue { repeat, speed, start, fade, ease, interpolate });
+wire_struct!(Override { joint, translation, rotation, scale, turn });
+
+impl Player {
+    /// Records all playback state.
+    #[must_use]
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        self.snapshot_into(&mut snapshot);
+        snapshot
+    }
+
+    /// As [`snapshot`](Self::snapshot), in the memory of an old one.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
+        snapshot.seal(MAGIC, |out| self.put_state(out));
+    }
+
+    /// Goes back to a snapshot, with no events or root motion. It allocates nothing.
+    ///
+    /// Clips are found by name, so a save game outlives a new export of the asset.
+    ///
+    /// # Errors
+    /// The snapshot is damaged, has other layers, or plays a clip that the asset lacks.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.restore_with(snapshot, &[])
+    }
+
+    /// As [`restore`](Self::restore), for a player that plays clips which are not the asset's: built,
+    /// baked or given markers at run time. Each of `clips` needs a name of its own.
+    ///
+    /// # Errors
+    /// As for [`restore`](Self::restore).
+    pub fn restore_with(&mut self, snapshot: &Snapshot, clips: &[Clip]) -> Result<()> {
+        let state = snapshot.open(MAGIC, "player")?;
+        self.get_state(state, clips, Pass::Check)?;
+        self.get_state(state, clips, Pass::Apply)
+    }
+
+    pub(crate) fn put_state(&self, out: &mut Writer) {
+        (self.speed, self.paused, (self.skipping.skip, self.skipping.skipped)).put(out);
+        put_each(out, self.layers.iter(), |layer, out| put_layer(layer, &self.asset, out));
+        put_each(out, self.overrides.iter(), |entry, out| {
+            put_str(self.asset.skeleton().name(entry.joint), out);
+            entry.put(out);
+        });
+    }
+
+    /// The state is read twice, so that a fault leaves the player as it was without a copy of it.
+    pub(crate) fn get_state(&mut self, state: &[u8], clips: &[Clip], pass: Pass) -> Result<()> {
+        let input = &mut Reader::new(state);
+        let (speed, paused, (skip, skipped)): (Speed, bool, (u32, u32)) = input.get()?;
+        check_speed(speed)?;
+        let (found, wanted) = (input.get::<usize>()?, self.layers.len());
+        ensure!(found == wanted, "the snapshot has {found} layers, but this player has {wanted}");
+        for layer in &mut self.layers {
+            get_layer(input, layer, &Library { asset: &self.asset, clips }, pass)?;
+        }
+        if pass == Pass::Apply {
+            (self.speed, self.paused, self.skipping) =
+                (speed, paused, Skipping::new(skip, skipped));
+            self.root_motion = RootMotion::NONE;
+            self.events.clear();
+            self.overrides.clear();
+        }
+        for _ in 0..input.get::<u32>()? {
+            let (name, mut entry, skeleton) =
+                (input.str()?, input.get::<Override>()?, self.asset.skeleton());
+            if skeleton
+                .joint_at(entry.joint.index())
+                .is_none_or(|joint| skeleton.name(joint) != name)
+            {
+                entry.joint = skeleton.joint(name)?;
+            }
+            ensure!(entry.is_sound(), "the snapshot has an override that is not finite");
+            if pass == Pass::Apply {
+                self.store_override(entry);
+            }
+        }
+        input.finish()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pass {
+    Check,
+    Apply,
+}
+
+fn put_layer(layer: &LayerState, asset: &Asset, out: &mut Writer) {
+    let timeline = &layer.timeline;
+    put_str(layer.name(), out);
+    (layer.weight, layer.weight_fade).put(out);
+    ((timeline.fade, timeline.waiting), timeline.empty, (timeline.changed, timeline.cuts_in))
+        .put(out);
+    put_each(out, timeline.playbacks.iter(), |playback, out| {
+        put_clip(&playback.source, asset, out);
+        (playback.clock, playback.weight, (playback.current, playback.interpolate)).put(out);
+    });
+    put_each(out, timeline.queue.iter(), |(clip, cue), out| {
+        put_clip(clip, asset, out);
+        cue.put(out);
+    });
+}
+
+fn get_layer(
+    input: &mut Reader<'_>,
+    layer: &mut LayerState,
+    library: &Library<'_>,
+    pass: Pass,
+) -> Result<()> {
+    let name = input.str()?;
+    ensure!(
+        name == layer.name(),
+        "the snapshot has layer {name:?} where this player has {:?}",
+        layer.name()
+    );
+    let (weight, weight_fade): (Weight, Fade) = input.get()?;
+    let ((fade, waiting), empty, (changed, cuts_in)): ((Fade, Option<Fade>), Weight, _) =
+        input.get()?;
+    let mut playbacks = ArrayVec::<_, SLOTS>::new();
+    for _ in 0..input.get::<u32>()? {
+        let playback = get_playback(input, library)?;
+        ensure!(playbacks.try_push(playback).is_ok(), "the snapshot fades too many clips at once");
+    }
+    let weights = playbacks.iter().map(|playback| playback.weight).chain([empty]);
+    let sound = [fade, weight_fade]
+        .into_iter()
+        .chain(waiting)
+        .all(|fade| (Time::ZERO..=fade.length).contains(&fade.elapsed))
+        && weights
+            .clone()
+            .chain([weight])
+            .all(|w| (0.0..=1.0).contains(&w.from) && (0.0..=1.0).contains(&w.to))
+        && (weights.map(|weight| weight.at(fade.progress())).sum::<f32>() - 1.0).abs() < 0.01
+        && playbacks.iter().filter(|playback| playback.current).count() <= 1
+        && (waiting.is_none() || fade.is_running())
+        && playbacks.iter().filter(|playback| playback.weight != Weight::default()).count() < SLOTS
+        && (waiting.is_none()
+            || playbacks.iter().filter(|p| p.current || p.weight.to > 0.0).count() < SLOTS);
+    ensure!(sound, "the snapshot has a fade that cannot be");
+    let timeline = &mut layer.timeline;
+    if pass == Pass::Apply {
+        (layer.weight, layer.weight_fade) = (weight, weight_fade);
+        (timeline.fade, timeline.waiting, timeline.empty) = (fade, waiting, empty);
+        (timeline.changed, timeline.cuts_in, timeline.playbacks) = (changed, cuts_in, playbacks);
+        timeline.queue.clear();
+    }
+    for _ in 0..input.get::<u32>()? {
+        let (clip, cue) = (library.get(input)?, input.get::<Cue>()?);
+        check_speed(cue.speed)?;
+        ensure!(
+            cue.fade.is_none_or(|fade| fade >= Time::ZERO),
+            "the snapshot has a fade that cannot be"
+        );
+        if pass == Pass::Apply {
+            timeline.queue.push((clip, cue));
+        }
+    }
+    Ok(())
+}
+
+fn get_playback(input: &mut Reader<'_>, library: &Library<'_>) -> Result<Playback<Clip>> {
+    let source = library.get(input)?;
+    let (mut clock, weight, (current, interpolate)): (Clock, _, _) = input.get()?;
+    check_speed(clock.speed)?;
+    clock.fit(&source);
+    Ok(Playback { source, clock, weight, current, interpolate })
+}
+
+fn check_speed(speed: Speed) -> Result<()> {
+    Speed::new(speed.get()).map(drop)
+}
+
+/// The index tells the asset's clips from others, and same-named ones apart.
+fn put_clip(clip: &Clip, asset: &Asset, out: &mut Writer) {
+    put_str(clip.name(), out);
+    asset.clips().iter().position(|other| other == clip).put(out);
+}
+
+/// Where a snapshot's clips are looked for.
+struct Library<'a> {
+    asset: &'a Asset,
+    clips: &'a [Clip],
+}
+
+impl Library<'_> {
+    fn get(&self, input: &mut Reader<'_>) -> Result<Clip> {
+        let (name, index) = (input.str()?, input.get::<Option<usize>>()?);
+        let Some(index) = index else {
+            let clip = self.clips.iter().find(|clip| clip.name() == name).ok_or_else(|| {
+                Error::Invalid(format!("the snapshot plays a clip {name:?} that is not the asset's; give it to `restore_with`"))
+            })?;
+            return clip.check_skin(self.asset.skin()).map(|()| clip.clone());
+        };
+        let own = self.asset.clips();
+        let clip = own.get(index).into_iter().chain(own).find(|clip| clip.name() == name);
+        clip.cloned().ok_or_else(|| names::not_found("clip", name, own.iter().map(Clip::name)))
+    }
+}

@@ -1,0 +1,174 @@
+//! Letting time pass: clocks, events and root motion. Nothing here touches a joint.
+//!
+//! A step is cut at every instant at which something happens, in any layer. So events come out in
+//! order, each with the weights of its own instant, however the time was split into updates.
+
+use super::clock::Passing;
+use super::event::Cause;
+use super::fade::Weight;
+use super::layer::Mode;
+use super::timeline::SLOTS;
+use super::{Event, LayerId, LayerState, Player};
+use crate::clip::RootMotion;
+use crate::{JointId, Result, Time};
+
+impl Player {
+    /// Lets `seconds` pass, and replaces the [events](Self::events) and the
+    /// [root motion](Self::root_motion) with those of this step.
+    ///
+    /// # Errors
+    /// The step is negative, not finite, or more than a million loops of a clip. To run backwards,
+    /// [set the speed](Self::set_speed).
+    #[inline]
+    pub fn update(&mut self, seconds: impl Into<f64>) -> Result<()> {
+        self.advance(Time::step(seconds.into())?)
+    }
+
+    /// As [`update`](Self::update), by an exact time.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    pub fn advance(&mut self, step: Time) -> Result<()> {
+        let mut left = self.begin_update(step)?;
+        while left > Time::ZERO {
+            let step = self.quiet(left);
+            self.pass(step);
+            left -= step;
+        }
+        Ok(())
+    }
+
+    /// Forgets the last update's results. Returns the step at the player's speed.
+    #[inline]
+    pub(crate) fn begin_update(&mut self, step: Time) -> Result<Time> {
+        if step < Time::ZERO {
+            return Time::step(step.seconds());
+        }
+        let mut speed = self.speed;
+        let step = if self.paused { Time::ZERO } else { speed.scale(step) };
+        // A second is at most a million of the shortest loop at the highest speed.
+        if step > Time::SECOND {
+            self.layers.iter().try_for_each(|layer| layer.timeline.check_step(step))?;
+        }
+        self.speed = speed;
+        self.events.clear();
+        self.root_motion = RootMotion::NONE;
+        self.skipping.count_update();
+        self.announce_changes();
+        Ok(step)
+    }
+
+    /// The time until something next happens: at least a tick, and at most `limit`.
+    #[inline]
+    pub(crate) fn quiet(&self, limit: Time) -> Time {
+        let reversed = self.speed.is_backwards();
+        self.layers.iter().fold(limit, |limit, layer| {
+            layer.timeline.quiet(reversed, layer.weight_fade.quiet(limit))
+        })
+    }
+
+    /// Lets `step` pass, which is within [`quiet`](Self::quiet).
+    #[inline]
+    pub(crate) fn pass(&mut self, step: Time) {
+        let (reversed, mut travel) = (self.speed.is_backwards(), None);
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            pass_layer(layer, LayerId(index as u8), reversed, step, &mut self.events, &mut travel);
+        }
+        if let Some((_, motion)) = travel {
+            self.root_motion = self.root_motion.then(motion);
+        }
+        self.announce_changes();
+    }
+
+    #[inline]
+    pub(crate) fn announce_changes(&mut self) {
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            if std::mem::take(&mut layer.timeline.changed)
+                && let Some(playback) = layer.timeline.current()
+            {
+                let weight = playback.weight.at(layer.timeline.fade.progress()) * layer.weight();
+                let (clip, layer) = (playback.source.clone(), LayerId(index as u8));
+                self.events.push(Event { clip, cause: Cause::Change, weight, layer });
+            }
+        }
+    }
+}
+
+/// The root motion of the layers so far, with the joint that it was taken from.
+type Travel = Option<(JointId, RootMotion)>;
+
+#[inline]
+fn pass_layer(
+    layer: &mut LayerState,
+    id: LayerId,
+    reversed: bool,
+    step: Time,
+    events: &mut Vec<Event>,
+    travel: &mut Travel,
+) {
+    let travels =
+        travel.is_some() || layer.timeline.playbacks.iter().any(|p| p.source.has_root_motion());
+    if travels && !matches!(layer.settings.mode, Mode::Additive(_)) {
+        return pass_travelling(layer, id, reversed, step, events, travel);
+    }
+    pass_clips(layer, id, reversed, step, events, |_, _, _, _| {});
+}
+
+/// Fires a layer's events, and tells `moved` of each stretch that a clip has run.
+#[inline]
+fn pass_clips(
+    layer: &mut LayerState,
+    id: LayerId,
+    reversed: bool,
+    step: Time,
+    events: &mut Vec<Event>,
+    mut moved: impl FnMut(usize, &crate::Clip, [Time; 2], Weight),
+) {
+    layer.weight_fade.advance(step);
+    let (own, own_fade) = (layer.weight, &layer.weight_fade);
+    layer.timeline.advance(reversed, step, |slot, clip, passing, weight| {
+        let cause = match passing {
+            Passing::Moved(from, to) => return moved(slot, clip, [from, to], weight),
+            Passing::Marker(index) => Cause::Marker(index as u32),
+            Passing::Loop => Cause::Loop,
+            Passing::End => Cause::End,
+        };
+        let weight = weight.to * own.at(own_fade.progress());
+        events.push(Event { clip: clip.clone(), cause, weight, layer: id });
+    });
+}
+
+/// Root motion is blended as deltas, each by its mean weight over the step.
+fn pass_travelling(
+    layer: &mut LayerState,
+    id: LayerId,
+    reversed: bool,
+    step: Time,
+    events: &mut Vec<Event>,
+    travel: &mut Travel,
+) {
+    // The timeline may start another fade at the step's end, so the coverage is taken before.
+    let (mut fade, empty) = (layer.timeline.fade, layer.timeline.empty);
+    let (empty_before, weight_before) = (empty.at(fade.progress()), layer.weight());
+    fade.advance(step);
+    let coverage = 1.0 - empty_before.midpoint(empty.at(fade.progress()));
+
+    let (mut joint, below) =
+        (travel.map(|(joint, _)| joint), travel.map_or(RootMotion::NONE, |(_, motion)| motion));
+    let mut deltas = [(RootMotion::NONE, 0.0); SLOTS];
+    pass_clips(layer, id, reversed, step, events, |slot, clip, [from, to], weight| {
+        if let Some(root) = clip.root_track() {
+            joint = Some(root.joint);
+            deltas[slot] =
+                (deltas[slot].0.then(root.between(from, to)), weight.from.midpoint(weight.to));
+        }
+    });
+    let Some(joint) = joint else { return };
+    let masked = layer.settings.mask.as_ref().map_or(1.0, |mask| mask.weight(joint));
+    let share = weight_before.midpoint(layer.weight()) * masked;
+    let below = RootMotion::NONE.plus(below, 1.0 - share * coverage);
+    *travel = Some((
+        joint,
+        deltas.into_iter().fold(below, |sum, (delta, weight)| sum.plus(delta, weight * share)),
+    ));
+}
