@@ -148,7 +148,10 @@ impl<'a> Keys<'a> {
         };
         let times = accessor::floats(source, sampler.input, 1)?;
         source.spend(times.len(), size_of::<f64>())?;
-        let times = times.into_iter().map(f64::from).collect();
+        let mut times: Vec<_> = times.into_iter().map(f64::from).collect();
+        if interpolation == Interpolation::Linear {
+            close_jumps(&mut times);
+        }
         Ok(Self { source, times, output: sampler.output, interpolation })
     }
 
@@ -190,5 +193,17 @@ impl<'a> Keys<'a> {
             Key::new(time, value(part(1))).bezier(left, handle((index + 1).min(keys - 1), part(2)))
         };
         (0..count).map(|lane| Ok(Channel::new((0..keys).map(|index| key(index, lane)))?)).collect()
+    }
+}
+
+/// Linear keys cannot jump, so exporters write two keys a moment apart, which no frame rate could
+/// follow. This puts the first at the time of the second.
+fn close_jumps(times: &mut [f64]) {
+    for index in 1..times.len() {
+        // 0.2 ms, or a few steps of an `f32` late in a long clip.
+        let moment = (times[index] * 1e-6).max(2e-4);
+        if (0.0..moment).contains(&(times[index] - times[index - 1])) {
+            times[index - 1] = times[index];
+        }
     }
 }

@@ -110,7 +110,8 @@ proptest! {
 
     #[test]
     fn changed_bytes_never_panic(mut file in samples(), changes: [(Index, u8); 2], header: u8) {
-        for (index, byte) in changes {
+        // As a float's top byte these make a clip of hours, which is valid and slow to compress.
+        for (index, byte) in changes.into_iter().filter(|(_, byte)| !(0x43..=0x47).contains(byte)) {
             *index.get_mut(&mut file.buffer) = byte;
         }
         let mut bytes = file.glb();

@@ -148,6 +148,21 @@ fn eased_looping_and_jumping_curves_share_one_sampler() {
 }
 
 #[test]
+fn a_joint_that_both_slides_and_jumps_keeps_its_jump() {
+    let skeleton = one_joint();
+    let keys =
+        [(0.0, 0.0), (0.5, 1.0), (0.7, 5.0), (1.0, 6.0)].map(|(t, x)| Key::new(t, Vec3::X * x));
+    let channel = Channel::new(keys.map(|key| if key.time() == 0.5 { key.step() } else { key }));
+    let joint = skeleton.joint("Only").unwrap();
+    let clip = Clip::builder("Clip", &skeleton).translation(joint, channel.unwrap()).build();
+    let back = read_back(&Asset::builder(&skeleton).clip(clip.unwrap()).build().unwrap());
+    for (time, x) in [(0.25, 0.5), (0.699_99, 1.0), (0.7, 5.0), (0.85, 5.5)] {
+        assert_near(&[Posed::at(&back, time).joint("Only")], &[[x, 0.0, 0.0]]);
+    }
+    assert_eq!(back.clips()[0].frame_rate(), 30.0);
+}
+
+#[test]
 fn what_one_clip_moves_has_a_channel_in_every_clip() {
     let mut file = Gltf::triangle();
     file.tween(0, "translation", [0.0; 3], [1.0; 3]);
