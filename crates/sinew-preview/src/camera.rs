@@ -103,7 +103,7 @@ struct Extent {
 struct Side {
     outward: DVec3,
     reach: f64,
-    /// The reach of the points dropped to height 0.
+    /// The reach of the scenes' middles, dropped to height 0.
     footprint: f64,
 }
 
@@ -114,6 +114,9 @@ impl Side {
 
     fn include(&mut self, point: DVec3) {
         self.reach = self.reach.max(self.outward.dot(point));
+    }
+
+    fn include_floor_under(&mut self, point: DVec3) {
         self.footprint = self.footprint.max(self.outward.dot(point.with_y(0.0)));
     }
 
@@ -132,13 +135,16 @@ impl Extent {
     }
 
     fn include(&mut self, points: impl IntoIterator<Item = DVec3>) {
-        let mut sole = None;
+        let (mut min, mut max) = (DVec3::MAX, DVec3::MIN);
         for point in points {
-            (self.min, self.max) = (self.min.min(point), self.max.max(point));
-            sole = Some(point.y.min(sole.unwrap_or(point.y)));
+            (min, max) = (min.min(point), max.max(point));
             self.sides.iter_mut().chain([&mut self.front]).for_each(|side| side.include(point));
         }
-        self.highest_sole = self.highest_sole.max(sole.unwrap_or(f64::MIN));
+        if min.x <= max.x {
+            (self.min, self.max) = (self.min.min(min), self.max.max(max));
+            self.highest_sole = self.highest_sole.max(min.y);
+            self.sides.iter_mut().for_each(|side| side.include_floor_under(min.midpoint(max)));
+        }
     }
 
     /// Gives nothing, or a single point, a size.
