@@ -138,8 +138,7 @@ impl<'a> Clip<'a> {
             duration: clip.duration(),
             frames: clip.frame_count(),
             frame_rate: clip.frame_rate(),
-            // Parent space is the only level that the runtime stores.
-            level: 0,
+            level: clip.level() as u8,
             size: clip.size_in_bytes(),
             error: clip.accuracy().at_frames,
             error_between_frames: clip.accuracy().between_frames,

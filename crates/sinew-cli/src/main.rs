@@ -2,6 +2,7 @@
 
 mod console;
 mod convert;
+mod demo;
 mod inspect;
 mod numbers;
 mod output;
@@ -30,6 +31,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Convert, play and draw the built-in character
+    Demo(demo::Args),
     /// Convert a model and its clips to .sinew or .glb
     Convert(convert::Args),
     /// List a file's joints, meshes, materials and clips
@@ -43,6 +46,7 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, console } = Cli::parse();
     let result = match command {
+        Command::Demo(args) => demo::run(&args, console),
         Command::Convert(args) => convert::run(&args, console),
         Command::Inspect(args) => inspect::run(&args, console),
         Command::Pose(args) => pose::run(&args, console),

@@ -45,6 +45,11 @@ enum Influences {
 }
 
 impl Source {
+    /// A file to read with the default options.
+    pub fn new(file: PathBuf) -> Self {
+        Self { file, ..Self::default() }
+    }
+
     /// Reads the file, showing progress and warnings.
     pub fn load(&self, console: Console) -> Result<Asset> {
         Ok(self.convert(console)?.asset().clone())
