@@ -30,6 +30,15 @@
 //! | `JumpUp` | no | From `Idle`'s first pose to the top of a jump; the hips carry the height |
 //! | `JumpDown` | no | From there to the ground, and back to `Idle`'s first pose |
 //! | `Attack` | no | From and to `Idle`'s first pose; also made for a mask of `Spine` and above |
+//!
+//! # Files
+//!
+//! After a change to the character, write `assets/` again, the second step with Blender:
+//!
+//! ```text
+//! cargo run -p sinew-cli --example export_mannequin
+//! blender --background --python crates/sinew-mannequin/export_fbx.py
+//! ```
 
 mod angle;
 mod model;
@@ -51,6 +60,11 @@ pub const WALK_SPEED: f32 = 1.4;
 pub const RUN_SPEED: f32 = 3.6;
 /// The same for `CrouchWalk`.
 pub const CROUCH_WALK_SPEED: f32 = 0.8;
+
+/// The character as a binary glTF file, written from [`asset`].
+pub const GLB: &[u8] = include_bytes!("../assets/mannequin.glb");
+/// The character as a binary FBX file in centimetres, exported by Blender from [`GLB`].
+pub const FBX: &[u8] = include_bytes!("../assets/mannequin.fbx");
 
 const VALID: &str = "the mannequin is made from constants, which its tests check";
 

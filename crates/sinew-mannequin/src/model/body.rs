@@ -29,7 +29,7 @@ const HEAD: &[(Paint, Section)] = &[
 ];
 
 fn head() -> Part {
-    let helmet = Loft { sections: HEAD, sides: 24, spacing: 0.036, squareness: 2.15 };
+    let helmet = Loft { sections: HEAD, sides: 24, spacing: 0.03, squareness: 2.15 };
     let plate = |paint, centre, reach, squareness, thickness, sides| {
         helmet.plate(&Plate { paint, centre, reach, squareness, thickness, sides })
     };
@@ -49,7 +49,7 @@ const TORSO: &[(Paint, Section)] = &[
     (Trim, [1521, 0, -12, 60, 55, 57, -14]),
     (Trim, [1526, 0, -12, 68, 63, 64, -15]),
     (Shell, [1508, 0, -12, 86, 72, 72, -16]),
-    (Shell, [1474, 0, -10, 162, 92, 88, -10]),
+    (Shell, [1472, 0, -10, 156, 92, 88, -10]),
     (Shell, [1425, 0, -8, 184, 114, 100, -4]),
     (Shell, [1355, 0, -4, 168, 128, 106, -4]),
     (Shell, [1300, 0, -2, 153, 122, 100, -18]),
@@ -104,8 +104,8 @@ const ARM: &[(Paint, Section)] = &[
     (Shell, [-505, 0, 0, 30, 35, 35, 0]),
     (Suit, [-518, 0, 0, 29, 34, 34, 0]),
     (Suit, [-521, 0, 0, 22, 28, 28, 0]),
-    (Suit, [-550, 0, 0, 19, 27, 27, 0]),
-    (Suit, [-570, 0, 0, 0, 0, 0, 0]),
+    (Shell, [-540, 0, 0, 21, 29, 29, 0]),
+    (Shell, [-570, 0, 0, 0, 0, 0, 0]),
 ];
 
 fn arm(side: Side) -> Part {

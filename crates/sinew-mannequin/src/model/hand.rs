@@ -30,7 +30,7 @@ pub fn part(side: Side) -> Part {
     for (across, length) in FINGERS {
         let knuckle = GRIP.with_x(0.0) + across_palm * (across / across_palm.z);
         let (length, curl) =
-            if closed { (length, -GRIP.x) } else { (length - 12, 0.048 + 0.35 * across) };
+            if closed { (length + 12, -GRIP.x) } else { (length - 12, 0.048 + 0.35 * across) };
         hand = hand.with(digit(length, 11, curl).placed(DAffine3::from_translation(knuckle)));
     }
     let (aim, curl) = match side {
