@@ -1,5 +1,6 @@
 //! The `sinew` command. Each command has a file of its name; the other modules are what they share.
 
+mod bench;
 mod console;
 mod convert;
 mod demo;
@@ -41,6 +42,8 @@ enum Command {
     Pose(pose::Args),
     /// Draw a pose to a PNG or a clip to a GIF
     Render(render::Args),
+    /// Time sampling, playing and blending on a crowd
+    Bench(bench::Args),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(&args, console),
         Command::Inspect(args) => inspect::run(&args, console),
         Command::Pose(args) => pose::run(&args, console),
+        Command::Bench(args) => bench::run(&args, console),
         Command::Render(args) => render::run(&args, console),
     };
     match result {

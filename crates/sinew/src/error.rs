@@ -32,7 +32,7 @@ pub enum Error {
         matches: Vec<String>,
     },
     /// A number is NaN, infinite or outside its range.
-    #[error("{what} is {found}, but must be {expected}")]
+    #[error("{what} is {found:?}, but must be {expected}")]
     #[non_exhaustive]
     BadNumber {
         /// What the number stands for.

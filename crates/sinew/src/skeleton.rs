@@ -160,10 +160,12 @@ impl Skeleton {
         self.0.rest_in_model[joint.index()]
     }
 
-    /// The diagonal of the box around the joints at rest, in metres.
+    /// The diagonal of the box around the joints at rest, in metres. A joint with neither parent nor
+    /// child, such as a camera that was exported with the rig, does not count.
     #[must_use]
     pub fn size(&self) -> f32 {
-        let positions = self.0.rest_in_model.iter().map(Mat3x4::translation);
+        let linked = self.joints().filter_map(|joint| Some([joint, self.parent(joint)?])).flatten();
+        let positions = linked.map(|joint| self.rest_in_model(joint).translation());
         let (min, max) = (positions.clone().reduce(Vec3::min), positions.reduce(Vec3::max));
         min.zip(max).map_or(0.0, |(min, max)| min.distance(max))
     }

@@ -41,7 +41,7 @@ impl Grid {
     }
 
     /// The frame rate that `keys`, sorted and distinct, were made at: the first usual one that has a
-    /// frame on each, or else their own spacing if it is even, or else 30.
+    /// frame on each, or else their own spacing if it is even or dense, or else 30.
     pub fn rate_of(keys: &[Time]) -> f64 {
         const USUAL: [f64; 13] = [
             30.0,
@@ -58,18 +58,13 @@ impl Grid {
             120.0,
             240.0,
         ];
-        let span =
-            keys.first().zip(keys.last()).map_or(0.0, |(&first, &last)| (last - first).seconds());
-        let own = (keys.len() as f64 - 1.0) / span;
-        let own = (own * (24.0 / own).ceil()).min(1000.0);
         // The last frame is always at the end, so the last key need not be on the grid.
         let inner = &keys[..keys.len().saturating_sub(1)];
+        let span = inner.first().zip(inner.last()).map(|(&first, &last)| (last - first).seconds());
+        let spacing = span.map_or(f64::NAN, |span| (inner.len() - 1) as f64 / span);
+        let own = (spacing * (24.0 / spacing).ceil()).min(1000.0);
         let fits = |&rate: &f64| inner.iter().all(|&key| on_frame(key, rate));
-        USUAL
-            .into_iter()
-            .chain([own])
-            .find(fits)
-            .unwrap_or(if keys.len() as f64 > span * 30.0 && span > 0.0 { own } else { 30.0 })
+        USUAL.into_iter().chain([own]).find(fits).unwrap_or(if spacing > 30.0 { own } else { 30.0 })
     }
 
     /// The grid with a frame between each two of this one's, unless that is too many.

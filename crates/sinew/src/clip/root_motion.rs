@@ -59,8 +59,17 @@ impl RootMotion {
         character.rotation = quat::normalize(quat::mul(character.rotation, self.rotation()));
     }
 
-    pub(crate) fn plus(self, other: Self, weight: f32) -> Self {
-        Self::new(self.translation + other.translation * weight, self.yaw + other.yaw * weight)
+    /// The weighted sum of short motions. Each translation is taken as seen half way through its turn,
+    /// where a chord runs along its arc, so the error falls with the square of the step.
+    pub(crate) fn blend(motions: impl Iterator<Item = (Self, f32)>) -> Self {
+        let turned =
+            |translation, yaw| quat::rotate(Self::new(Vec3::ZERO, yaw).rotation(), translation);
+        let (mut translation, mut yaw) = (Vec3::ZERO, 0.0);
+        for (motion, weight) in motions.filter(|&(_, weight)| weight > 0.0) {
+            translation += turned(motion.translation, -motion.yaw / 2.0) * weight;
+            yaw += motion.yaw * weight;
+        }
+        Self::new(turned(translation, yaw / 2.0), yaw)
     }
 
     fn to_matrix(self) -> Mat3x4 {

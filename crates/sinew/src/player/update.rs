@@ -12,6 +12,9 @@ use super::{Event, LayerId, LayerState, Player};
 use crate::clip::RootMotion;
 use crate::{JointId, Result, Time};
 
+/// The longest stretch over which root motion is blended at once, so that a hitch stays on course.
+const BLEND_STEP: Time = Time::from_ticks(Time::SECOND.ticks() / 60);
+
 impl Player {
     /// Lets `seconds` pass, and replaces the [events](Self::events) and the
     /// [root motion](Self::root_motion) with those of this step.
@@ -62,9 +65,19 @@ impl Player {
     #[inline]
     pub(crate) fn quiet(&self, limit: Time) -> Time {
         let reversed = self.speed.is_backwards();
+        let limit = if limit > BLEND_STEP && self.blends_travel() { BLEND_STEP } else { limit };
         self.layers.iter().fold(limit, |limit, layer| {
             layer.timeline.quiet(reversed, layer.weight_fade.quiet(limit))
         })
+    }
+
+    fn blends_travel(&self) -> bool {
+        let mut playbacks = self.layers.iter().flat_map(|layer| &layer.timeline.playbacks);
+        let weighs = |layer: &LayerState| {
+            layer.is_fading() || layer.weight_fade.is_running() || layer.weight() < 1.0
+        };
+        (playbacks.clone().count() > 1 || self.layers.iter().any(weighs))
+            && playbacks.any(|playback| playback.source.has_root_motion())
     }
 
     /// Lets `step` pass, which is within [`quiet`](Self::quiet).
@@ -166,9 +179,6 @@ fn pass_travelling(
     let Some(joint) = joint else { return };
     let masked = layer.settings.mask.as_ref().map_or(1.0, |mask| mask.weight(joint));
     let share = weight_before.midpoint(layer.weight()) * masked;
-    let below = RootMotion::NONE.plus(below, 1.0 - share * coverage);
-    *travel = Some((
-        joint,
-        deltas.into_iter().fold(below, |sum, (delta, weight)| sum.plus(delta, weight * share)),
-    ));
+    let own = deltas.into_iter().map(|(delta, weight)| (delta, weight * share));
+    *travel = Some((joint, RootMotion::blend(own.chain([(below, 1.0 - share * coverage)]))));
 }

@@ -1,0 +1,105 @@
+//! `sinew bench`
+
+mod timing;
+mod workloads;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Serialize, Serializer};
+use sinew::{InstructionSet, Skinning};
+
+use crate::console::{self, Console};
+use crate::numbers;
+use crate::source::Source;
+use workloads::Crowd;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A model with clips, of which the first three are used [default: the built-in character]
+    file: Option<PathBuf>,
+    /// The size of the crowd
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    characters: u32,
+    /// How long to measure for
+    #[arg(long, value_name = "S", default_value_t = 2.0, value_parser = |text: &str| numbers::within(text, 0.0, 3600.0))]
+    seconds: f32,
+    /// The instructions to use: scalar, sse, avx2, avx512 or neon [default: the widest]
+    #[arg(long, value_name = "NAME", value_parser = instruction_set)]
+    simd: Option<InstructionSet>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    simd: &'static str,
+    joints: usize,
+    characters: u32,
+    #[serde(serialize_with = "as_object")]
+    ns_per_character: Vec<(&'static str, f64)>,
+    #[serde(serialize_with = "as_object")]
+    ns_per_vertex: Vec<(&'static str, f64)>,
+}
+
+pub fn run(args: &Args, console: Console) -> Result<()> {
+    let asset = match &args.file {
+        Some(file) => Source::new(file.clone()).load(console)?,
+        None => sinew_mannequin::asset(),
+    };
+    args.simd.map_or(Ok(()), InstructionSet::select)?;
+    let crowd = Crowd::new(&asset, args.characters as usize)?.with_context(|| {
+        format!("{}: there is no clip to play", args.file.clone().unwrap_or_default().display())
+    })?;
+    let mut per_character = crowd.workloads()?;
+    let mut per_vertex = Vec::new();
+    if crowd.vertices() > 0 {
+        per_vertex.push(("linear", crowd.skin(Skinning::Linear)?));
+        per_vertex.push(("dual_quat", crowd.skin(Skinning::DualQuat)?));
+    }
+    let mut all: Vec<_> =
+        per_character.iter_mut().chain(&mut per_vertex).map(|(_, work)| work).collect();
+    let mut times =
+        timing::best_times(&mut all, Duration::from_secs_f32(args.seconds))?.into_iter();
+    let mut share = |named: &[(&'static str, _)], count: usize| {
+        let pairs = named.iter().zip(&mut times);
+        pairs
+            .map(|((name, _), time)| (*name, (time / count as f64 * 100.0).round() / 100.0))
+            .collect()
+    };
+    let report = Report {
+        simd: InstructionSet::current().name(),
+        joints: asset.skeleton().len(),
+        characters: args.characters,
+        ns_per_character: share(&per_character, args.characters as usize),
+        ns_per_vertex: share(&per_vertex, crowd.vertices()),
+    };
+    if args.json { console::print_json(&report) } else { console::print(|out| report.write(out)) }
+}
+
+impl Report {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { simd, joints, characters, .. } = self;
+        writeln!(out, "{characters} characters of {joints} joints, on one thread, with {simd}.")?;
+        let row = |(name, time): &(&str, f64)| [name.to_string(), format!("{time:9.1} ns")];
+        console::table(out, ["Workload", "Per character"], self.ns_per_character.iter().map(row))?;
+        console::table(out, ["CPU skinning", "Per vertex"], self.ns_per_vertex.iter().map(row))
+    }
+}
+
+fn instruction_set(name: &str) -> Result<InstructionSet, String> {
+    InstructionSet::available().find(|set| set.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<_> = InstructionSet::available().map(InstructionSet::name).collect();
+        format!("this machine has {}", names.join(", "))
+    })
+}
+
+fn as_object<S: Serializer>(
+    pairs: &[(&'static str, f64)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().copied())
+}

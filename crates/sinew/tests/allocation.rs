@@ -1,0 +1,116 @@
+//! After set-up, a frame allocates nothing.
+
+#[path = "runtime/random.rs"]
+mod random;
+
+use sinew::curve::{Animation, Channel};
+use sinew::player::{Animator, Layer};
+use sinew::pose::{Mask, ModelPose, Pose};
+use sinew::skin::{PaletteBuffer, Vertices};
+use sinew::{Asset, Buffers, Play, Player, Skinning};
+
+fn allocations(work: impl FnOnce() -> sinew::Result<()>) -> u64 {
+    allocation_counter::measure(|| work().unwrap()).count_total
+}
+
+fn asset() -> Asset {
+    random::Random(7).asset(40, true, true)
+}
+
+#[test]
+fn the_counter_sees_an_allocation() {
+    assert_eq!(allocations(|| Ok(drop(std::hint::black_box(vec![1])))), 1);
+}
+
+#[test]
+fn a_frame_with_fades_layers_events_overrides_and_skinning_allocates_nothing() {
+    let asset = asset();
+    let (skeleton, joint) = (asset.skeleton(), asset.skeleton().joint("J5").unwrap());
+    for skinning in [Skinning::Linear, Skinning::DualQuat] {
+        let mut player = Player::new(&asset);
+        let mask = Mask::none(skeleton).with_subtree(joint, 1.0).unwrap();
+        let upper = player.add_layer(Layer::new("Upper").mask(mask).model_space()).unwrap();
+        let lean = player.add_layer(Layer::new("Lean").additive(Pose::new(skeleton))).unwrap();
+        let (mut buffers, mut vertices) = (Buffers::new(&asset, skinning), Vertices::default());
+        player.evaluate(&mut buffers).skin(&asset.meshes()[0], &mut vertices).unwrap();
+        let (mut player, mut buffers) = (player.clone(), buffers.clone());
+        let count = allocations(|| {
+            for frame in 0..300 {
+                player.play(["A", "B", "C"][frame % 3], Play::looping().fade(1.0))?;
+                player.layer_mut(upper).change(["A", "B"][frame / 40 % 2], Play::ping_pong())?;
+                if frame % 100 == 0 {
+                    player.layer_mut(lean).queue("C", Play::once())?;
+                }
+                player.add_rotation(joint, sinew::glam::Quat::from_rotation_x(frame as f32))?;
+                player.update(1.0 / 30.0)?;
+                let frame = player.evaluate(&mut buffers);
+                asset.meshes().iter().try_for_each(|mesh| frame.skin(mesh, &mut vertices))?;
+            }
+            Ok(())
+        });
+        assert_eq!(count, 0, "{skinning:?}");
+    }
+}
+
+#[test]
+fn fades_between_levels_allocate_nothing() {
+    let asset = asset();
+    let clip = asset.clip("A").unwrap();
+    let shader_ready = clip.bake_palettes(asset.skin(), Skinning::DualQuat).unwrap();
+    let levels = [clip.bake_model_space().unwrap(), shader_ready, clip];
+    let (mut player, mut buffers) = (Player::new(&asset), Buffers::new(&asset, Skinning::DualQuat));
+    let mut palette = PaletteBuffer::new(asset.skin(), Skinning::DualQuat);
+    let count = allocations(|| {
+        (0..200).try_for_each(|frame| {
+            player.change(&levels[frame / 20 % 3], Play::looping().fade(0.2))?;
+            player.update(1.0 / 30.0)?;
+            player.evaluate_into(&mut buffers, &mut palette);
+            Ok(())
+        })
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn the_plain_steps_allocate_nothing() {
+    let asset = asset();
+    let (mut pose, mut other) = (Pose::new(asset.skeleton()), Pose::new(asset.skeleton()));
+    let mut model = ModelPose::new(asset.skeleton());
+    let mut palette = PaletteBuffer::new(asset.skin(), Skinning::DualQuat);
+    let count = allocations(|| {
+        asset.clips()[0].sample(0.3, &mut pose)?;
+        asset.clips()[1].sample(0.6, &mut other)?;
+        pose.blend(&other, 0.5, None)?;
+        pose.to_model(&mut model)?;
+        asset.skin().to_palette(&model, &mut palette)
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn rolling_back_allocates_nothing() {
+    let mut player = Player::new(&asset());
+    player.play("A", Play::looping()).unwrap();
+    player.play("B", Play::looping()).unwrap();
+    let mut snapshot = player.snapshot();
+    let count = allocations(|| {
+        player.snapshot_into(&mut snapshot);
+        player.update(0.5)?;
+        player.restore(&snapshot)
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn an_animator_allocates_nothing() {
+    let ramp =
+        |name| Animation::new(name).with("x", Channel::linear([(0.0, 0.0), (1.0, 1.0)]).unwrap());
+    let mut animator = Animator::new([ramp("Open"), ramp("Shut")]).unwrap();
+    let count = allocations(|| {
+        animator.play("Open", Play::once())?;
+        animator.play("Shut", Play::once().fade(1.0))?;
+        animator.update(0.5)?;
+        animator.value::<f32>("x").map(drop)
+    });
+    assert_eq!(count, 0);
+}

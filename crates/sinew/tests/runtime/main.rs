@@ -1,0 +1,12 @@
+//! The runtime through its public API. The modules mirror the crate's.
+
+mod clip;
+mod curve;
+mod file;
+mod fixtures;
+mod levels;
+mod math;
+mod player;
+mod pose;
+mod random;
+mod skin;

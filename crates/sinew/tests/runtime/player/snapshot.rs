@@ -1,0 +1,77 @@
+use sinew::player::{Layer, Snapshot};
+use sinew::{Play, Player};
+
+use crate::fixtures::*;
+
+fn fading() -> Player {
+    let (skeleton, _) = chain::<1>();
+    let mut player =
+        player_of([slide("A", &skeleton, 0.0, 1.0), slide("B", &skeleton, 10.0, 10.0)]);
+    player
+        .play("A", Play::looping())
+        .and_then(|()| player.play("B", Play::looping().fade(1.0)))
+        .unwrap();
+    player.update(0.5).unwrap();
+    player
+}
+
+#[test]
+fn a_save_game_outlives_a_new_export_with_the_clips_in_another_order() {
+    let (skeleton, _) = chain::<2>();
+    let mut player =
+        player_of([slide("B", &skeleton, 20.0, 20.0), slide("A", &skeleton, 0.0, 2.0)]);
+    player.restore(&Snapshot::from_bytes(fading().snapshot().as_bytes())).unwrap();
+    assert_close(x_of(&player), 10.5, 1e-4);
+}
+
+#[test]
+fn a_clip_made_at_run_time_must_be_given_back() {
+    let mut player = fading();
+    let marked = player.asset().clip("A").unwrap().with_marker("m", 0.5).unwrap();
+    player.play(&marked, Play::once()).unwrap();
+    let (snapshot, mut fresh) = (player.snapshot(), Player::new(player.asset()));
+    assert_refused(fresh.restore(&snapshot), "restore_with");
+    fresh.restore_with(&snapshot, std::slice::from_ref(&marked)).unwrap();
+    assert_eq!(fresh.clip(), Some(&marked));
+}
+
+#[test]
+fn a_snapshot_that_does_not_fit_is_refused_and_changes_nothing() {
+    let snapshot = fading().snapshot();
+    let mut other = player_of([slide("A", &chain::<1>().0, 0.0, 1.0)]);
+    let before = other.snapshot();
+    assert_refused(other.restore(&snapshot), "no clip named \"B\"");
+    assert_refused(
+        other.restore(&Snapshot::from_bytes(&snapshot.as_bytes()[..40])),
+        "damaged or cut short",
+    );
+    assert_refused(other.restore(&Snapshot::default()), "not a snapshot");
+    assert_eq!(other.snapshot(), before);
+    other.add_layer(Layer::new("Top")).unwrap();
+    assert_refused(other.restore(&before), "has 1 layers, but this player has 2");
+}
+
+#[test]
+fn damage_behind_a_good_checksum_is_refused_or_plays() {
+    let (original, mut restored) = (fading(), 0);
+    let bytes = original.snapshot().as_bytes().to_vec();
+    let end = bytes.len() - 4;
+    for (index, value) in
+        (8..end).flat_map(|index| [0, 1, 2, 0x7f, 0x80, 0xff].map(|value| (index, value)))
+    {
+        let (mut bytes, mut player) = (bytes.clone(), original.clone());
+        bytes[index] = value;
+        let checksum = crc32fast::hash(&bytes[..end]);
+        bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+        if player.restore(&Snapshot::from_bytes(bytes)).is_err() {
+            assert_eq!(player.snapshot(), original.snapshot());
+            continue;
+        }
+        for _ in 0..8 {
+            player.update(0.1).and_then(|()| player.play("A", Play::looping().fade(1.0))).unwrap();
+            assert!(x_of(&player).is_finite());
+        }
+        restored += 1;
+    }
+    assert!(restored > 100);
+}

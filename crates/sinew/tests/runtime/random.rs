@@ -1,0 +1,122 @@
+//! Characters made from a seed, with arithmetic that is the same on every platform.
+
+use sinew::clip::Extraction;
+use sinew::curve::{Channel, Ease, Key, Value};
+use sinew::glam::{Quat, Vec3};
+use sinew::mesh::{Binding, Geometry, Influences, Mesh, Morph, MorphTarget};
+use sinew::skin::Skin;
+use sinew::{Asset, Clip, Skeleton, Transform};
+
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        ((self.0 >> 33) % limit as u64) as usize
+    }
+
+    /// From -1 to 1.
+    pub fn float(&mut self) -> f32 {
+        self.below(20_001) as f32 / 10_000.0 - 1.0
+    }
+
+    pub fn vector(&mut self) -> Vec3 {
+        Vec3::new(self.float(), self.float(), self.float())
+    }
+
+    pub fn rotation(&mut self) -> Quat {
+        let axis = self.vector() * 0.5;
+        Quat::from_xyzw(axis.x, axis.y, axis.z, (1.0 - axis.length_squared()).sqrt())
+    }
+
+    /// One joint in six is scaled, unevenly, if `scaled`; one in twenty is mirrored too.
+    pub fn skeleton(&mut self, joints: usize, scaled: bool) -> Skeleton {
+        let (mut builder, mut ids) = (Skeleton::builder(), Vec::new());
+        for index in 0..joints {
+            let parent = (index > 0).then(|| ids[index - 1 - self.below(index.min(6))]);
+            let scale = match self.below(20) {
+                _ if !scaled || index == 0 => Vec3::ONE,
+                0 => Vec3::new(1.0, -1.0, 1.0),
+                1..4 => Vec3::ONE + self.vector() * 0.3,
+                _ => Vec3::ONE,
+            };
+            let rest =
+                Transform { translation: self.vector() * 0.2, rotation: self.rotation(), scale };
+            ids.push(builder.add(format!("J{index}"), parent, rest));
+        }
+        builder.build().unwrap()
+    }
+
+    pub fn channel<T: Value>(
+        &mut self,
+        seconds: f64,
+        steps: bool,
+        mut value: impl FnMut(&mut Self) -> T,
+    ) -> Channel<T> {
+        let kind = self.below(if steps { 12 } else { 11 });
+        let keys = (0..3).map(|index| {
+            let key = Key::new(seconds * f64::from(index) / 2.0, value(self));
+            match kind {
+                0..5 => key,
+                5..9 => key.smooth(),
+                9..11 => key.eased(Ease::IN_OUT),
+                _ => key.step(),
+            }
+        });
+        Channel::new(keys).unwrap()
+    }
+
+    /// A clip with markers, a curve, and the first joint's travel as root motion.
+    pub fn clip(&mut self, name: &str, skeleton: &Skeleton, scaled: bool, steps: bool) -> Clip {
+        let seconds = (8 + self.below(8)) as f64 / 10.0;
+        let mut clip = Clip::builder(name, skeleton).duration(seconds).frame_rate(30.0);
+        for joint in skeleton.joints() {
+            let (rest, steps) = (skeleton.rest(joint), steps && joint.index() > 0);
+            if self.below(8) > 0 {
+                clip = clip.rotation(joint, self.channel(seconds, steps, Self::rotation));
+            }
+            if joint.index() == 0 || self.below(10) == 0 {
+                clip =
+                    clip.translation(joint, self.channel(seconds, steps, |own| own.vector() * 0.3));
+            }
+            if scaled && joint.index() > 0 && self.below(12) == 0 {
+                let scale = |own: &mut Self| rest.scale * (Vec3::ONE + own.vector() * 0.3);
+                clip = clip.scale(joint, self.channel(seconds, steps, scale));
+            }
+        }
+        let root = Extraction::new(skeleton.joint_at(0).unwrap());
+        let clip =
+            clip.marker("start", 0.0).marker("step", 0.3).marker("end", seconds).root_motion(root);
+        clip.curve("Bulge", self.channel(seconds, steps, Self::float)).build().unwrap()
+    }
+
+    pub fn meshes(&mut self, bones: usize) -> [Mesh; 3] {
+        let rigid = Binding::Rigid(self.below(bones) as u16);
+        let four = Binding::Four((0..37).map(|_| self.influences(bones)).collect());
+        let eight = Binding::Eight((0..37).map(|_| self.influences(bones)).collect());
+        [rigid, four, eight].map(|binding| {
+            let mut geometry = Geometry::default();
+            geometry.positions = (0..37).map(|_| (self.vector() * 0.3).into()).collect();
+            geometry.normals = (0..37).map(|_| self.vector().normalize().into()).collect();
+            geometry.tangents =
+                (0..37).map(|_| self.vector().normalize().extend(-1.0).into()).collect();
+            let target = MorphTarget::new(0, vec![3, 20], vec![self.vector().into(); 2]);
+            Mesh::new("Mesh", geometry, binding).unwrap().with_target(target).unwrap()
+        })
+    }
+
+    fn influences<const N: usize>(&mut self, bones: usize) -> Influences<N> {
+        Influences::strongest((0..N).map(|_| (self.below(bones) as u16, self.float().abs() + 0.01)))
+            .unwrap()
+    }
+
+    /// With the clips `A`, `B` and `C`.
+    pub fn asset(&mut self, joints: usize, scaled: bool, steps: bool) -> Asset {
+        let skeleton = self.skeleton(joints, scaled);
+        let clips = ["A", "B", "C"].map(|name| self.clip(name, &skeleton, scaled, steps));
+        let asset = Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).clips(clips);
+        let asset = self.meshes(joints).into_iter().fold(asset, |asset, mesh| asset.mesh(mesh));
+        asset.morph(Morph::new("Bulge", 0.0)).build().unwrap()
+    }
+}
