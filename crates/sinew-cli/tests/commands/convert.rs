@@ -1,0 +1,58 @@
+use sinew::{Asset, Clip};
+
+use crate::desk::{Desk, named, point};
+
+#[test]
+fn the_output_goes_beside_the_input_and_is_summarized() {
+    let desk = Desk::new();
+    let (summary, messages) = desk.run("convert arm.gltf", 0);
+    assert_eq!(Asset::load(desk.path("arm.sinew")).unwrap().clips().len(), 2);
+    for part in ["arm.sinew", "height   1.00 m", "clips    2", "error", "dropped  nothing"] {
+        assert!(summary.contains(part), "{summary}");
+    }
+    assert_eq!(messages, "");
+}
+
+#[test]
+fn the_mannequin_moves_alike_from_every_format() {
+    let desk = Desk::new();
+    desk.run("convert mannequin.fbx -o new/folder/hero.sinew", 0);
+    desk.run("convert new/folder/hero.sinew -o again.GLB", 0);
+    let hand = |file| {
+        let pose = desk.json(&format!("pose {file} --clip Attack --time 0.4"));
+        point(&named(&pose["joints"], "Hand.R")["position"])
+    };
+    for file in ["new/folder/hero.sinew", "again.GLB"] {
+        assert!(hand(file).abs_diff_eq(hand("mannequin.glb"), 0.002), "{file}");
+    }
+}
+
+#[test]
+fn only_the_chosen_clips_are_kept() {
+    let desk = Desk::new();
+    desk.run("convert mannequin.glb --only-clip Walk --only-clip Run", 0);
+    let asset = Asset::load(desk.path("mannequin.sinew")).unwrap();
+    assert_eq!(asset.clips().iter().map(Clip::name).collect::<Vec<_>>(), ["Walk", "Run"]);
+}
+
+#[test]
+fn a_wider_tolerance_gives_a_smaller_file() {
+    let desk = Desk::new();
+    desk.run("convert mannequin.glb -o fine.sinew --tolerance 0.00001", 0);
+    desk.run("convert mannequin.glb -o rough.sinew --tolerance 0.01", 0);
+    assert!(desk.read("rough.sinew").len() < desk.read("fine.sinew").len());
+}
+
+#[test]
+fn a_warning_goes_to_stderr_is_hushed_by_quiet_and_fails_under_strict() {
+    let desk = Desk::new();
+    desk.paint_arm();
+    let before = desk.listing();
+    assert!(desk.run("convert painted.gltf --strict --quiet", 1).1.contains("paint.png"));
+    assert_eq!(desk.listing(), before);
+    let (summary, warning) = desk.run("convert painted.gltf", 0);
+    assert!(warning.starts_with("warning: painted.gltf: ") && warning.contains("paint.png"));
+    assert!(summary.contains("1 warning"));
+    assert_eq!(desk.run("convert painted.gltf --quiet", 0), (String::new(), String::new()));
+    desk.run("convert arm.gltf --strict", 0);
+}
