@@ -23,6 +23,11 @@ pub(super) fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
         return Err(truncated());
     }
     if !bytes.starts_with(BINARY_SIGNATURE) {
+        // ufbx ends a comment only at a line feed.
+        if !bytes.contains(&b'\n') && bytes.contains(&b'\r') {
+            let fed = bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte });
+            return load(&fed.collect::<Vec<_>>());
+        }
         check_text(bytes)?;
     } else if closing_record(bytes).is_none() {
         return Err(truncated());
@@ -113,6 +118,7 @@ fn explain(error: &ufbx::Error, memory_limit: usize) -> Fault {
         ErrorType::NodeDepthLimit => {
             fault!("has nodes nested more than {NODE_DEPTH} deep; flatten the hierarchy")
         }
+        _ if error.description == "Not an FBX file" => not_fbx(),
         _ if error.description == "Failed to load" => {
             fault!("is a damaged FBX file; export it again")
         }

@@ -68,8 +68,10 @@ fn impossible_takes_are_refused_by_name() {
 }
 
 #[test]
-fn windows_line_ends_a_byte_order_mark_and_comments_change_nothing() {
-    let text = format!("\u{feff}{}; an open {{ and \"\n", hop(1.0, 1.0)).replace('\n', "\r\n");
-    let model = Model::read(text.as_bytes(), &Options::default(), &[]).unwrap();
-    assert_near(model.at(1.0).position("Joint {"), [0., 1., 0.]);
+fn line_ends_a_byte_order_mark_and_comments_change_nothing() {
+    let text = format!("\u{feff}{}; an open {{ and \"\n", hop(1.0, 1.0));
+    for text in ["\r\n", "\r"].map(|end| text.replace('\n', end)) {
+        let model = Model::read(text.as_bytes(), &Options::default(), &[]).unwrap();
+        assert_near(model.at(1.0).position("Joint {"), [0., 1., 0.]);
+    }
 }
