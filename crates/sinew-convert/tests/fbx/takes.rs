@@ -107,6 +107,16 @@ fn captured_motion_keeps_its_own_rate() {
 }
 
 #[test]
+fn a_distant_camera_does_not_loosen_the_tolerance_of_a_file_with_no_mesh() {
+    let mut file = Document::new();
+    file.node("Camera", ROOT, &[(T, &[0., 0., 150.])]);
+    let hips = file.node("Hips", ROOT, &[]);
+    file.node("Head", hips, &[(T, &[0., 1., 0.])]);
+    file.take("Take", 0.0, 1.0);
+    assert_eq!(Model::of(&file).asset().clips()[0].accuracy().tolerance, 1e-4);
+}
+
+#[test]
 fn layers_add_by_their_weight_unless_muted() {
     let mut file = Document::new();
     let joint = file.node("Joint", ROOT, &[]);
