@@ -21,10 +21,6 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn is_strict(self) -> bool {
-        self.strict
-    }
-
     /// Shows the warnings about a file. Under `--strict` they are an error.
     pub fn warn(self, file: &Path, warnings: &[String]) -> Result<()> {
         if self.strict || !self.quiet {

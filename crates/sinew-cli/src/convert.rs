@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use sinew::Asset;
+use anyhow::Result;
 
 use crate::console::Console;
 use crate::source::Source;
@@ -27,21 +26,13 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
 pub fn convert(source: &Source, output: &Path, console: Console) -> Result<String> {
     let conversion = source.load_for(output, console)?;
     let asset = conversion.asset();
-    if console.is_strict() {
-        console.warn(output, &rehearse(asset, output)?)?;
-    }
+    let encoded = sinew_convert::encode(asset, output)?;
+    console.warn(output, encoded.warnings())?;
     output::make_folder(output)?;
-    let losses = sinew_convert::write(asset, output)?;
-    console.warn(output, &losses)?;
-    let dropped = match conversion.warnings().len() + losses.len() {
+    encoded.write()?;
+    let dropped = match conversion.warnings().len() + encoded.warnings().len() {
         0 => "nothing".into(),
         count => format!("see the {} above", numbers::count(count, "warning", "warnings")),
     };
     Ok(format!("Wrote {}  dropped  {dropped}\n", summary::describe(asset, output)?))
-}
-
-/// The warnings that writing would give, found without touching the output.
-fn rehearse(asset: &Asset, output: &Path) -> Result<Vec<String>> {
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-    Ok(sinew_convert::write(asset, folder.path().join(output.file_name().unwrap_or_default()))?)
 }

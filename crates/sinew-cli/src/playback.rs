@@ -21,10 +21,20 @@ pub struct Playback {
     skinning: Method,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Method {
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Method {
+    #[default]
     Linear,
     DualQuat,
+}
+
+impl From<Method> for Skinning {
+    fn from(method: Method) -> Self {
+        match method {
+            Method::Linear => Self::Linear,
+            Method::DualQuat => Self::DualQuat,
+        }
+    }
 }
 
 impl Playback {
@@ -43,11 +53,7 @@ impl Playback {
     }
 
     pub fn buffers(&self, asset: &Asset) -> Buffers {
-        let skinning = match self.skinning {
-            Method::Linear => Skinning::Linear,
-            Method::DualQuat => Skinning::DualQuat,
-        };
-        Buffers::new(asset, skinning)
+        Buffers::new(asset, self.skinning.into())
     }
 }
 

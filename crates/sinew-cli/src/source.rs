@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use sinew::Asset;
-use sinew::clip::ClipBuilder;
+use sinew::clip::{ClipBuilder, Level};
 use sinew_convert::{Conversion, MaxInfluences, Options};
 
 use crate::console::{Console, printable};
+use crate::playback::Method;
 use crate::{numbers, output};
 
 #[derive(clap::Args, Default)]
@@ -33,6 +34,15 @@ pub struct Source {
     /// Keep only this clip, by name or index; may be repeated
     #[arg(long, value_name = "CLIP")]
     only_clip: Vec<String>,
+    /// Store clips in parent space (0), in model space (1), or as finished palettes (2)
+    #[arg(long, value_name = "0|1|2", value_parser = level)]
+    level: Option<Level>,
+    /// Give one clip a level of its own; may be repeated
+    #[arg(long, value_name = "CLIP=LEVEL", value_parser = clip_level)]
+    clip_level: Vec<(String, Level)>,
+    /// The format of level-2 palettes
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
+    palette: Method,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -85,7 +95,28 @@ impl Source {
             .scale(self.scale.unwrap_or(1.0))
             .tolerance(self.tolerance.unwrap_or(ClipBuilder::TOLERANCE))
             .influences(influences)
-            .trim(self.trim);
+            .trim(self.trim)
+            .palette(self.palette.into());
+        let options = self.level.into_iter().fold(options, Options::level);
+        let options = self
+            .clip_level
+            .iter()
+            .fold(options, |options, (clip, level)| options.clip_level(clip, *level));
         self.only_clip.iter().fold(options, Options::only_clip)
     }
+}
+
+fn level(text: &str) -> Result<Level, String> {
+    match text.trim() {
+        "0" => Ok(Level::ParentSpace),
+        "1" => Ok(Level::ModelSpace),
+        "2" => Ok(Level::ShaderReady),
+        _ => Err("a level is 0, 1 or 2".into()),
+    }
+}
+
+fn clip_level(text: &str) -> Result<(String, Level), String> {
+    let (clip, number) =
+        text.rsplit_once('=').ok_or("expected a clip and a level, as in Walk=2")?;
+    Ok((clip.to_owned(), level(number)?))
 }

@@ -7,7 +7,7 @@ use sinew::{Asset, Clip};
 use crate::companion::{Companions, read_file};
 use crate::error::{Fault, fault};
 use crate::format::Format;
-use crate::{Error, Options, fbx, gltf, pipeline};
+use crate::{Error, Options, fbx, gltf, levels, pipeline};
 
 /// A converted asset, and what was dropped or changed on the way.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ impl Conversion {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress<'a> {
-    /// What is being done: `"reading"`, `"meshes"` or `"clips"`.
+    /// What is being done: `"reading"`, `"meshes"`, `"clips"` or `"levels"`.
     pub stage: &'static str,
     /// The mesh or clip in hand, or empty.
     pub item: &'a str,
@@ -81,17 +81,18 @@ fn run(
 ) -> Result<(Asset, Vec<String>), Fault> {
     progress(Progress { stage: "reading", item: "", done: 0, total: 1 });
     let bytes = read_file(path)?;
-    let scene = match Format::of(path, &bytes)? {
-        Format::Sinew => return reopen(&bytes, options),
-        Format::Fbx => fbx::read(&bytes, &Companions::of(path))?,
-        Format::Gltf => gltf::read(&bytes, &Companions::of(path))?,
+    let (asset, mut warnings) = match Format::of(path, &bytes)? {
+        Format::Sinew => (reopen(&bytes, options)?, Vec::new()),
+        Format::Fbx => pipeline::run(fbx::read(&bytes, &Companions::of(path))?, options, progress)?,
+        Format::Gltf => {
+            pipeline::run(gltf::read(&bytes, &Companions::of(path))?, options, progress)?
+        }
     };
-    drop(bytes);
-    pipeline::run(scene, options, progress)
+    Ok((levels::bake(asset, options, &mut warnings, progress)?, warnings))
 }
 
-/// A `.sinew` file is converted already, so only the choice of clips applies to it.
-fn reopen(bytes: &[u8], options: &Options) -> Result<(Asset, Vec<String>), Fault> {
+/// A `.sinew` file is converted already, so only the choice of clips and levels applies to it.
+fn reopen(bytes: &[u8], options: &Options) -> Result<Asset, Fault> {
     let (mut asset, plain) = (Asset::from_bytes(bytes)?, Options::default());
     if (options.scale, options.tolerance, options.influences, options.trim)
         != (plain.scale, plain.tolerance, plain.influences, plain.trim)
@@ -105,5 +106,5 @@ fn reopen(bytes: &[u8], options: &Options) -> Result<(Asset, Vec<String>), Fault
             pipeline::choose_clips(asset.clips().to_vec(), Clip::name, &options.only_clips)?;
         asset = asset.to_builder().clips(clips).build()?;
     }
-    Ok((asset, Vec::new()))
+    Ok(asset)
 }

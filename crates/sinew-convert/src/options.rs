@@ -1,6 +1,7 @@
 //! How to convert.
 
-use sinew::clip::ClipBuilder;
+use sinew::Skinning;
+use sinew::clip::{ClipBuilder, Level};
 
 /// How many bones may move one vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +24,9 @@ pub struct Options {
     pub(crate) trim: bool,
     pub(crate) strict: bool,
     pub(crate) only_clips: Vec<String>,
+    pub(crate) level: Option<Level>,
+    pub(crate) clip_levels: Vec<(String, Level)>,
+    pub(crate) palette: Skinning,
 }
 
 impl Default for Options {
@@ -34,6 +38,9 @@ impl Default for Options {
             trim: false,
             strict: false,
             only_clips: Vec::new(),
+            level: None,
+            clip_levels: Vec::new(),
+            palette: Skinning::Linear,
         }
     }
 }
@@ -62,6 +69,23 @@ impl Options {
     /// Whether a warning is an error. Off by default.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
+    }
+
+    /// Sets the level of all clips. By default a source's clips get level 0, and those of a `.sinew`
+    /// file keep theirs.
+    pub fn level(self, level: Level) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Sets the level of one clip, by name or else by index among those kept.
+    pub fn clip_level(mut self, clip: impl Into<String>, level: Level) -> Self {
+        self.clip_levels.push((clip.into(), level));
+        self
+    }
+
+    /// Sets the format of level-2 palettes. Matrices by default.
+    pub fn palette(self, palette: Skinning) -> Self {
+        Self { palette, ..self }
     }
 
     /// Keeps this clip, by name or else by index, and any others named so. By default all are kept.

@@ -75,12 +75,14 @@ impl Asset {
 
     /// The joints.
     #[must_use]
+    #[inline]
     pub fn skeleton(&self) -> &Skeleton {
         self.skin().skeleton()
     }
 
     /// The bones that move the meshes.
     #[must_use]
+    #[inline]
     pub fn skin(&self) -> &Skin {
         &self.0.contents.skin
     }
@@ -125,6 +127,7 @@ impl Asset {
 
     /// The morphs, in the order of a frame's morph weights.
     #[must_use]
+    #[inline]
     pub fn morphs(&self) -> &[Morph] {
         &self.0.contents.morphs
     }

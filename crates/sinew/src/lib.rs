@@ -1,4 +1,25 @@
-//! Skeletal animation for games.
+//! Skeletal animation for games, for any engine: fast, allocation-free in a frame, and the same bits
+//! on every platform.
+//!
+//! ```no_run
+//! use sinew::{Asset, Buffers, Play, Player, Skinning};
+//!
+//! let hero = Asset::load("hero.sinew")?; // from `sinew convert hero.fbx`
+//! let (idle, walk) = (hero.clip("Idle")?, hero.clip("Walk")?);
+//! let hand = hero.skeleton().joint("Hand.R")?;
+//! let mut player = Player::new(&hero);
+//! let mut buffers = Buffers::new(&hero, Skinning::DualQuat);
+//! # let (walking, dt, draw) = (true, 0.016, |_, _| ());
+//!
+//! // every frame
+//! player.change(if walking { &walk } else { &idle }, Play::looping().fade(0.2))?;
+//! player.update(dt)?;
+//! let frame = player.evaluate(&mut buffers);
+//! draw(frame.palette(), frame.joint(hand));
+//! # Ok::<(), sinew::Error>(())
+//! ```
+//!
+//! Units are metres, seconds and radians; space is right-handed with Y up.
 
 pub mod asset;
 pub mod clip;

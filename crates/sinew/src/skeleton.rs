@@ -104,6 +104,7 @@ impl Skeleton {
 
     /// The number of joints.
     #[must_use]
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.joints.len()
     }
@@ -160,14 +161,23 @@ impl Skeleton {
         self.0.rest_in_model[joint.index()]
     }
 
-    /// The diagonal of the box around the joints at rest, in metres. A joint with neither parent nor
-    /// child, such as a camera that was exported with the rig, does not count.
+    /// The diagonal of the box around the joints at rest, in metres. Of several trees, only the one
+    /// with the most joints counts: the others are mostly cameras and lights that stand far off.
     #[must_use]
     pub fn size(&self) -> f32 {
-        let linked = self.joints().filter_map(|joint| Some([joint, self.parent(joint)?])).flatten();
-        let positions = linked.map(|joint| self.rest_in_model(joint).translation());
-        let (min, max) = (positions.clone().reduce(Vec3::min), positions.reduce(Vec3::max));
-        min.zip(max).map_or(0.0, |(min, max)| min.distance(max))
+        let mut roots = Vec::with_capacity(self.len());
+        let mut trees = vec![(0, Vec3::MAX, Vec3::MIN); self.len()];
+        for joint in self.joints() {
+            let root = self.parent(joint).map_or(joint.index(), |parent| roots[parent.index()]);
+            let ((count, min, max), position) =
+                (trees[root], self.rest_in_model(joint).translation());
+            trees[root] = (count + 1, min.min(position), max.max(position));
+            roots.push(root);
+        }
+        trees
+            .into_iter()
+            .max_by_key(|&(count, ..)| count)
+            .map_or(0.0, |(_, min, max)| min.distance(max))
     }
 
     /// A hash of the joints' names, parents and rest pose. Skeletons with the same fingerprint can
@@ -177,6 +187,7 @@ impl Skeleton {
         self.0.fingerprint
     }
 
+    #[inline]
     pub(crate) fn layout(&self) -> &Layout {
         &self.0.layout
     }

@@ -39,13 +39,14 @@ impl Time {
         const F32_ROUNDING: f64 = 1.0 / (1 << 24) as f64;
         let seconds = seconds.into();
         if seconds.abs() <= 1e9 {
-            let round = |x: f64| (x + 0.5_f64.copysign(x)) as i64;
+            // Adding this leaves a float no bits of fraction, and its low bits are the whole number.
+            const ROUNDER: f64 = (3_u64 << 51) as f64;
             let exact = seconds * GRID as f64;
-            let nearest = round(exact);
-            Ok(Self(if (exact - nearest as f64).abs() <= exact.abs() * F32_ROUNDING {
-                nearest * (Self::SECOND.0 / GRID)
+            let nearest = exact + ROUNDER;
+            Ok(Self(if (exact - (nearest - ROUNDER)).abs() <= exact.abs() * F32_ROUNDING {
+                (nearest.to_bits() as i64 - ROUNDER.to_bits() as i64) * (Self::SECOND.0 / GRID)
             } else {
-                round(seconds * Self::SECOND.0 as f64)
+                (seconds * Self::SECOND.0 as f64 + 0.5_f64.copysign(seconds)) as i64
             }))
         } else {
             Err(Error::number("a time in seconds", seconds, "finite and under a billion"))

@@ -1,9 +1,11 @@
 //! The `sinew` program, run as a user runs it.
 
 mod bad_input;
+mod bench;
 mod convert;
 mod demo;
 mod desk;
 mod inspect;
+mod levels;
 mod pose;
 mod render;

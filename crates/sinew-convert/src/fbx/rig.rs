@@ -28,7 +28,7 @@ const WITH_SCALE: u32 = 0x44;
 
 pub(super) struct Rig<'a> {
     pub joints: Vec<Joint<'a>>,
-    /// For each of the file's nodes but the root, its joints.
+    /// For each of the file's nodes but the root and the viewports, its joints.
     places: Vec<Option<Place>>,
 }
 
@@ -71,7 +71,9 @@ impl<'a> Rig<'a> {
         let mut rig = Self { joints: Vec::new(), places: vec![None; file.nodes.len()] };
         let mut work = 0;
         // ufbx lists parents first.
-        for node in file.nodes.iter().map(|node| &**node).filter(|node| !node.is_root) {
+        for node in
+            file.nodes.iter().map(|node| &**node).filter(|node| !node.is_root && !is_viewport(node))
+        {
             let above =
                 node.parent.as_deref().and_then(|parent| Some((parent, rig.place(parent)?)));
             let (parent, link) = match above {
@@ -119,6 +121,16 @@ impl<'a> Rig<'a> {
         };
         self.joints.iter().map(node).collect()
     }
+}
+
+/// Whether a node is one of the editor's own views, which the FBX SDK adds to a scene under fixed names.
+fn is_viewport(node: &Node) -> bool {
+    let name = &*node.element.name;
+    let view = name.strip_prefix("Producer ").is_some_and(|side| {
+        ["Perspective", "Front", "Back", "Left", "Right", "Top", "Bottom"].contains(&side)
+    });
+    let unused = node.children.is_empty() && node.mesh.is_none() && node.bone.is_none();
+    (view || name == "Camera Switcher") && unused
 }
 
 impl<'a> Joint<'a> {

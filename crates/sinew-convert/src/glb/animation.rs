@@ -40,6 +40,11 @@ pub(super) fn write(asset: &Asset, layout: &Layout, document: &mut Document) -> 
         parts.extend(asset.skeleton().joints().take(1).map(|joint| (joint, Part::Translation)));
     }
     for clip in asset.clips() {
+        let lost =
+            [("markers", !clip.markers().is_empty()), ("root motion", clip.has_root_motion())];
+        document.warnings.extend(lost.into_iter().filter(|&(_, has)| has).map(|(what, _)| {
+            format!("clip {:?} loses its {what}, for which glTF has no place", clip.name())
+        }));
         let mut animation = Animation { clip, document, samplers: vec![], channels: vec![] };
         (animation.joints(&parts))
             .and_then(|()| animation.morphs(asset, &groups))

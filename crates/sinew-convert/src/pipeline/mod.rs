@@ -15,7 +15,7 @@ use sinew::glam::Vec3;
 use sinew::mesh::Morph;
 use sinew::skin::Vertices;
 use sinew::{Asset, Buffers, Player, Skeleton, Skinning, limits};
-pub(crate) use takes::choose_clips;
+pub(crate) use takes::{choose_clips, find_clip, shortfall};
 
 use crate::error::{Fault, fault};
 use crate::scene::Scene;
@@ -86,29 +86,10 @@ fn size(model: &Asset) -> Result<f32, Fault> {
         }
     }
     match (max - min).max(Vec3::ZERO).length() {
-        0.0 => Ok(rig_size(model.skeleton())),
+        0.0 => Ok(model.skeleton().size()),
         size if size.is_finite() => Ok(size),
         _ => Err(fault!("the model is too large to compute; check its scale")),
     }
-}
-
-/// The diagonal of the tree with the most joints. The others are mostly cameras and lights, which
-/// stand far enough off to loosen every tolerance.
-fn rig_size(skeleton: &sinew::Skeleton) -> f32 {
-    let mut roots = Vec::with_capacity(skeleton.len());
-    let mut trees = vec![(0, Vec3::MAX, Vec3::MIN); skeleton.len()];
-    for joint in skeleton.joints() {
-        let root = skeleton.parent(joint).map_or(joint.index(), |parent| roots[parent.index()]);
-        roots.push(root);
-        let position = skeleton.rest_in_model(joint).translation();
-        let (count, min, max) = trees[root];
-        trees[root] = (count + 1, min.min(position), max.max(position));
-    }
-    let largest = trees.into_iter().max_by_key(|&(count, ..)| count);
-    largest
-        .map(|(_, min, max)| min.distance(max))
-        .filter(|&size| size > 0.0)
-        .unwrap_or(skeleton.size())
 }
 
 fn make_names_unique(morphs: &mut [Morph]) {

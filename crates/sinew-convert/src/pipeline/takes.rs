@@ -44,11 +44,20 @@ pub(crate) fn choose_clips<T>(
 ) -> Result<Vec<T>, Fault> {
     let mut chosen = vec![wanted.is_empty(); items.len()];
     for wanted in wanted {
-        let by_index = wanted.parse().ok().filter(|&index| index < items.len());
-        let by_name = sinew::find_name("clip", wanted, items.iter().map(name));
-        chosen[by_name.or_else(|error| by_index.ok_or(error))?] = true;
+        chosen[find_clip(&items, name, wanted)?] = true;
     }
     Ok(items.into_iter().zip(chosen).filter_map(|(item, chosen)| chosen.then_some(item)).collect())
+}
+
+/// A clip is named by its name, or else by its index.
+pub(crate) fn find_clip<T>(
+    items: &[T],
+    name: fn(&T) -> &str,
+    wanted: &str,
+) -> Result<usize, Fault> {
+    let by_index = wanted.parse().ok().filter(|&index| index < items.len());
+    Ok(sinew::find_name("clip", wanted, items.iter().map(name))
+        .or_else(|error| by_index.ok_or(error))?)
 }
 
 fn to_clip(
@@ -109,7 +118,8 @@ fn advance<T: Value>(channel: &mut Channel<T>, seconds: f64) -> sinew::Result<()
     Ok(())
 }
 
-fn shortfall(clip: &Clip) -> Option<String> {
+/// The warning for a clip that misses a tolerance.
+pub(crate) fn shortfall(clip: &Clip) -> Option<String> {
     let accuracy = clip.accuracy();
     let (error, tolerance, place) = if accuracy.at_frames > accuracy.tolerance {
         (accuracy.at_frames, accuracy.tolerance, "at its frames, even at full precision")

@@ -32,7 +32,8 @@ impl Clip {
         // In model space no joint's precision serves another's, so it must serve the mesh by itself.
         let quality =
             Quality { frame_shell: (source.model_size / 2.0).max(quality.shell), ..quality };
-        let (steps, mut gauge) = (key_times(&motion.stepped), Gauge::new(self.body(), skeleton));
+        let (steps, mut gauge) =
+            (key_times(&motion.stepped, true), Gauge::new(self.body(), skeleton));
         let (body, added) = compress(&mut gauge, &steps, motion.grid, quality, |grid| {
             self.model_space_draft(motion, grid, &steps, quality)
         })?;

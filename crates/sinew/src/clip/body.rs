@@ -75,7 +75,8 @@ impl Body {
             }
     }
 
-    /// Fills `out`, using `scratch` as it likes. Both are of the clip's skeleton.
+    /// Fills `out`. At level 0 `scratch` is left with the pose in parent space. Both are of the clip's
+    /// skeleton.
     pub fn to_model(&self, time: Time, scratch: &mut Pose, out: &mut ModelPose) {
         let (skeleton, planes) = scratch.parts();
         let layout = skeleton.layout();
@@ -95,7 +96,7 @@ impl Body {
                 }
             }
             Self::Palettes(palettes) => {
-                out.slots.copy_from_slice(palettes.model(palettes.nearest(time)))
+                out.slots.copy_from_slice(palettes.model(palettes.grid.nearest(time)))
             }
         }
     }
@@ -112,7 +113,7 @@ impl Body {
                 self.to_model(time, out, scratch);
                 &scratch.slots
             }
-            Self::Palettes(palettes) => palettes.model(palettes.nearest(time)),
+            Self::Palettes(palettes) => palettes.model(palettes.grid.nearest(time)),
         };
         let (skeleton, planes) = out.parts();
         kernel::hierarchy::to_parent(

@@ -163,8 +163,11 @@ impl ClipBuilder {
         Self { duration: Some(seconds.into()), ..self }
     }
 
-    /// Sets the source's frames a second. By default the keys' times tell. It is doubled as often as
-    /// it takes to follow the motion between frames within 0.1 % of the model's size.
+    /// Sets the source's frames a second. By default the keys' times tell.
+    ///
+    /// The rate is doubled as often as it takes to follow the motion between frames within 0.1 % of
+    /// the model's size. Only a source with a stated rate and nothing but linear keys on its frames, as
+    /// captured motion has, keeps its rate regardless: it says nothing about what lies between.
     pub fn frame_rate(self, rate: impl Into<f64>) -> Self {
         Self { frame_rate: Some(rate.into()), ..self }
     }
@@ -196,13 +199,14 @@ impl ClipBuilder {
             .chain(self.curves.values().map(Channel::duration));
         let end =
             self.duration.map_or(Ok(durations.max().unwrap_or_default()), Time::from_seconds)?;
-        let keys = key_times(&source);
+        let keys = key_times(&source, false);
         let grid = Grid::new(self.frame_rate.unwrap_or_else(|| Grid::rate_of(&keys)), end)?;
+        let mut quality = Quality::new(self.tolerance, self.model_size);
+        if self.frame_rate.is_some() && source.iter().all(|channels| channels.is_sampled_on(grid)) {
+            quality.between_frames = f32::INFINITY;
+        }
         let root = self.root_track(&mut source, grid, &keys)?;
-        let (quality, gauge) = (
-            Quality::new(self.tolerance, self.model_size),
-            &mut Gauge::new(&source, &self.skeleton),
-        );
+        let gauge = &mut Gauge::new(&source, &self.skeleton);
         let (body, accuracy) = compress(gauge, &keys, grid, quality, |_| {
             Ok(Draft { channels: Cow::Borrowed(&source), shears: None })
         })?;

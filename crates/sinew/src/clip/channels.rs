@@ -1,6 +1,7 @@
 use glam::{Quat, Vec3};
 
-use crate::curve::{Channel, Value};
+use super::grid::Grid;
+use crate::curve::{Channel, Interpolation, Value};
 use crate::kernel::Planes;
 use crate::skeleton::Layout;
 use crate::{JointId, Result, Time, Transform};
@@ -64,12 +65,34 @@ impl JointChannels {
         }
     }
 
-    /// The key times of the channels that change.
-    pub(super) fn times(&self) -> impl Iterator<Item = Time> + '_ {
-        fn of<T: Value>(channel: &Option<Channel<T>>) -> &[Time] {
-            channel.as_ref().filter(|channel| !channel.is_constant()).map_or(&[], Channel::times)
+    /// The key times of the channels that change, and that `jump` or else do not.
+    pub(super) fn times(&self, jump: bool) -> impl Iterator<Item = Time> + '_ {
+        fn of<T: Value>(channel: &Option<Channel<T>>, jump: bool) -> &[Time] {
+            let wanted =
+                |channel: &&Channel<T>| !channel.is_constant() && channel.has_steps() == jump;
+            channel.as_ref().filter(wanted).map_or(&[], Channel::times)
         }
-        [of(&self.translation), of(&self.rotation), of(&self.scale)].into_iter().flatten().copied()
+        [of(&self.translation, jump), of(&self.rotation, jump), of(&self.scale, jump)]
+            .into_iter()
+            .flatten()
+            .copied()
+    }
+
+    /// Whether each channel that needs frames has nothing but linear keys, all on frames.
+    pub(super) fn is_sampled_on(&self, grid: Grid) -> bool {
+        fn is<T: Value>(channel: &Option<Channel<T>>, grid: Grid) -> bool {
+            channel
+                .as_ref()
+                .filter(|channel| !channel.is_constant() && !channel.has_steps())
+                .is_none_or(|channel| {
+                    grid.off_frame(channel.times()).next().is_none()
+                        && channel
+                            .keys()
+                            .iter()
+                            .all(|key| key.interpolation() == Interpolation::Linear)
+                })
+        }
+        is(&self.translation, grid) && is(&self.rotation, grid) && is(&self.scale, grid)
     }
 
     pub(super) fn duration(&self) -> Time {

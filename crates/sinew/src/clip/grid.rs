@@ -10,13 +10,17 @@ pub(crate) struct Grid {
     end: Time,
     /// The frame before the last.
     last_start: u32,
-    frames_per_tick: f64,
-    /// One over the length of the last interval, in frames.
-    last_speed: f64,
+    /// With 64 bits of fraction, rounded up so that a frame's own time never falls short of it.
+    frames_per_tick: u64,
+    /// Turns the top 32 bits of a fraction into a share of the last interval.
+    last_scale: f32,
+    /// The time from which the last frame is the nearest.
+    last_half: Time,
 }
 
 /// A key this near to a frame, in frames, counts as on it.
 const ON_FRAME: f64 = 0.01;
+const SCALE: f32 = 1.0 / (1_u64 << 32) as f32;
 const HIGHEST_RATE: f64 = 10_000.0;
 
 impl Grid {
@@ -34,9 +38,16 @@ impl Grid {
         Ok(Self {
             rate,
             end,
+            last_half: end - Time::from_seconds(last_length.max(0.0) / rate / 2.0)?,
             last_start: intervals as u32 - 1,
-            frames_per_tick: rate / Time::SECOND.ticks() as f64,
-            last_speed: if last_length > 0.0 { 1.0 / last_length } else { 0.0 },
+            frames_per_tick: (rate / Time::SECOND.ticks() as f64 * 2.0 * (1_u64 << 63) as f64)
+                as u64
+                + 1,
+            last_scale: if last_length > 0.0 {
+                (f64::from(SCALE) / last_length) as f32
+            } else {
+                0.0
+            },
         })
     }
 
@@ -93,7 +104,7 @@ impl Grid {
         if frame > self.last_start as usize {
             return self.end;
         }
-        Time::from_ticks((frame as f64 / self.frames_per_tick + 0.5) as i64)
+        Time::from_ticks((frame as f64 * Time::SECOND.ticks() as f64 / self.rate + 0.5) as i64)
     }
 
     pub fn times(self) -> impl ExactSizeIterator<Item = Time> + Clone {
@@ -107,17 +118,31 @@ impl Grid {
             .filter(move |&key| key > Time::ZERO && key < self.end && !on_frame(key, self.rate))
     }
 
+    #[inline]
     pub fn clamp(&self, time: Time) -> Time {
         time.max(Time::ZERO).min(self.end)
+    }
+
+    #[inline]
+    pub fn nearest(&self, time: Time) -> usize {
+        let frame = ((self.position(time) + (1 << 63)) >> 64) as u32;
+        (frame.min(self.last_start) + u32::from(time >= self.last_half)) as usize
+    }
+
+    /// In frames, with 64 bits of fraction.
+    #[inline]
+    fn position(&self, time: Time) -> u128 {
+        u128::from(self.clamp(time).ticks() as u64) * u128::from(self.frames_per_tick)
     }
 
     /// The frame at or before `time`, never the last, and the share of the way to the next.
     #[inline]
     pub fn locate(&self, time: Time) -> (usize, f32) {
-        let position = self.clamp(time).ticks() as f64 * self.frames_per_tick;
-        let frame = (position as u32).min(self.last_start);
-        let speed = if frame == self.last_start { self.last_speed } else { 1.0 };
-        (frame as usize, ((position - f64::from(frame)) * speed) as f32)
+        let position = self.position(time);
+        let frame = ((position >> 64) as u32).min(self.last_start);
+        let fraction = (position >> 32) as i64 - (i64::from(frame) << 32);
+        let scale = if frame == self.last_start { self.last_scale } else { SCALE };
+        (frame as usize, fraction as f32 * scale)
     }
 }
 

@@ -20,7 +20,8 @@ pub struct Accuracy {
     pub tolerance: f32,
     /// Measured between the frames, against the source's own interpolation.
     pub between_frames: f32,
-    /// What `between_frames` was meant to stay within. Infinite at level 2, which holds each frame.
+    /// What `between_frames` was meant to stay within. Infinite at level 2, and for a source
+    /// that is only frames.
     pub between_tolerance: f32,
     /// The size of the model, which both tolerances go by.
     pub model_size: f32,

@@ -62,12 +62,6 @@ impl Palettes {
     }
 
     #[inline]
-    pub fn nearest(&self, time: Time) -> usize {
-        let (frame, t) = self.grid.locate(time);
-        frame + usize::from(t >= 0.5)
-    }
-
-    #[inline]
     pub fn model(&self, frame: usize) -> &[Padded] {
         let slots = self.skin.skeleton().len() + 1;
         &self.models[frame * slots..][..slots]

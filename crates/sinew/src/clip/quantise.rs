@@ -110,7 +110,8 @@ impl<const N: usize> Exact<N> {
             return None;
         }
         let range: [f32; N] = std::array::from_fn(|i| self.max[i] - self.min[i]);
-        let middle = std::array::from_fn(|i| self.min[i] + range[i] / 2.0);
+        // One of the track's own values, so that a rotation is of unit length.
+        let middle = self.values[self.values.len() / 2];
         if stays_at(middle) {
             let (step, frames) = ([0.0; N], Vec::new());
             return Some(Track {

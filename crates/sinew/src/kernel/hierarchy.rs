@@ -4,7 +4,7 @@
 //! lane `i` is in slot `i + 1`. `parents` has each lane's parent slot. Lanes are in breadth-first
 //! order, so neighbours seldom wait for each other.
 
-use super::lanes::Rows;
+use super::lanes::{Rows, unrolled};
 use super::{BLOCK, Lanes, Padded, Planes, dispatch, each, wide};
 
 /// Multiplies each joint by its parent.
@@ -13,11 +13,11 @@ pub(crate) fn to_model(pose: &Planes, parents: &[u16], model: &mut [Padded]) {
         let mut rows = [Rows::default(); 3];
         for (block, parents) in parents.chunks(BLOCK).enumerate() {
             matrices(lanes, pose, block, parents.len(), &mut rows);
-            for (lane, &parent) in parents.iter().enumerate() {
-                let parent = lanes.load_padded(&model[usize::from(parent)]);
+            unrolled!(lane below parents.len() => {
+                let parent = lanes.load_padded(&model[usize::from(parents[lane])]);
                 let joint = lanes.multiply(parent, each!(i in 3 => rows[i].lane(lane)));
                 lanes.store_padded(joint, &mut model[1 + block * BLOCK + lane]);
-            }
+            });
         }
     });
 }
@@ -28,9 +28,9 @@ pub(crate) fn to_matrices(pose: &Planes, model: &mut [Padded]) {
         let mut rows = [Rows::default(); 3];
         for (block, model) in model[1..].chunks_mut(BLOCK).enumerate() {
             matrices(lanes, pose, block, model.len(), &mut rows);
-            for (lane, joint) in model.iter_mut().enumerate() {
-                *joint = Padded([*rows[0].lane(lane), *rows[1].lane(lane), *rows[2].lane(lane), [0.0; 4]]);
-            }
+            unrolled!(lane below model.len() => {
+                lanes.store_padded(lanes.load_matrix(each!(i in 3 => rows[i].lane(lane))), &mut model[lane]);
+            });
         }
     });
 }
@@ -46,13 +46,9 @@ fn matrices<L: Lanes>(lanes: L, pose: &Planes, block: usize, count: usize, rows:
         }
         let m = wide::rotation_matrix(lanes, lanes.load_all(rotation, at));
         let (t, s) = (lanes.load_all(translation, at), lanes.load_all(scale, at));
-        for i in 0..3 {
-            lanes.store_rows(
-                [m[i][0] * s[0], m[i][1] * s[1], m[i][2] * s[2], t[i]],
-                &mut rows[i],
-                at,
-            );
-        }
+        each!(i in 3 => {
+            lanes.store_rows([m[i][0] * s[0], m[i][1] * s[1], m[i][2] * s[2], t[i]], &mut rows[i], at);
+        });
     }
 }
 

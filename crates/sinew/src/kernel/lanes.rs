@@ -74,6 +74,7 @@ pub(super) trait Lanes: Copy {
     /// The sum of rows times weights, from first to last.
     fn weighted_sum<const N: usize>(self, rows: [&[f32; 4]; N], weights: [f32; N]) -> [f32; 4];
 
+    fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Self::Matrix;
     fn load_padded(self, matrix: &Padded) -> Self::Matrix;
     fn store_padded(self, matrix: Self::Matrix, out: &mut Padded);
     fn store_matrix(self, matrix: Self::Matrix, out: &mut Mat3x4);
@@ -146,3 +147,19 @@ macro_rules! each {
     }};
 }
 pub(super) use each;
+
+/// Runs `$body` for each lane below `$count`, which is at most [`BLOCK`]. Written out, each lane's
+/// place in [`Rows`] is a constant.
+macro_rules! unrolled {
+    ($lane:ident below $count:expr => $body:block) => {
+        unrolled!(@ $lane, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    (@ $lane:ident, $count:expr, $body:block, $($index:literal)+) => {{
+        let count: usize = $count;
+        $(if $index < count {
+            let $lane: usize = $index;
+            $body
+        })+
+    }};
+}
+pub(super) use unrolled;

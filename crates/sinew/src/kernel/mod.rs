@@ -20,6 +20,7 @@ pub(crate) mod palette;
 mod planes;
 pub(crate) mod sample;
 mod scalar;
+mod shuffle;
 pub(crate) mod skinning;
 mod vector;
 mod wide;

@@ -12,8 +12,8 @@ pub(crate) const BLOCK: usize = 16;
 #[repr(C, align(64))]
 pub(crate) struct Plane(pub [f32; BLOCK]);
 
-/// A matrix with a fourth row of zeros, so that it fills one cache line and the widest register.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A matrix with a fourth row that means nothing, so that it fills one cache line and the widest register.
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Padded(pub [[f32; 4]; 4]);
 

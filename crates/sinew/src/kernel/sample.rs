@@ -123,6 +123,7 @@ impl Packed {
     }
 
     /// Fills `out` with the pose `t` of the way from `frame` to the next, which exists.
+    #[inline]
     pub fn sample(&self, frame: usize, t: f32, rest: &Planes, out: &mut Planes) {
         out.mark(self.translation.groups.len(), self.scale.groups.len(), rest);
         let window = self.stride + 2 * BLOCK;
@@ -207,7 +208,7 @@ impl<const N: usize> Part<N> {
         for ((&group, range), out) in self.groups.iter().zip(ranges).zip(out) {
             // Each arm is compiled for its own width.
             match group.width {
-                Width::Constant => decode(lanes, Width::Constant, group, range, frames, t, out),
+                Width::Constant => *out = *range.0,
                 Width::Half => decode(lanes, Width::Half, group, range, frames, t, out),
                 Width::Full => decode(lanes, Width::Full, group, range, frames, t, out),
             }
@@ -225,21 +226,16 @@ fn decode<L: Lanes, const N: usize>(
     t: L::F,
     out: &mut [Plane; N],
 ) {
-    let rows = each!(i in N, [&[0; BLOCK]; 2] => match width {
-        Width::Constant => [&[0; BLOCK]; 2],
-        _ => {
-            let start = group.start as usize + width.place(i).0 * group.row as usize;
-            [row(frames[0], start), row(frames[1], start)]
-        }
+    let rows = each!(i in N, [&[0; BLOCK]; 2] => {
+        let start = group.start as usize + width.place(i).0 * group.row as usize;
+        [row(frames[0], start), row(frames[1], start)]
     });
     for at in lanes.steps() {
         let mut value = lanes.load_all(base, at);
-        if width != Width::Constant {
-            for i in 0..N {
-                let from = lanes.load_field(rows[i][0], at, width.place(i).1, width.mask());
-                let to = lanes.load_field(rows[i][1], at, width.place(i).1, width.mask());
-                value[i] = value[i] + lanes.load(&step[i], at) * (from + (to - from) * t);
-            }
+        for i in 0..N {
+            let from = lanes.load_field(rows[i][0], at, width.place(i).1, width.mask());
+            let to = lanes.load_field(rows[i][1], at, width.place(i).1, width.mask());
+            value[i] = value[i] + lanes.load(&step[i], at) * (from + (to - from) * t);
         }
         // Only rotations have four components.
         if let [x, y, z, w] = &mut value[..] {

@@ -63,6 +63,10 @@ impl Lanes for Scalar {
             .map(|c| (1..N).fold(rows[0][c] * weights[0], |sum, i| sum + rows[i][c] * weights[i]))
     }
 
+    fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Mat3x4 {
+        Mat3x4 { rows: rows.map(|row| *row) }
+    }
+
     fn load_padded(self, matrix: &Padded) -> Mat3x4 {
         (*matrix).into()
     }
@@ -76,6 +80,6 @@ impl Lanes for Scalar {
     }
 
     fn multiply(self, left: Mat3x4, right: [&[f32; 4]; 3]) -> Mat3x4 {
-        left * Mat3x4 { rows: right.map(|row| *row) }
+        left * self.load_matrix(right)
     }
 }

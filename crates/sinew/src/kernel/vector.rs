@@ -1,9 +1,10 @@
 //! [`Lanes`] on real vector registers, at the instruction set's own width.
 
-use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, u32x4};
 
 use super::lanes::Rows;
+use super::shuffle::Shuffle;
 use super::{BLOCK, Lanes, Padded, Plane, each};
 use crate::math::Mat3x4;
 
@@ -12,37 +13,17 @@ use crate::math::Mat3x4;
 pub(super) struct Vector<S>(pub S);
 
 #[allow(dead_code, reason = "some targets have no vector instructions")]
-impl<S: Simd> Vector<S> {
+impl<S: Shuffle> Vector<S> {
     /// Registers that hold a matrix's three rows.
     const REGISTERS: usize = 12_usize.div_ceil(Self::COUNT);
-
-    /// In each group of four lanes, the lanes `picks` of that group: 0 to 3 from `a`, 4 to 7 from
-    /// `b`. The compiler makes this one instruction.
-    #[inline(always)]
-    fn shuffle(self, a: S::f32s, b: S::f32s, picks: [usize; 4]) -> S::f32s {
-        S::f32s::from_fn(
-            self.0,
-            #[inline(always)]
-            |lane| {
-                let (group, pick) = (lane & !3, picks[lane % 4]);
-                if pick < 4 { a[group + pick] } else { b[group + pick - 4] }
-            },
-        )
-    }
 
     /// Transposes each 4×4 group.
     #[inline(always)]
     fn transpose(self, [a, b, c, d]: [S::f32s; 4]) -> [S::f32s; 4] {
-        let (ab_low, ab_high) =
-            (self.shuffle(a, b, [0, 4, 1, 5]), self.shuffle(a, b, [2, 6, 3, 7]));
-        let (cd_low, cd_high) =
-            (self.shuffle(c, d, [0, 4, 1, 5]), self.shuffle(c, d, [2, 6, 3, 7]));
-        [
-            self.shuffle(ab_low, cd_low, [0, 1, 4, 5]),
-            self.shuffle(ab_low, cd_low, [2, 3, 6, 7]),
-            self.shuffle(ab_high, cd_high, [0, 1, 4, 5]),
-            self.shuffle(ab_high, cd_high, [2, 3, 6, 7]),
-        ]
+        let ([ab_low, ab_high], [cd_low, cd_high]) = (self.0.zip(a, b), self.0.zip(c, d));
+        let ([x, y], [z, w]) =
+            (self.0.zip_pairs(ab_low, cd_low), self.0.zip_pairs(ab_high, cd_high));
+        [x, y, z, w]
     }
 
     #[inline(always)]
@@ -50,16 +31,23 @@ impl<S: Simd> Vector<S> {
         S::f32s::from_slice(self.0, &floats[at..at + Self::COUNT])
     }
 
+    /// Each row in every group of a register.
+    #[inline(always)]
+    fn repeat(self, rows: [&[f32; 4]; 3]) -> [S::f32s; 3] {
+        each!(i in 3 => S::f32s::block_splat(f32x4::load_array_ref(self.0, rows[i])))
+    }
+
     /// Stores the matrix's registers, as far as `out` has room.
     #[inline(always)]
-    fn write_matrix(self, matrix: [S::f32s; 3], out: &mut [f32]) {
-        for (register, out) in matrix.iter().zip(out.chunks_mut(Self::COUNT)) {
-            out.copy_from_slice(&register.as_slice()[..out.len()]);
-        }
+    fn write_matrix<const ROWS: usize>(self, matrix: [S::f32s; 3], out: &mut [[f32; 4]; ROWS]) {
+        each!(i in 3 => if i < Self::REGISTERS {
+            let (start, end) = (i * Self::COUNT, usize::min((i + 1) * Self::COUNT, ROWS * 4));
+            out.as_flattened_mut()[start..end].copy_from_slice(&matrix[i].as_slice()[..end - start]);
+        });
     }
 }
 
-impl<S: Simd> Lanes for Vector<S> {
+impl<S: Shuffle> Lanes for Vector<S> {
     const COUNT: usize = S::f32s::LEN;
     type F = S::f32s;
     /// The rows one after another, in the first `REGISTERS` of these.
@@ -108,9 +96,8 @@ impl<S: Simd> Lanes for Vector<S> {
 
     #[inline(always)]
     fn store_rows(self, columns: [Self::F; 4], rows: &mut Rows, at: usize) {
-        for (register, out) in self.transpose(columns).iter().zip(&mut rows.0) {
-            register.store_slice(&mut out.as_flattened_mut()[at..at + Self::COUNT]);
-        }
+        let registers = self.transpose(columns);
+        each!(i in 4 => registers[i].store_slice(&mut rows.0[i].as_flattened_mut()[at..at + Self::COUNT]));
     }
 
     #[inline(always)]
@@ -128,27 +115,41 @@ impl<S: Simd> Lanes for Vector<S> {
     }
 
     #[inline(always)]
+    fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Self::Matrix {
+        let [x, y, z] = self.repeat(rows);
+        let group = self.read(&[0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.], 0);
+        let x_and_y = self.if_less(group, self.splat(1.0), x, y);
+        match Self::REGISTERS {
+            1 => [self.if_less(group, self.splat(2.0), x_and_y, z); 3],
+            2 => [x_and_y, z, z],
+            _ => [x, y, z],
+        }
+    }
+
+    #[inline(always)]
     fn load_padded(self, matrix: &Padded) -> Self::Matrix {
         each!(i in 3 => self.read(matrix.0.as_flattened(), usize::min(i, Self::REGISTERS - 1) * Self::COUNT))
     }
 
     #[inline(always)]
     fn store_padded(self, matrix: Self::Matrix, out: &mut Padded) {
-        self.write_matrix(matrix, out.0.as_flattened_mut());
+        self.write_matrix(matrix, &mut out.0);
     }
 
     #[inline(always)]
     fn store_matrix(self, matrix: Self::Matrix, out: &mut Mat3x4) {
-        self.write_matrix(matrix, out.rows.as_flattened_mut());
+        self.write_matrix(matrix, &mut out.rows);
     }
 
     #[inline(always)]
     fn multiply(self, left: Self::Matrix, right: [&[f32; 4]; 3]) -> Self::Matrix {
-        let right = each!(i in 3 => S::f32s::block_splat(f32x4::load_array_ref(self.0, right[i])));
+        let right = self.repeat(right);
+        let last = S::u32s::block_splat(u32x4::load_array(self.0, [0, 0, 0, u32::MAX]));
         each!(register in 3 => {
             let rows = left[register];
-            let terms = each!(i in 3 => self.shuffle(rows, rows, [i; 4]) * right[i]);
-            let moved = self.shuffle(self.splat(0.0), rows, [0, 1, 2, 7]);
+            let factors = self.0.spread(rows);
+            let terms = each!(i in 3 => factors[i] * right[i]);
+            let moved: S::f32s = (rows.bitcast::<S::u32s>() & last).bitcast();
             (terms[0] + terms[1]) + (terms[2] + moved)
         })
     }

@@ -44,6 +44,7 @@ impl Buffers {
 }
 
 impl Work {
+    #[cold]
     fn new(asset: &Asset) -> Self {
         let (skeleton, pose) = (asset.skeleton(), Pose::new(asset.skeleton()));
         Self {

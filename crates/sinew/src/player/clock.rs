@@ -155,10 +155,10 @@ impl Clock {
     /// The time until the clock next passes something: at least a tick, and at most `limit`.
     #[inline]
     pub fn quiet(&self, course: &impl Course, reversed: bool, limit: Time) -> Time {
-        if self.fresh {
-            return Time::TICK;
-        }
         match self.next_stop(course, self.is_forward(reversed)) {
+            _ if self.fresh => Time::TICK,
+            // It is about to leave the end that it had stopped at.
+            Some(_) if self.ended => self.speed.step_for(Time::TICK).min(limit),
             Some((_, gap)) if { self.speed }.scale(limit) >= gap => self.speed.step_for(gap),
             _ => limit,
         }
@@ -197,6 +197,15 @@ impl Clock {
         }
     }
 
+    /// As `advance`, for a step that is shorter than [`quiet`](Self::quiet).
+    #[inline]
+    pub fn coast(&mut self, reversed: bool, step: Time) {
+        let distance = self.speed.scale(step).ticks() * i64::from(!self.ended);
+        self.time = Time::from_ticks(
+            self.time.ticks() + if self.is_forward(reversed) { distance } else { -distance },
+        );
+    }
+
     fn reach_end(&mut self, course: &impl Course, forward: bool, on: &mut impl FnMut(Passing)) {
         on(if self.repeat == Repeat::Once { Passing::End } else { Passing::Loop });
         match self.repeat {
@@ -209,6 +218,7 @@ impl Clock {
         }
     }
 
+    #[inline]
     fn is_forward(&self, reversed: bool) -> bool {
         !(self.speed.is_backwards() ^ reversed ^ self.returning)
     }

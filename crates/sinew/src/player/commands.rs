@@ -3,7 +3,7 @@
 use super::fade::{Fade, Weight};
 use super::play::Cue;
 use super::timeline::Timeline;
-use super::{LayerId, LayerState, Play, Player};
+use super::{Calm, LayerId, LayerState, Play, Player};
 use crate::curve::Ease;
 use crate::pose::check_weight;
 use crate::{Asset, Clip, Result, Time};
@@ -145,6 +145,7 @@ impl LayerMut<'_> {
     }
 
     fn state(&mut self) -> &mut LayerState {
+        self.player.calm = Calm::default();
         &mut self.player.layers[self.id.index()]
     }
 

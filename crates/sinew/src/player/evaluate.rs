@@ -72,6 +72,7 @@ impl Player {
     }
 
     /// Fills `work` and `palette`, but for what a level-2 clip lends instead.
+    #[inline]
     fn compute(
         &self,
         work: &mut Work,
@@ -84,12 +85,11 @@ impl Player {
                 self.blend_curve(self.asset.morph_curves()[index], morph.weight);
         }
         work.animated.clear();
-        let first = self.layers.iter().rposition(LayerState::covers);
-        let baked = first.and_then(|first| self.lone_baked_clip(first));
-        work.has_pose = baked.is_none();
-        match baked.map(|playback| (playback.source.body(), playback.clock.time)) {
+        let lone = self.lone_playback().filter(|playback| !playback.interpolate);
+        work.has_pose = lone.is_none_or(|playback| playback.source.level() == Level::ParentSpace);
+        match lone.map(|playback| (playback.source.body(), playback.clock.time)) {
             Some((Body::Palettes(palettes), time)) => {
-                let frame = palettes.nearest(time);
+                let frame = palettes.grid.nearest(time);
                 let lent = Some(palettes.palette(frame))
                     .filter(|lent| lent.skinning() == palette.skinning());
                 if lent.is_none() {
@@ -97,9 +97,9 @@ impl Player {
                 }
                 return Some((palettes.model(frame), lent));
             }
-            Some((body, time)) => body.to_model(time, &mut work.clip, &mut work.model),
+            Some((body, time)) => body.to_model(time, &mut work.pose, &mut work.model),
             None => {
-                self.blend_layers(first, work);
+                self.blend_layers(work);
                 self.apply_overrides(work);
                 kernel::hierarchy::to_model(
                     &work.pose.planes,
@@ -112,27 +112,26 @@ impl Player {
         None
     }
 
-    /// The level-1 or level-2 clip that is all there is to show, if any. The layer `first` covers
-    /// those below it.
+    /// The one playback that is all there is to show, if there is such a one.
     #[inline]
-    fn lone_baked_clip(&self, first: usize) -> Option<&Playback<Clip>> {
-        let [playback] = &self.layers[first].timeline.playbacks[..] else { return None };
-        let as_stored = match playback.source.level() {
-            Level::ParentSpace => false,
-            Level::ModelSpace => true,
-            Level::ShaderReady => !playback.interpolate,
+    fn lone_playback(&self) -> Option<&Playback<Clip>> {
+        let layer = if self.calm.solo {
+            &self.layers[0]
+        } else {
+            self.layers
+                .iter()
+                .rfind(|layer| layer.strength() > 0.0)
+                .filter(|layer| layer.covers())?
         };
-        let alone = || {
-            self.overrides.is_empty()
-                && self.layers[first + 1..].iter().all(|layer| layer.strength() == 0.0)
-        };
-        (as_stored && alone()).then_some(playback)
+        match &layer.timeline.playbacks[..] {
+            [playback] if self.overrides.is_empty() => Some(playback),
+            _ => None,
+        }
     }
 
-    /// `first` is the highest layer that covers those below it.
-    #[inline]
-    fn blend_layers(&self, first: Option<usize>, work: &mut Work) {
+    fn blend_layers(&self, work: &mut Work) {
         let Work { pose, layer: own, clip, model, rotations, .. } = work;
+        let first = self.layers.iter().rposition(LayerState::covers);
         match first {
             Some(first) => sample_layer(&self.layers[first], pose, clip, model),
             None => pose.reset(),

@@ -34,9 +34,11 @@ impl Fade {
     /// Returns whether the fade ended in this step.
     #[inline]
     pub fn advance(&mut self, step: Time) -> bool {
-        let running = self.is_running();
+        if !self.is_running() {
+            return false;
+        }
         self.elapsed = (self.elapsed + step).min(self.length);
-        running && !self.is_running()
+        !self.is_running()
     }
 
     /// The share of the way gone.

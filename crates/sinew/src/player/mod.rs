@@ -47,6 +47,7 @@ pub use play::Play;
 use reserved::Reserved;
 use skipping::Skipping;
 pub use snapshot::Snapshot;
+use update::Calm;
 
 use crate::clip::RootMotion;
 use crate::error::ensure;
@@ -66,6 +67,7 @@ pub struct Player {
     layers: Vec<LayerState>,
     speed: Speed,
     paused: bool,
+    calm: Calm,
     skipping: Skipping,
     /// In order of joint.
     overrides: Reserved<Override>,
@@ -82,6 +84,7 @@ impl Player {
             layers: vec![LayerState::new(Layer::new("Base"), true)],
             speed: Speed::ONE,
             paused: false,
+            calm: Calm::default(),
             skipping: Skipping::new(0, 0),
             overrides: Reserved::new(8),
             events: Reserved::new(32),
@@ -165,6 +168,7 @@ impl Player {
     /// # Errors
     /// The speed is not from -1,000 to 1,000.
     pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        self.calm = Calm::default();
         self.speed.set(speed)
     }
 

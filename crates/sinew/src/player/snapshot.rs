@@ -8,7 +8,7 @@ use super::overrides::Override;
 use super::play::Cue;
 use super::skipping::Skipping;
 use super::timeline::{Playback, SLOTS};
-use super::{LayerState, Player};
+use super::{Calm, LayerState, Player};
 use crate::clip::RootMotion;
 use crate::error::ensure;
 use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_enum, wire_struct};
@@ -132,7 +132,7 @@ impl Player {
         if pass == Pass::Apply {
             (self.speed, self.paused, self.skipping) =
                 (speed, paused, Skipping::new(skip, skipped));
-            self.root_motion = RootMotion::NONE;
+            (self.root_motion, self.calm) = (RootMotion::NONE, Calm::default());
             self.events.clear();
             self.overrides.clear();
         }

@@ -30,16 +30,18 @@ pub(crate) struct Playback<S> {
     pub interpolate: bool,
 }
 
+/// What a frame reads comes first, to share a cache line.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
 pub(crate) struct Timeline<S> {
     pub fade: Fade,
     /// The weight of playing nothing. With the playbacks' it sums to 1.
     pub empty: Weight,
+    pub playbacks: ArrayVec<Playback<S>, SLOTS>,
     /// Whether the current source differs from the one before, and nobody has been told.
     pub changed: bool,
     /// Whether there is nothing below to fade in from, so that the first source starts with a cut.
     pub cuts_in: bool,
-    pub playbacks: ArrayVec<Playback<S>, SLOTS>,
     /// The fade to the current playback, while `fade` is making room for it.
     pub waiting: Option<Fade>,
     pub queue: Reserved<(S, Cue)>,
@@ -248,6 +250,13 @@ impl<S: Source> Timeline<S> {
         if came_to_an_end {
             self.start_next(reversed);
         }
+    }
+
+    /// As `advance`, for a step that is shorter than [`quiet`](Self::quiet).
+    #[inline]
+    pub fn coast(&mut self, reversed: bool, step: Time) {
+        self.fade.advance(step);
+        self.playbacks.iter_mut().for_each(|playback| playback.clock.coast(reversed, step));
     }
 
     fn finish_fade(&mut self) {

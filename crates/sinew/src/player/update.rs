@@ -14,6 +14,16 @@ use crate::{JointId, Result, Time};
 
 /// The longest stretch over which root motion is blended at once, so that a hitch stays on course.
 const BLEND_STEP: Time = Time::from_ticks(Time::SECOND.ticks() / 60);
+const LONGEST_CALM: Time = Time::from_ticks(Time::SECOND.ticks() * 3600);
+
+/// What is known to hold until the next command, so that most frames need not find it out again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Calm {
+    /// How long nothing will happen but clocks and fades running.
+    left: Time,
+    /// Whether the base layer plays one clip at full weight, and that is all.
+    pub solo: bool,
+}
 
 impl Player {
     /// Lets `seconds` pass, and replaces the [events](Self::events) and the
@@ -31,14 +41,54 @@ impl Player {
     ///
     /// # Errors
     /// As for [`update`](Self::update).
+    #[inline]
     pub fn advance(&mut self, step: Time) -> Result<()> {
-        let mut left = self.begin_update(step)?;
+        let step = self.begin_update(step)?;
+        if step < self.calm.left {
+            self.coast(step)
+        } else {
+            self.run(step)
+        }
+        Ok(())
+    }
+
+    /// Lets `step` pass, which is shorter than the calm.
+    #[inline]
+    pub(crate) fn coast(&mut self, step: Time) {
+        let reversed = self.speed.is_backwards();
+        if self.calm.solo {
+            self.layers[0].timeline.playbacks[0].clock.coast(reversed, step);
+        } else {
+            for layer in &mut self.layers {
+                layer.weight_fade.advance(step);
+                layer.timeline.coast(reversed, step);
+            }
+        }
+        self.calm.left -= step;
+    }
+
+    #[inline(never)]
+    fn run(&mut self, mut left: Time) {
+        self.announce_changes();
         while left > Time::ZERO {
             let step = self.quiet(left);
             self.pass(step);
             left -= step;
         }
-        Ok(())
+        self.measure_calm();
+    }
+
+    pub(crate) fn measure_calm(&mut self) {
+        let mut playbacks = self.layers.iter().flat_map(|layer| &layer.timeline.playbacks);
+        let travels = playbacks.any(|playback| playback.source.has_root_motion());
+        let idle = |layer: &LayerState| !layer.is_fading() && !layer.weight_fade.is_running();
+        let (base, others) = (&self.layers[0], &self.layers[1..]);
+        let solo = self.layers.iter().all(idle)
+            && base.covers()
+            && base.timeline.playbacks.len() == 1
+            && others.iter().all(|layer| layer.timeline.playbacks.is_empty());
+        self.calm =
+            Calm { left: if travels { Time::ZERO } else { self.quiet(LONGEST_CALM) }, solo };
     }
 
     /// Forgets the last update's results. Returns the step at the player's speed.
@@ -51,14 +101,20 @@ impl Player {
         let step = if self.paused { Time::ZERO } else { speed.scale(step) };
         // A second is at most a million of the shortest loop at the highest speed.
         if step > Time::SECOND {
-            self.layers.iter().try_for_each(|layer| layer.timeline.check_step(step))?;
+            self.check_step(step)?;
         }
         self.speed = speed;
-        self.events.clear();
+        if !self.events.is_empty() {
+            self.events.clear();
+        }
         self.root_motion = RootMotion::NONE;
         self.skipping.count_update();
-        self.announce_changes();
         Ok(step)
+    }
+
+    #[cold]
+    fn check_step(&self, step: Time) -> Result<()> {
+        self.layers.iter().try_for_each(|layer| layer.timeline.check_step(step))
     }
 
     /// The time until something next happens: at least a tick, and at most `limit`.

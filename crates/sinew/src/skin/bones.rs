@@ -79,12 +79,14 @@ impl Skin {
 
     /// The skeleton whose joints the bones are.
     #[must_use]
+    #[inline]
     pub fn skeleton(&self) -> &Skeleton {
         &self.0.skeleton
     }
 
     /// The number of bones.
     #[must_use]
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.joints.len()
     }

@@ -30,6 +30,7 @@ pub enum Palette<'a> {
 impl<'a> Palette<'a> {
     /// The number of bones.
     #[must_use]
+    #[inline]
     pub fn len(self) -> usize {
         match self {
             Self::Matrices(matrices) => matrices.len(),
@@ -45,6 +46,7 @@ impl<'a> Palette<'a> {
 
     /// The palette's format.
     #[must_use]
+    #[inline]
     pub fn skinning(self) -> Skinning {
         match self {
             Self::Matrices(_) => Skinning::Linear,
@@ -118,6 +120,7 @@ impl PaletteBuffer {
     }
 
     /// Takes a copy of a palette, and its format.
+    #[inline]
     pub fn copy_from(&mut self, palette: Palette<'_>) {
         self.skinning = palette.skinning();
         self.resize(palette.len());
