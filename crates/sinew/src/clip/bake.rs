@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Mat3, Vec3};
 
 use super::body::{Body, Shear};
-use super::compress::{Draft, Quality, between, compress, key_times};
+use super::compress::{Draft, Quality, between, compress};
 use super::grid::Grid;
 use super::measure::Gauge;
 use super::motion::Motion;
@@ -32,8 +32,8 @@ impl Clip {
         // In model space no joint's precision serves another's, so it must serve the mesh by itself.
         let quality =
             Quality { frame_shell: (source.model_size / 2.0).max(quality.shell), ..quality };
-        let (steps, mut gauge) =
-            (key_times(&motion.stepped, true), Gauge::new(self.body(), skeleton));
+        let steps = JointChannels::jump_times(&motion.stepped, self.end())?;
+        let mut gauge = Gauge::new(self.body(), skeleton);
         let (body, added) = compress(&mut gauge, &steps, motion.grid, quality, |grid| {
             self.model_space_draft(motion, grid, &steps, quality)
         })?;
@@ -84,8 +84,8 @@ impl Clip {
         let skeleton = self.skeleton();
         let jumps = below_steps(motion, skeleton);
         // Each moment is the time of a key, the time to sample for it, and whether all joints need it.
-        let steps = steps.iter().filter(|&&step| step > Time::ZERO && step <= grid.end());
-        let sides = steps.flat_map(|&step| [(step, step - Time::TICK, false), (step, step, false)]);
+        let sides =
+            steps.iter().flat_map(|&step| [(step, step - Time::TICK, false), (step, step, false)]);
         let mut moments: Vec<_> =
             grid.times().map(|time| (time, time, true)).chain(sides).collect();
         moments.sort_unstable();

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 
 use super::{ClipBuilder, JointChannels};
-use crate::curve::{Animation, Channel, Handle, Key};
+use crate::curve::{Animation, Channel, Handle, Key, Wrap};
 use crate::{Error, Result, Skeleton, Transform};
 
 pub(super) fn bind(
@@ -30,7 +30,10 @@ fn bind_channel(
     name: &str,
     skeleton: &Skeleton,
 ) -> Result<ClipBuilder> {
-    if let Some((joint, part)) = part_of(name) {
+    // A float named like a part of a joint is a slip if there is such a joint, and else a curve.
+    let is_float = animation.channel::<f32>(name).is_ok();
+    let part = part_of(name).filter(|(joint, _)| !is_float || skeleton.joint(joint).is_ok());
+    if let Some((joint, part)) = part {
         let joint = skeleton.joint(joint)?;
         return Ok(match part {
             "translation" => builder.translation(joint, animation.channel(name)?.clone()),
@@ -62,15 +65,30 @@ fn decompose(matrices: &Channel<Mat4>, signs: Vec3) -> Result<Channel<Transform>
         let own = Transform::from_matrix(matrix).with_signs_of(other.scale);
         Transform { rotation: crate::math::quat::toward(own.rotation, other.rotation), ..own }
     };
-    let keys = matrices.keys().iter().scan(Transform::from_scale(signs), |previous, key| {
-        *previous = near(key.value(), *previous);
-        let mut own = Key::new(key.time(), *previous);
-        if let Some([left, right]) =
-            key.handles().map(|all| all.map(|h| Handle::new(h.time, near(h.value, *previous))))
-        {
-            own = own.bezier(left, right);
-        }
-        Some(own.with_interpolation(key.interpolation()))
-    });
-    Channel::new(keys)?.with_wrap(matrices.wrap())
+    // Handles at both ends choose the way round, so a loop's last stretch needs a key to end on.
+    let (first, last) = (&matrices.keys()[0], &matrices.keys()[matrices.keys().len() - 1]);
+    let closing = match (matrices.wrap(), first.handles().and(last.handles())) {
+        (Wrap::Loop(period), Some(_)) => Some(first.clone().delayed(period.seconds())),
+        _ => None,
+    };
+    let closing = closing.filter(|_| matrices.end() - matrices.start() < matrices.duration());
+    let keys = matrices.keys().iter().chain(&closing).scan(
+        Transform::from_scale(signs),
+        |previous, key| {
+            *previous = near(key.value(), *previous);
+            let mut own = Key::new(key.time(), *previous);
+            if let Some([left, right]) =
+                key.handles().map(|all| all.map(|h| Handle::new(h.time, near(h.value, *previous))))
+            {
+                own = own.bezier(left, right);
+            }
+            Some(own.with_interpolation(key.interpolation()))
+        },
+    );
+    let channel = Channel::new(keys)?;
+    let wrap = match closing {
+        Some(_) => Wrap::Loop(channel.end() - channel.start()),
+        None => matrices.wrap(),
+    };
+    channel.with_wrap(wrap)
 }

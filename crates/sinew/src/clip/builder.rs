@@ -199,17 +199,26 @@ impl ClipBuilder {
             .chain(self.curves.values().map(Channel::duration));
         let end =
             self.duration.map_or(Ok(durations.max().unwrap_or_default()), Time::from_seconds)?;
-        let keys = key_times(&source, false);
-        let grid = Grid::new(self.frame_rate.unwrap_or_else(|| Grid::rate_of(&keys)), end)?;
+        let keys = key_times(&source);
+        let mut grid = Grid::new(self.frame_rate.unwrap_or_else(|| Grid::rate_of(&keys)), end)?;
         let mut quality = Quality::new(self.tolerance, self.model_size);
         if self.frame_rate.is_some() && source.iter().all(|channels| channels.is_sampled_on(grid)) {
             quality.between_frames = f32::INFINITY;
         }
+        let fit = |source: &Vec<JointChannels>, grid| {
+            compress(&mut Gauge::new(source, &self.skeleton), &keys, grid, quality, |_| {
+                Ok(Draft { channels: Cow::Borrowed(source), shears: None })
+            })
+        };
+        // Extraction keeps only what is on the frames, so they must follow the motion first.
+        let mut lost = 0.0;
+        if self.extraction.is_some() && quality.between_frames.is_finite() {
+            let (body, accuracy) = fit(&source, grid)?;
+            (grid, lost) = (body.grid(), accuracy.between_frames);
+        }
         let root = self.root_track(&mut source, grid, &keys)?;
-        let gauge = &mut Gauge::new(&source, &self.skeleton);
-        let (body, accuracy) = compress(gauge, &keys, grid, quality, |_| {
-            Ok(Draft { channels: Cow::Borrowed(&source), shears: None })
-        })?;
+        let (body, mut accuracy) = fit(&source, grid)?;
+        accuracy.between_frames = accuracy.between_frames.max(lost);
 
         let mut markers = Vec::new();
         for (name, seconds) in self.markers {

@@ -65,17 +65,37 @@ impl JointChannels {
         }
     }
 
-    /// The key times of the channels that change, and that `jump` or else do not.
-    pub(super) fn times(&self, jump: bool) -> impl Iterator<Item = Time> + '_ {
-        fn of<T: Value>(channel: &Option<Channel<T>>, jump: bool) -> &[Time] {
-            let wanted =
-                |channel: &&Channel<T>| !channel.is_constant() && channel.has_steps() == jump;
+    /// The key times of the channels that change without a jump.
+    pub(super) fn times(&self) -> impl Iterator<Item = Time> + '_ {
+        fn of<T: Value>(channel: &Option<Channel<T>>) -> &[Time] {
+            let wanted = |channel: &&Channel<T>| !channel.is_constant() && !channel.has_steps();
             channel.as_ref().filter(wanted).map_or(&[], Channel::times)
         }
-        [of(&self.translation, jump), of(&self.rotation, jump), of(&self.scale, jump)]
-            .into_iter()
-            .flatten()
-            .copied()
+        [of(&self.translation), of(&self.rotation), of(&self.scale)].into_iter().flatten().copied()
+    }
+
+    /// The distinct times, after 0 and up to `end`, at which any of `all` may jump.
+    pub(super) fn jump_times<'a>(
+        all: impl IntoIterator<Item = &'a Self>,
+        end: Time,
+    ) -> Result<Vec<Time>> {
+        fn of<T: Value>(channel: &Option<Channel<T>>, end: Time) -> Result<Vec<Time>> {
+            channel.as_ref().map_or(Ok(Vec::new()), |channel| channel.jump_times(end))
+        }
+        let mut times = Vec::new();
+        for own in all {
+            let parts = [of(&own.translation, end)?, of(&own.rotation, end)?, of(&own.scale, end)?];
+            times.extend(parts.into_iter().flatten());
+        }
+        times.sort_unstable();
+        times.dedup();
+        Ok(times)
+    }
+
+    /// Whether the translation or the rotation ever changes.
+    pub(super) fn moves(&self) -> bool {
+        self.translation.as_ref().is_some_and(|channel| !channel.is_constant())
+            || self.rotation.as_ref().is_some_and(|channel| !channel.is_constant())
     }
 
     /// Whether each channel that needs frames has nothing but linear keys, all on frames.

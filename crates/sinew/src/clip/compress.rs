@@ -130,9 +130,9 @@ fn fit_frames(
     sufficient.unwrap_or_else(|| attempt(0.0))
 }
 
-/// The distinct times of the keys of the channels that `jump`, or else of those that move smoothly.
-pub(super) fn key_times(source: &[JointChannels], jump: bool) -> Vec<Time> {
-    let mut times: Vec<_> = source.iter().flat_map(|channels| channels.times(jump)).collect();
+/// The distinct times of the keys of the channels that move smoothly.
+pub(super) fn key_times(source: &[JointChannels]) -> Vec<Time> {
+    let mut times: Vec<_> = source.iter().flat_map(JointChannels::times).collect();
     times.sort_unstable();
     times.dedup();
     times

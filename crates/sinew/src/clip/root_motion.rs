@@ -131,41 +131,117 @@ impl RootTrack {
         size_of::<Self>() + self.translation.size_in_bytes() + self.yaw.size_in_bytes()
     }
 
-    /// Takes the motion out of a joint at `times`, which start at 0. `source` is in order of joint.
-    /// The root motion times the remaining pose is the original pose.
+    /// Takes the motion out of a joint at `times`, which run from 0 to the clip's end. `source` is in
+    /// order of joint. For all that moves, the root motion times the remaining pose is the original pose.
     pub fn extract(
         how: Extraction,
         source: &mut Vec<JointChannels>,
         skeleton: &Skeleton,
         times: &[Time],
     ) -> Result<Self> {
-        let joint = how.joint;
-        let local = |joint: JointId, time| match source
-            .binary_search_by_key(&joint, |channels| channels.joint)
-        {
-            Ok(index) => source[index].at(time, skeleton.rest(joint)),
-            Err(_) => skeleton.rest(joint),
-        };
-        let above = |time| {
-            let ancestors =
-                std::iter::successors(skeleton.parent(joint), |&joint| skeleton.parent(joint));
-            ancestors.fold(Mat3x4::IDENTITY, |below, joint| local(joint, time).to_matrix() * below)
-        };
-        let in_model =
-            |time| above(time) * Transform { scale: Vec3::ONE, ..local(joint, time) }.to_matrix();
+        let rig = Rig { source, skeleton };
+        let travellers = rig.travellers(how.joint);
+        let involved = travellers.iter().flat_map(|&joint| rig.lineage(joint));
+        let end = times.last().copied().unwrap_or_default();
+        let jumps = JointChannels::jump_times(involved.filter_map(|j| rig.channels(j)), end)?;
+        let sides = jumps.into_iter().flat_map(|jump| [(jump, jump - Time::TICK), (jump, jump)]);
+        let mut moments: Vec<_> = times.iter().map(|&time| (time, time)).chain(sides).collect();
+        moments.sort_unstable();
+        moments.dedup();
+
         let flat = || {
             Error::Invalid(format!(
                 "joint {:?} is below a scale of zero, so it has no root motion",
-                skeleton.name(joint)
+                skeleton.name(how.joint)
             ))
         };
-        let kept = Vec3::new(1.0, f32::from(how.height), 1.0);
-        let start = in_model(Time::ZERO);
-        let since_start = start.inverse().ok_or_else(flat)?;
+        let path = rig.path(how, &moments).ok_or_else(flat)?;
+        let mut changed = Vec::new();
+        for joint in travellers {
+            match rig.remaining(joint, &moments, &path) {
+                Some(keys) => changed.push(JointChannels::split(joint, &Channel::linear(keys)?)?),
+                None if joint == how.joint => return Err(flat()),
+                // Below a scale of zero, nothing shows.
+                None => {}
+            }
+        }
+        for own in changed {
+            match source.binary_search_by_key(&own.joint, |channels| channels.joint) {
+                Ok(at) => source[at] = JointChannels { scale: source[at].scale.take(), ..own },
+                Err(at) => source.insert(at, JointChannels { scale: None, ..own }),
+            }
+        }
+        let keys = moments.iter().map(|(time, _)| time.seconds()).zip(&path);
+        Ok(Self {
+            joint: how.joint,
+            translation: Channel::linear(
+                keys.clone().map(|(time, root)| (time, root.translation)),
+            )?,
+            yaw: Channel::linear(keys.map(|(time, root)| (time, root.yaw)))?,
+        })
+    }
+}
 
-        let (mut yaw, mut path, mut remaining) = (0.0_f32, Vec::new(), Vec::new());
-        for &time in times {
-            let (now, own) = (in_model(time), local(joint, time));
+/// The time of a key, and the time to sample for it. They differ on the near side of a jump.
+type Moment = (Time, Time);
+
+/// A skeleton and its channels, before the root motion is taken out.
+struct Rig<'a> {
+    source: &'a [JointChannels],
+    skeleton: &'a Skeleton,
+}
+
+impl Rig<'_> {
+    fn channels(&self, joint: JointId) -> Option<&JointChannels> {
+        let index = self.source.binary_search_by_key(&joint, |channels| channels.joint).ok()?;
+        Some(&self.source[index])
+    }
+
+    /// The joint, and those above it.
+    fn lineage(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::successors(Some(joint), |&joint| self.skeleton.parent(joint))
+    }
+
+    fn local(&self, joint: JointId, time: Time) -> Transform {
+        let rest = self.skeleton.rest(joint);
+        self.channels(joint).map_or(rest, |channels| channels.at(time, rest))
+    }
+
+    /// The joint's parent in model space, and the joint there without its own scale.
+    fn in_model(&self, joint: JointId, time: Time) -> (Mat3x4, Mat3x4) {
+        let above = (self.lineage(joint).skip(1))
+            .fold(Mat3x4::IDENTITY, |below, joint| self.local(joint, time).to_matrix() * below);
+        (above, above * Transform { scale: Vec3::ONE, ..self.local(joint, time) }.to_matrix())
+    }
+
+    /// `root`, and the topmost joints beside it that move, such as props and IK targets: with the
+    /// travel left in them, they would go twice as far. What stands still stays with the character.
+    fn travellers(&self, root: JointId) -> Vec<JointId> {
+        let count = self.skeleton.len();
+        let (mut above_root, mut moves, mut taken) =
+            (vec![false; count], vec![false; count], vec![false; count]);
+        self.lineage(root).skip(1).for_each(|joint| above_root[joint.index()] = true);
+        let mut travellers = Vec::new();
+        for joint in self.skeleton.joints() {
+            let (own, parent) = (joint.index(), self.skeleton.parent(joint).map(JointId::index));
+            moves[own] = parent.is_some_and(|parent| moves[parent])
+                || self.channels(joint).is_some_and(JointChannels::moves);
+            taken[own] = parent.is_some_and(|parent| taken[parent]);
+            if !taken[own] && !above_root[own] && (moves[own] || joint == root) {
+                taken[own] = true;
+                travellers.push(joint);
+            }
+        }
+        travellers
+    }
+
+    /// The root motion up to each moment, unless the joint starts below a scale of zero.
+    fn path(&self, how: Extraction, moments: &[Moment]) -> Option<Vec<RootMotion>> {
+        let kept = Vec3::new(1.0, f32::from(how.height), 1.0);
+        let (_, start) = self.in_model(how.joint, Time::ZERO);
+        let (since_start, mut yaw) = (start.inverse()?, 0.0_f32);
+        let path = moments.iter().map(|&(_, time)| {
+            let (_, now) = self.in_model(how.joint, time);
             let turn = Transform::from_matrix(now * since_start).rotation;
             // Upside down, as in a somersault, there is no heading to follow.
             if how.yaw && turn.y * turn.y + turn.w * turn.w > 0.1 {
@@ -176,30 +252,23 @@ impl RootTrack {
             }
             let turned_start =
                 quat::rotate(RootMotion::new(Vec3::ZERO, yaw).rotation(), start.translation());
-            let root = RootMotion::new((now.translation() - turned_start) * kept, yaw);
-            let undo = (root.to_matrix() * above(time)).inverse().ok_or_else(flat)?;
-            remaining.push((
-                time.seconds(),
-                Transform { scale: own.scale, ..Transform::from_matrix(undo * now) },
-            ));
-            path.push((time.seconds(), root));
-        }
+            RootMotion::new((now.translation() - turned_start) * kept, yaw)
+        });
+        Some(path.collect())
+    }
 
-        let index = source.binary_search_by_key(&joint, |channels| channels.joint).unwrap_or_else(
-            |index| {
-                source.insert(index, JointChannels::new(joint));
-                index
-            },
-        );
-        let JointChannels { translation, rotation, .. } =
-            JointChannels::split(joint, &Channel::linear(remaining)?)?;
-        (source[index].translation, source[index].rotation) = (translation, rotation);
-        Ok(Self {
-            joint,
-            translation: Channel::linear(
-                path.iter().map(|&(time, root)| (time, root.translation)),
-            )?,
-            yaw: Channel::linear(path.iter().map(|&(time, root)| (time, root.yaw)))?,
-        })
+    /// The joint's keys with `path` taken out, unless it is ever below a scale of zero.
+    fn remaining(
+        &self,
+        joint: JointId,
+        moments: &[Moment],
+        path: &[RootMotion],
+    ) -> Option<Vec<(f64, Transform)>> {
+        let key = |(&(time, sampled), root): (&Moment, &RootMotion)| {
+            let (above, now) = self.in_model(joint, sampled);
+            let undo = (root.to_matrix() * above).inverse()?;
+            Some((time.seconds(), Transform::from_matrix(undo * now)))
+        };
+        moments.iter().zip(path).map(key).collect()
     }
 }

@@ -180,6 +180,32 @@ impl<T: Value> Channel<T> {
         }
     }
 
+    /// The times after 0 and up to `end` at which the value may differ from a tick before by a jump,
+    /// in every cycle of a channel that repeats. They are in no order.
+    pub(crate) fn jump_times(&self, end: Time) -> Result<Vec<Time>> {
+        if !self.has_steps() {
+            return Ok(Vec::new());
+        }
+        let (mut cycle, period) = (self.times.clone(), self.duration().ticks());
+        if self.wrap == Wrap::PingPong {
+            // On the way back, a key's value lasts up to and including its time.
+            cycle
+                .extend(self.times.iter().map(|&key| self.end() + (self.end() - key) + Time::TICK));
+        }
+        if self.wrap != Wrap::Clamp && period > 0 {
+            let repeats = end.ticks() / period + 1;
+            let count = usize::try_from(repeats).unwrap_or(usize::MAX).saturating_mul(cycle.len());
+            limits::check("repeated keys of a channel that jumps", count, limits::FRAMES)?;
+            let repeated = |key: &Time| {
+                let first = key.ticks().rem_euclid(period);
+                (0..repeats).map(move |repeat| Time::from_ticks(first + repeat * period))
+            };
+            cycle = cycle.iter().flat_map(repeated).collect();
+        }
+        cycle.retain(|&time| time > Time::ZERO && time <= end);
+        Ok(cycle)
+    }
+
     pub(crate) fn size_in_bytes(&self) -> usize {
         let handles: usize = self.keys.iter().filter_map(Key::handles).map(size_of_val).sum();
         size_of_val(&*self.keys) + size_of_val(&*self.times) + handles

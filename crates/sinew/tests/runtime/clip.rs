@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use sinew::clip::Ending;
-use sinew::curve::{Animation, Channel, Key};
+use sinew::curve::{Animation, Channel, Handle, Key};
 use sinew::glam::{Mat4, Vec3};
 use sinew::pose::{ModelPose, Pose};
 use sinew::{Clip, Play, Time, Transform};
@@ -169,4 +169,28 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_float_named_like_a_part_is_a_curve_unless_it_names_a_joint() {
+    let (skeleton, _) = chain::<1>();
+    let build = |name: &str| {
+        let float = Channel::linear([(0.0, 1.0_f32)]).unwrap();
+        Clip::from_animation(&Animation::new("Glow").with(name, float), &skeleton)
+    };
+    assert_eq!(build("glow.scale").unwrap().curves()[0].name(), "glow.scale");
+    assert_refused(build("J0.scale"), "holds f32, not Vec3");
+}
+
+#[test]
+fn a_loop_of_matrices_with_handles_goes_on_round_to_its_first_key() {
+    let (skeleton, _) = chain::<1>();
+    let at_time = |seconds: f64| Mat4::from_quat(rz(120.0 * seconds as f32));
+    let keys = [0.0, 1.0, 2.0].map(|time| {
+        let [left, right] = [time - 0.3, time + 0.3].map(|time| Handle::new(time, at_time(time)));
+        Key::new(time, at_time(time)).bezier(left, right)
+    });
+    let spin = Channel::new(keys).and_then(|spin| spin.looping(3.0)).unwrap();
+    let clip = Clip::from_animation(&Animation::new("Spin").with("J0", spin), &skeleton).unwrap();
+    assert_close(degrees_z(at(&clip, 2.5)[0].rotation), -60.0, 0.1);
 }

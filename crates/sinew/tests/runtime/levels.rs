@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use sinew::clip::Level;
-use sinew::curve::Channel;
+use sinew::curve::{Channel, Key};
 use sinew::glam::Vec3;
 use sinew::player::Layer;
 use sinew::pose::{Mask, Pose};
@@ -133,5 +133,29 @@ fn a_baked_clip_can_go_back_to_level_0() {
             45.9,
             0.02,
         );
+    }
+}
+
+#[test]
+fn level_one_keeps_the_jumps_of_every_cycle_of_a_channel() {
+    let (skeleton, [joint, _]) = chain();
+    let keys = [(0.0, 0.0), (0.11, 1.0), (0.207, 1.0)];
+    let blink = Channel::new(keys.map(|(time, x)| Key::new(time, Vec3::X * x).step())).unwrap();
+    let ways = [
+        (blink.clone().looping(0.25).unwrap(), [(0.36, 0.0, 1.0), (0.75, 1.0, 0.0)]),
+        (blink.ping_pong(), [(0.304, 1.0, 0.0), (0.524, 0.0, 1.0)]),
+    ];
+    for (channel, jumps) in ways {
+        let clip = Clip::builder("Blink", &skeleton).translation(joint, channel).duration(1.0);
+        let baked = clip.build().and_then(|clip| clip.bake_model_space()).unwrap();
+        assert_eq!(baked.frame_count(), 31);
+        let mut player = player_of([baked]);
+        player.play("Blink", Play::once()).unwrap();
+        for (time, before, after) in jumps {
+            for (offset, x) in [(-1e-5, before), (1e-5, after)] {
+                player.seek(time + offset).unwrap();
+                assert_close(x_of(&player), x, 1e-4);
+            }
+        }
     }
 }

@@ -1,5 +1,5 @@
 use sinew::clip::{Extraction, RootMotion};
-use sinew::curve::Channel;
+use sinew::curve::{Channel, Key};
 use sinew::glam::Vec3;
 use sinew::player::Layer;
 use sinew::pose::Mask;
@@ -145,5 +145,55 @@ fn the_root_times_the_remaining_pose_is_the_original() {
         let total = split.clip().unwrap().root_motion_at(sinew::Time::SECOND);
         assert_close(total.yaw.to_degrees(), degrees, 0.01);
         assert_close(total.translation.y, rise, 1e-4);
+    }
+}
+
+#[test]
+fn a_prop_that_travels_beside_the_hips_does_not_go_twice_as_far() {
+    let mut builder = Skeleton::builder();
+    let root = builder.add("Root", None, Transform::IDENTITY);
+    let [hips, props] = ["Hips", "Props"].map(|n| builder.add(n, Some(root), Transform::IDENTITY));
+    let staff = builder.add("Staff", Some(props), Transform::IDENTITY);
+    let skeleton = builder.build().unwrap();
+    let forwards = |from| Channel::linear([(0.0, from), (1.0, from + Vec3::Z)]).unwrap();
+    let clip = Clip::builder("Walk", &skeleton)
+        .translation(hips, forwards(Vec3::ZERO))
+        .rotation(hips, Channel::linear([(0.0, ry(0.0)), (1.0, ry(90.0))]).unwrap())
+        .translation(staff, forwards(Vec3::X));
+    let mut player = player_of([clip.root_motion(hips).build().unwrap()]);
+    player.play("Walk", Play::once()).unwrap();
+    let character = travel(&mut player, 1.0, 10);
+    let points = points_of(&player, Skinning::Linear);
+    assert_near(character.transform_point(points[staff.index()]), [1.0, 0.0, 1.0], 1e-4);
+    assert_near(points[props.index()], Vec3::ZERO, 1e-4);
+}
+
+#[test]
+fn a_root_that_jumps_does_so_at_its_exact_time() {
+    let (skeleton, [root]) = chain();
+    let keys = [Key::new(0.0, Vec3::ZERO).step(), Key::new(0.51, Vec3::ONE)];
+    let clip = Clip::builder("Blink", &skeleton).translation(root, Channel::new(keys).unwrap());
+    let mut player = player_of([clip.duration(1.0).root_motion(root).build().unwrap()]);
+    player.play("Blink", Play::once()).unwrap();
+    for (seconds, moved, height) in [(0.509, [0.0; 3], 0.0), (0.001, [1.0, 0.0, 1.0], 1.0)] {
+        assert_near(travel(&mut player, seconds, 1).translation, moved, 1e-5);
+        assert_near(pose_of(&player)[0].translation, Vec3::Y * height, 1e-4);
+    }
+}
+
+#[test]
+fn extraction_follows_smooth_keys_between_the_frames() {
+    let (skeleton, [hips]) = chain();
+    let key = |i: u8| Key::new(f64::from(i) / 10.0, Vec3::ONE * 0.3 * f32::from(i % 2)).smooth();
+    let hop = Channel::new((0..11).map(key)).unwrap();
+    let clip = Clip::builder("Hop", &skeleton).translation(hips, hop.clone()).root_motion(hips);
+    let mut player = player_of([clip.build().unwrap()]);
+    player.play("Hop", Play::once()).unwrap();
+    let mut character = Transform::IDENTITY;
+    for _ in 0..100 {
+        player.update(0.007).unwrap();
+        player.root_motion().apply(&mut character);
+        let found = character.transform_point(pose_of(&player)[0].translation);
+        assert_near(found, hop.sample(player.time()), 1e-3);
     }
 }
