@@ -19,7 +19,7 @@ fn asset() -> Asset {
 
 #[test]
 fn the_counter_sees_an_allocation() {
-    assert_eq!(allocations(|| Ok(drop(std::hint::black_box(vec![1])))), 1);
+    assert_eq!(allocations(|| std::hint::black_box(Ok(vec![1])).map(drop)), 1);
 }
 
 #[test]

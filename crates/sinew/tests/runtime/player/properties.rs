@@ -40,7 +40,7 @@ fn command(player: &mut Player, random: &mut Random, cuts: bool) {
         8 => player.layer_mut(layer).fade_weight(random.float().abs(), fade),
         9 => player.layer_mut(layer).set_clip_speed(speed),
         10 => player.set_speed(speed),
-        11 => Ok(player.set_paused(random.below(4) == 0)),
+        11 => return player.set_paused(random.below(4) == 0),
         12 => player.layer_mut(layer).seek(speed),
         _ => player.add_rotation(joint, random.rotation()),
     }
