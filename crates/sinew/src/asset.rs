@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::clip::CurveId;
 use crate::error::ensure;
 use crate::file::{self, Contents};
+use crate::machine::{Machine, Mode};
 use crate::mesh::{Material, Mesh, Morph, Texture};
 use crate::skin::Skin;
 use crate::{Clip, Error, Result, Skeleton, limits, names};
@@ -165,6 +166,21 @@ impl Asset {
         Ok(all.into_values().collect::<Vec<_>>()[index])
     }
 
+    /// The definitions of the controllers that are stored with the asset.
+    #[must_use]
+    pub fn machines(&self) -> &[Machine] {
+        &self.0.contents.machines
+    }
+
+    /// The first stored controller of this name.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn machine(&self, name: &str) -> Result<&Machine> {
+        Ok(&self.machines()
+            [names::find("controller", name, self.machines().iter().map(Machine::name))?])
+    }
+
     pub(crate) fn find_clip(&self, name: &str) -> Result<&Clip> {
         Ok(&self.clips()[names::find("clip", name, self.clips().iter().map(Clip::name))?])
     }
@@ -225,10 +241,23 @@ impl AssetBuilder {
         self
     }
 
+    /// Adds a controller's definition.
+    pub fn machine(mut self, machine: Machine) -> Self {
+        self.contents.machines.push(machine);
+        self
+    }
+
+    /// Sets the controllers' definitions, in place of those so far.
+    pub fn machines(mut self, machines: impl IntoIterator<Item = Machine>) -> Self {
+        self.contents.machines = machines.into_iter().collect();
+        self
+    }
+
     /// Checks that the parts fit together, so that nothing need be checked while playing.
     ///
     /// # Errors
-    /// A part is for another skeleton, or refers to a bone, material, texture or morph that is missing.
+    /// A part is for another skeleton, or refers to a joint, bone, material, texture, morph or clip
+    /// that is missing.
     pub fn build(self) -> Result<Asset> {
         let Self { skeleton, contents } = self;
         skeleton.check_same(contents.skin.skeleton(), || "the skin".into())?;
@@ -240,6 +269,11 @@ impl AssetBuilder {
             .materials
             .iter()
             .try_for_each(|material| material.check(contents.textures.len()))?;
+        for machine in &contents.machines {
+            check_machine(machine, &contents).map_err(|cause| {
+                Error::Invalid(format!("controller {:?}: {cause}", machine.name()))
+            })?;
+        }
         let mut seen = HashSet::new();
         for Morph { name, weight } in &contents.morphs {
             ensure!(seen.insert(name), "two morphs are named {name:?}");
@@ -264,6 +298,24 @@ fn check_mesh(mesh: &Mesh, contents: &Contents) -> Result<()> {
                 "mesh {name:?} uses {kind} {index}, but the asset has {count} {kind}s"
             )));
         }
+    }
+    Ok(())
+}
+
+fn check_machine(machine: &Machine, contents: &Contents) -> Result<()> {
+    for layer in &machine.definition().layers {
+        let reference = if let Mode::Additive(Some((clip, _))) = &layer.mode {
+            Some(clip.as_str())
+        } else {
+            None
+        };
+        for clip in layer.states.iter().flat_map(|state| state.plays.clips()).chain(reference) {
+            names::find("clip", clip, contents.clips.iter().map(Clip::name))?;
+        }
+        layer
+            .mask
+            .iter()
+            .try_for_each(|part| contents.skin.skeleton().joint(&part.joint).map(drop))?;
     }
     Ok(())
 }

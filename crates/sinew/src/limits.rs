@@ -14,7 +14,19 @@ pub const FRAMES: usize = 1 << 22;
 pub const JOINT_FRAMES: usize = 1 << 27;
 /// Clips times joints in a file: 16,000 clips of 1,000 joints fit.
 pub const CLIP_JOINTS: usize = 1 << 24;
-/// Layers in a player.
+/// Flags in a controller, and triggers.
+pub const FLAGS: usize = 64;
+/// Floats in a controller.
+pub const FLOATS: usize = 256;
+/// States in a controller's layer.
+pub const STATES: usize = 4096;
+/// Transitions in a controller's layer. One from any state counts once for each state.
+pub const TRANSITIONS: usize = 1 << 20;
+/// Alternatives in a condition, once it is multiplied out.
+pub const TERMS: usize = 256;
+/// Clips in a blend space.
+pub const BLEND_CLIPS: usize = 32;
+/// Layers in a player or a controller.
 pub const LAYERS: usize = 64;
 /// The length of a clip and the time of a key, in seconds: one day.
 pub const SECONDS: usize = 86_400;

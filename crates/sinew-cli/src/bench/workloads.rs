@@ -31,7 +31,12 @@ impl Crowd {
             return Ok(None);
         };
         let asset = match asset.skin().is_empty() {
-            true => asset.to_builder().skin(Skin::at_rest(asset.skeleton())).clips([]).build()?,
+            true => asset
+                .to_builder()
+                .skin(Skin::at_rest(asset.skeleton()))
+                .clips([])
+                .machines([])
+                .build()?,
             false => asset.clone(),
         };
         Ok(Some(Self { asset, clips: [a?, b?, c?], characters }))

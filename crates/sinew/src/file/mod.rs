@@ -4,6 +4,7 @@ mod clip;
 mod container;
 mod curve;
 mod disk;
+mod machine;
 mod mesh;
 mod rig;
 pub(crate) mod wire;
@@ -13,6 +14,7 @@ pub(crate) use disk::load;
 pub use disk::write_atomically;
 use wire::{Reader, Wire};
 
+use crate::machine::Machine;
 use crate::mesh::{Material, Mesh, Morph, Texture};
 use crate::skin::Skin;
 use crate::{Clip, Error, Result, Skeleton, limits};
@@ -23,6 +25,7 @@ const MORPH: Tag = *b"MRPH";
 const TEXTURE: Tag = *b"TEXR";
 const MATERIAL: Tag = *b"MATL";
 const MESH: Tag = *b"MESH";
+const MACHINE: Tag = *b"CTRL";
 const CLIP: Tag = *b"CLIP";
 
 /// What a file holds. Each part is sound in itself; an asset checks that they fit together.
@@ -35,6 +38,7 @@ pub(crate) struct Contents {
     pub materials: Vec<Material>,
     pub meshes: Vec<Mesh>,
     pub clips: Vec<Clip>,
+    pub machines: Vec<Machine>,
 }
 
 impl Contents {
@@ -46,6 +50,7 @@ impl Contents {
             materials: Vec::new(),
             meshes: Vec::new(),
             clips: Vec::new(),
+            machines: Vec::new(),
         }
     }
 }
@@ -59,6 +64,10 @@ pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
     contents.materials.iter().for_each(|material| file.section(MATERIAL, |out| material.put(out)));
     contents.meshes.iter().for_each(|mesh| file.section(MESH, |out| mesh.put(out)));
     contents.clips.iter().for_each(|clip| file.section(CLIP, |out| clip::put(clip, out)));
+    contents
+        .machines
+        .iter()
+        .for_each(|machine| file.section(MACHINE, |out| machine.definition().put(out)));
     file.finish()
 }
 
@@ -83,6 +92,7 @@ fn read_section(section: &Section<'_>, index: usize, contents: &mut Contents) ->
         TEXTURE => contents.textures.push(input.get()?),
         MATERIAL => contents.materials.push(input.get()?),
         MESH => contents.meshes.push(input.get()?),
+        MACHINE => contents.machines.push(Machine::new(input.get()?)?),
         CLIP => {
             // Even an empty clip takes memory for every joint.
             let slots = (contents.clips.len() + 1).saturating_mul(contents.skin.skeleton().len());

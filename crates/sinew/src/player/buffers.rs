@@ -1,8 +1,8 @@
 use glam::Quat;
 
-use super::reserved::Reserved;
 use super::skipping::Stamp;
 use crate::pose::{ModelPose, Pose};
+use crate::reserved::Reserved;
 use crate::skin::{PaletteBuffer, Skinning};
 use crate::{Asset, JointId, Transform};
 

@@ -1,13 +1,7 @@
 //! Where one clip is, and what it passes as time goes by.
 
+pub(crate) use crate::machine::Repeat;
 use crate::{Error, Result, Time};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Repeat {
-    Once,
-    Loop,
-    PingPong,
-}
 
 /// A factor on time, with 32 bits of fraction. It carries what each step leaves over, so the sum of
 /// scaled steps depends only on their total.

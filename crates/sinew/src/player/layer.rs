@@ -8,21 +8,6 @@ use super::timeline::{Source, Timeline};
 use crate::pose::{Mask, Pose, check_weight};
 use crate::{Clip, Result, Skeleton, Time};
 
-/// A layer of a [`Player`](super::Player), from [`add_layer`](super::Player::add_layer).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LayerId(pub(crate) u8);
-
-impl LayerId {
-    /// The bottom layer, which every player has. Its name is `Base`.
-    pub const BASE: Self = Self(0);
-
-    /// The layer's place, from the bottom.
-    #[must_use]
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) enum Mode {
     Override,

@@ -29,7 +29,6 @@ mod frame;
 mod layer;
 mod overrides;
 mod play;
-mod reserved;
 mod skipping;
 mod snapshot;
 mod timeline;
@@ -41,16 +40,17 @@ use clock::Speed;
 pub use commands::{LayerMut, ToClip};
 pub use event::{Event, EventKind};
 pub use frame::{Frame, Socket};
-pub use layer::{Layer, LayerId, LayerState};
+pub use layer::{Layer, LayerState};
 use overrides::Override;
 pub use play::Play;
-use reserved::Reserved;
 use skipping::Skipping;
 pub use snapshot::Snapshot;
 use update::Calm;
 
 use crate::clip::RootMotion;
 use crate::error::ensure;
+pub use crate::machine::LayerId;
+use crate::reserved::Reserved;
 use crate::{Asset, Clip, Result, limits, names};
 
 /// Plays clips on one character, as told.

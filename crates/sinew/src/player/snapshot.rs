@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::clock::{Clock, Repeat, Speed};
+use super::clock::{Clock, Speed};
 use super::fade::{Fade, Weight};
 use super::overrides::Override;
 use super::play::Cue;
@@ -11,7 +11,7 @@ use super::timeline::{Playback, SLOTS};
 use super::{Calm, LayerState, Player};
 use crate::clip::RootMotion;
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_enum, wire_struct};
+use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_struct};
 use crate::{Asset, Clip, Error, Result, Time, names};
 
 const MAGIC: [u8; 4] = *b"SNWP";
@@ -67,7 +67,6 @@ impl Snapshot {
     }
 }
 
-wire_enum!(Repeat, "way to repeat", { Once = 0, Loop = 1, PingPong = 2 });
 wire_struct!(Speed { factor, remainder });
 wire_struct!(Clock { time, speed, repeat, returning, fresh, ended });
 wire_struct!(Fade { elapsed, length, ease });

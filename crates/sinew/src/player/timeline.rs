@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::clock::{Clock, Course, Passing, Repeat, Speed};
 use super::fade::{Fade, Weight};
 use super::play::Cue;
-use super::reserved::Reserved;
 use crate::curve::Ease;
+use crate::reserved::Reserved;
 use crate::{Error, Result, Time};
 
 /// Playbacks in a timeline. At most one fewer have any weight, so there is always room for a new one.

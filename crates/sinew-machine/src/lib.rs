@@ -1,0 +1,1 @@
+//! Reads, checks, draws and generates code for Sinew's animation controllers.

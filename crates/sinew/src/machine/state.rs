@@ -1,0 +1,176 @@
+//! States, and what they play.
+
+use arrayvec::ArrayVec;
+use glam::Vec2;
+
+use super::FloatId;
+use crate::limits;
+
+/// What a clip does at its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Repeat {
+    /// It holds its last pose.
+    Once,
+    /// It starts over.
+    #[default]
+    Loop,
+    /// It turns round.
+    PingPong,
+}
+
+/// What a state plays.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Plays {
+    /// Nothing: the layers below show.
+    Nothing,
+    /// The clip of this name.
+    Clip(String),
+    /// Several clips in step, mixed by one or two floats.
+    Space(BlendSpace),
+}
+
+impl Plays {
+    /// The names of the clips.
+    pub fn clips(&self) -> impl Iterator<Item = &str> {
+        let (one, points) = match self {
+            Self::Nothing => (None, &[][..]),
+            Self::Clip(name) => (Some(name.as_str()), &[][..]),
+            Self::Space(space) => (None, &space.points[..]),
+        };
+        one.into_iter().chain(points.iter().map(|point| point.clip.as_str()))
+    }
+}
+
+/// One state of a layer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct State {
+    /// Unique in its layer.
+    pub name: String,
+    /// What it plays.
+    pub plays: Plays,
+    /// What that does at its end. It loops by default.
+    pub repeat: Repeat,
+    /// From -1,000 to 1,000; 1 by default.
+    pub speed: f32,
+}
+
+impl State {
+    fn new(name: impl Into<String>, plays: Plays) -> Self {
+        Self { name: name.into(), plays, repeat: Repeat::Loop, speed: 1.0 }
+    }
+
+    /// A state that lets the layers below show.
+    pub fn nothing(name: impl Into<String>) -> Self {
+        Self::new(name, Plays::Nothing)
+    }
+
+    /// A state that plays a clip.
+    pub fn clip(name: impl Into<String>, clip: impl Into<String>) -> Self {
+        Self::new(name, Plays::Clip(clip.into()))
+    }
+
+    /// A state that plays a blend space.
+    pub fn space(name: impl Into<String>, space: BlendSpace) -> Self {
+        Self::new(name, Plays::Space(space))
+    }
+
+    /// Plays to the end, and holds the last pose.
+    pub fn once(self) -> Self {
+        Self { repeat: Repeat::Once, ..self }
+    }
+
+    /// Turns round at each end.
+    pub fn ping_pong(self) -> Self {
+        Self { repeat: Repeat::PingPong, ..self }
+    }
+
+    /// Sets the speed. A negative one plays backwards.
+    pub fn speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+}
+
+/// A clip's place in a [`BlendSpace`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BlendPoint {
+    /// The clip's name.
+    pub clip: String,
+    /// The floats' values at which it plays alone. With one float, the second is 0.
+    pub position: [f32; 2],
+    /// The times in the clip, in seconds, to keep in step with the other clips'. If empty, they are
+    /// those of its markers that [`BlendSpace::sync`] names.
+    pub sync: Vec<f32>,
+}
+
+/// Clips laid out along one float or two, which share one cycle: their lengths, averaged by weight.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct BlendSpace {
+    /// The first float.
+    pub x: FloatId,
+    /// The second, if there are two.
+    pub y: Option<FloatId>,
+    /// The clips. The first one's time is the cycle's.
+    pub points: Vec<BlendPoint>,
+    /// The names of the markers that all clips pass together, such as `left` and `right`. Without
+    /// any, the clips keep the same share of their lengths.
+    pub sync: Vec<String>,
+}
+
+impl BlendSpace {
+    /// A space along one float.
+    pub fn line(x: FloatId) -> Self {
+        Self { x, y: None, points: Vec::new(), sync: Vec::new() }
+    }
+
+    /// A space over two floats.
+    pub fn plane(x: FloatId, y: FloatId) -> Self {
+        Self { y: Some(y), ..Self::line(x) }
+    }
+
+    /// Adds a clip to a line.
+    pub fn at(self, x: f32, clip: impl Into<String>) -> Self {
+        self.at_xy(x, 0.0, clip)
+    }
+
+    /// Adds a clip to a plane.
+    pub fn at_xy(mut self, x: f32, y: f32, clip: impl Into<String>) -> Self {
+        self.points.push(BlendPoint { clip: clip.into(), position: [x, y], sync: Vec::new() });
+        self
+    }
+
+    /// Keeps the clips in step by their markers of these names.
+    pub fn synced_by(self, markers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { sync: markers.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Where the floats put the space.
+    pub(crate) fn position(&self, floats: &[f32]) -> Vec2 {
+        Vec2::new(floats[self.x.index()], self.y.map_or(0.0, |y| floats[y.index()]))
+    }
+
+    /// Each clip's weight, by gradient bands (Johansen 2009): a clip's influence falls to 0 on the way
+    /// to each other clip, and the least counts. On a line, that is linear between neighbours.
+    pub(crate) fn weights(&self, position: Vec2) -> ArrayVec<f32, { limits::BLEND_CLIPS }> {
+        let places = self.points.iter().map(|point| Vec2::from(point.position));
+        let influence = |own: Vec2| {
+            let ways = places.clone().filter(|&other| other != own).map(|other| other - own);
+            ways.map(|way| 1.0 - (position - own).dot(way) / way.dot(way))
+                .fold(1.0, f32::min)
+                .max(0.0)
+        };
+        let mut weights: ArrayVec<_, _> = places.clone().map(influence).collect();
+        // Far outside the clips, rounding can leave none with any influence.
+        if weights.iter().all(|&weight| weight == 0.0) {
+            weights[0] = 1.0;
+        }
+        let total: f32 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        weights
+    }
+}
