@@ -1,6 +1,7 @@
 //! From any reader's [`Scene`] to an asset. Each stage has a file.
 
 mod bind;
+mod extent;
 mod hierarchy;
 mod normals;
 mod part;
@@ -11,15 +12,14 @@ mod weights;
 
 use std::collections::HashSet;
 
-use sinew::glam::Vec3;
 use sinew::mesh::Morph;
-use sinew::skin::Vertices;
-use sinew::{Asset, Buffers, Player, Skeleton, Skinning, limits};
+use sinew::{Asset, Skeleton, limits};
 pub(crate) use takes::{choose_clips, find_clip, shortfall};
 
-use crate::error::{Fault, fault};
+use crate::error::Fault;
 use crate::scene::Scene;
 use crate::{Options, Progress};
+use extent::Extent;
 use part::Part;
 
 /// Gives the asset and the warnings.
@@ -34,7 +34,7 @@ pub(crate) fn run(
     let into_joints = space::convert(&mut scene, options.scale)?;
     let skeleton = hierarchy::skeleton(&scene.nodes)?;
     let model = build_model(&mut scene, parts, &into_joints, &skeleton, options, progress)?;
-    let clips = takes::to_clips(&mut scene, &skeleton, size(&model)?, options, progress)?;
+    let clips = takes::to_clips(&mut scene, &skeleton, &Extent::of(&model)?, options, progress)?;
     Ok((model.to_builder().clips(clips).build()?, scene.warnings))
 }
 
@@ -72,24 +72,6 @@ fn build_model(
     asset = scene.morphs.iter().cloned().fold(asset, |asset, morph| asset.morph(morph));
     asset = scene.materials.drain(..).fold(asset, |asset, material| asset.material(material));
     Ok(scene.textures.drain(..).fold(asset, |asset, texture| asset.texture(texture)).build()?)
-}
-
-/// The diagonal of the meshes at rest, or of the joints if the meshes have none.
-fn size(model: &Asset) -> Result<f32, Fault> {
-    let (player, mut buffers) = (Player::new(model), Buffers::new(model, Skinning::Linear));
-    let (frame, mut vertices) = (player.evaluate(&mut buffers), Vertices::default());
-    let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
-    for mesh in model.meshes() {
-        frame.skin(mesh, &mut vertices)?;
-        for position in vertices.positions().iter().copied().map(Vec3::from) {
-            (min, max) = (min.min(position), max.max(position));
-        }
-    }
-    match (max - min).max(Vec3::ZERO).length() {
-        0.0 => Ok(model.skeleton().size()),
-        size if size.is_finite() => Ok(size),
-        _ => Err(fault!("the model is too large to compute; check its scale")),
-    }
 }
 
 fn make_names_unique(morphs: &mut [Morph]) {

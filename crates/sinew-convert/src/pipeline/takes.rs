@@ -3,18 +3,19 @@
 use sinew::clip::JointChannels;
 use sinew::curve::{Channel, Value};
 use sinew::mesh::Morph;
-use sinew::{Clip, Skeleton, Time};
+use sinew::{Clip, Skeleton, Time, limits};
 
+use super::extent::Extent;
 use super::hierarchy::joint_of;
 use crate::error::{Fault, fault};
 use crate::scene::{Scene, Take};
 use crate::{Options, Progress};
 
-/// Compresses the chosen takes, for a model of `size` metres.
+/// Compresses the chosen takes.
 pub(super) fn to_clips(
     scene: &mut Scene,
     skeleton: &Skeleton,
-    size: f32,
+    extent: &Extent,
     options: &Options,
     progress: &mut dyn FnMut(Progress<'_>),
 ) -> Result<Vec<Clip>, Fault> {
@@ -24,11 +25,13 @@ pub(super) fn to_clips(
     }
     let takes =
         choose_clips(std::mem::take(&mut scene.takes), |take| &take.name, &options.only_clips)?;
+    let slots = takes.len().saturating_mul(skeleton.len());
+    limits::check("clips times joints", slots, limits::CLIP_JOINTS)?;
     let (total, mut clips) = (takes.len(), Vec::new());
     for (done, take) in takes.into_iter().enumerate() {
         let name = take.name.clone();
         progress(Progress { stage: "clips", item: &name, done, total });
-        let clip = to_clip(take, skeleton, &scene.morphs, size, options)
+        let clip = to_clip(take, skeleton, &scene.morphs, extent, options)
             .map_err(|error| fault!("clip {name:?}: {error}"))?;
         scene.warnings.extend(shortfall(&clip));
         clips.push(clip);
@@ -64,7 +67,7 @@ fn to_clip(
     mut take: Take,
     skeleton: &Skeleton,
     morphs: &[Morph],
-    size: f32,
+    extent: &Extent,
     options: &Options,
 ) -> sinew::Result<Clip> {
     if options.trim {
@@ -73,7 +76,10 @@ fn to_clip(
     let mut clip = Clip::builder(take.name, skeleton)
         .duration(take.duration)
         .tolerance(options.tolerance)
-        .model_size(size);
+        .model_size(extent.size);
+    for (&joint, &metres) in &extent.reaches {
+        clip = clip.reach(joint, metres);
+    }
     if let Some(rate) = take.frame_rate {
         clip = clip.frame_rate(rate);
     }

@@ -7,6 +7,8 @@ mod containers;
 mod damage;
 mod fixture;
 mod materials;
+mod pipeline;
 mod posed;
 mod rigs;
+mod surfaces;
 mod writing;

@@ -35,6 +35,7 @@ pub struct ClipBuilder {
     frame_rate: Option<f64>,
     tolerance: f32,
     model_size: f32,
+    reaches: BTreeMap<JointId, f32>,
     markers: Vec<(String, f64)>,
     extraction: Option<Extraction>,
     /// The clip that this was started from.
@@ -56,6 +57,7 @@ impl ClipBuilder {
             frame_rate: None,
             tolerance: Self::TOLERANCE,
             model_size: skeleton.size(),
+            reaches: BTreeMap::new(),
             markers: Vec::new(),
             extraction: None,
             original: None,
@@ -184,6 +186,13 @@ impl ClipBuilder {
         Self { model_size: metres, ..self }
     }
 
+    /// Sets how far from a joint its vertices lie, in metres in its own space, so that the motion
+    /// between frames is followed out there too: at the tip of a sword or the edge of a door.
+    pub fn reach(mut self, joint: JointId, metres: f32) -> Self {
+        self.reaches.insert(joint, metres);
+        self
+    }
+
     /// Compresses the clip, decodes it and measures it. If the tolerance is out of reach, that is no
     /// error: [`Clip::accuracy`] tells.
     ///
@@ -206,7 +215,9 @@ impl ClipBuilder {
             quality.between_frames = f32::INFINITY;
         }
         let fit = |source: &Vec<JointChannels>, grid| {
-            compress(&mut Gauge::new(source, &self.skeleton), &keys, grid, quality, |_| {
+            let gauge = &mut Gauge::new(source, &self.skeleton);
+            self.reaches.iter().for_each(|(&joint, &metres)| gauge.set_reach(joint, metres));
+            compress(gauge, &keys, grid, quality, |_| {
                 Ok(Draft { channels: Cow::Borrowed(source), shears: None })
             })
         };
@@ -267,7 +278,12 @@ impl ClipBuilder {
         if !(self.model_size >= 0.0 && self.model_size.is_finite()) {
             return Err(Error::number("a model's size", self.model_size, "at least 0 and finite"));
         }
-        self.joints.keys().try_for_each(|&joint| self.skeleton.check_joint(joint))
+        if let Some(&reach) = self.reaches.values().find(|reach| !(0.0..=f32::MAX).contains(*reach))
+        {
+            return Err(Error::number("a joint's reach", reach, "at least 0 and finite"));
+        }
+        let mut joints = self.joints.keys().chain(self.reaches.keys());
+        joints.try_for_each(|&joint| self.skeleton.check_joint(joint))
     }
 
     fn entry(&mut self, joint: JointId) -> &mut JointChannels {

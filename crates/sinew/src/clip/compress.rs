@@ -68,7 +68,7 @@ pub(super) fn compress<'a>(
     loop {
         let (body, at_frames) = fit_frames(gauge, &draft(grid)?, grid, quality);
         ensure!(at_frames.is_finite(), "the joints move too far or grow too large to compute");
-        let between_frames = gauge.worst(&body, between(grid, keys), quality.shell);
+        let between_frames = gauge.worst_in_reach(&body, between(grid, keys), quality.shell);
         match grid.doubled().filter(|finer| finer.check_size(joints).is_ok()) {
             // More frames cannot help where the frames themselves miss.
             Some(finer) if between_frames > quality.between_frames.max(2.0 * at_frames) => {

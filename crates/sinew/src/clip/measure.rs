@@ -7,7 +7,7 @@ use super::body::Body;
 use crate::kernel::Padded;
 use crate::math::Mat3x4;
 use crate::pose::{ModelPose, Pose};
-use crate::{Skeleton, Time, kernel};
+use crate::{JointId, Skeleton, Time, kernel};
 
 /// How far a clip is from its source: the largest displacement, in model space and in metres, of
 /// points 3 cm from each joint.
@@ -18,7 +18,8 @@ pub struct Accuracy {
     pub at_frames: f32,
     /// What `at_frames` was meant to stay within.
     pub tolerance: f32,
-    /// Measured between the frames, against the source's own interpolation.
+    /// Measured between the frames, against the source's own interpolation, and as far out as
+    /// each joint's [reach](super::ClipBuilder::reach).
     pub between_frames: f32,
     /// What `between_frames` was meant to stay within. Infinite at level 2, and for a source
     /// that is only frames.
@@ -71,12 +72,19 @@ pub(super) struct Gauge<'a> {
     reference: &'a dyn Reference,
     pose: Pose,
     models: [ModelPose; 2],
+    /// For each slot of model space, how far its vertices lie from it.
+    reaches: Vec<f32>,
 }
 
 impl<'a> Gauge<'a> {
     pub fn new(reference: &'a dyn Reference, skeleton: &Skeleton) -> Self {
         let models = [ModelPose::new(skeleton), ModelPose::new(skeleton)];
-        Self { reference, pose: Pose::new(skeleton), models }
+        let reaches = vec![0.0; skeleton.len() + 1];
+        Self { reference, pose: Pose::new(skeleton), models, reaches }
+    }
+
+    pub fn set_reach(&mut self, joint: JointId, metres: f32) {
+        self.reaches[self.pose.skeleton().layout().slot(joint)] = metres;
     }
 
     pub fn skeleton(&self) -> &Skeleton {
@@ -86,19 +94,34 @@ impl<'a> Gauge<'a> {
     /// The largest error at any of these times, of points `shell` from their joints. Infinite if a
     /// pose is not finite.
     pub fn worst(&mut self, body: &Body, times: impl Iterator<Item = Time>, shell: f32) -> f32 {
+        self.measure(body, times, &vec![shell; self.reaches.len()])
+    }
+
+    /// As [`worst`](Self::worst), but at a joint's reach where that is beyond `shell`.
+    pub fn worst_in_reach(
+        &mut self,
+        body: &Body,
+        times: impl Iterator<Item = Time>,
+        shell: f32,
+    ) -> f32 {
+        let shells: Vec<_> = self.reaches.iter().map(|reach| reach.max(shell)).collect();
+        self.measure(body, times, &shells)
+    }
+
+    fn measure(&mut self, body: &Body, times: impl Iterator<Item = Time>, shells: &[f32]) -> f32 {
         let [wanted, found] = &mut self.models;
         let errors = times.map(|time| {
             self.reference.to_model(time, &mut self.pose, wanted);
             body.to_model(time, &mut self.pose, found);
-            displacement(&wanted.slots, &found.slots, shell)
+            displacement(&wanted.slots, &found.slots, shells)
         });
         errors.fold(0.0, f32::max)
     }
 }
 
-/// The farthest that a point `shell` along an axis of a joint is apart in two poses.
-fn displacement(a: &[Padded], b: &[Padded], shell: f32) -> f32 {
-    let squares = a.iter().zip(b).flat_map(|(a, b)| {
+/// The farthest that a point along an axis of a joint, at its shell, is apart in two poses.
+fn displacement(a: &[Padded], b: &[Padded], shells: &[f32]) -> f32 {
+    let squares = a.iter().zip(b).zip(shells).flat_map(|((a, b), &shell)| {
         let rows = [0, 1, 2].map(|row| [0, 1, 2, 3].map(|i| a.0[row][i] - b.0[row][i]));
         Vec3::AXES.map(|axis| Mat3x4 { rows }.transform_point(axis * shell).length_squared())
     });

@@ -14,7 +14,7 @@ pub(crate) fn load(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Writes a file under a temporary name and then renames it, so that a failure or a crash leaves an
-/// older file at `path` whole.
+/// older file at `path` whole. The new file keeps the older one's permissions.
 ///
 /// # Errors
 /// The file cannot be written. The error names it.
@@ -27,7 +27,8 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static WRITES: AtomicU32 = AtomicU32::new(0);
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is a folder or a device, not a file"));
     }
     let (temporary, mut file) = loop {
@@ -38,6 +39,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
             file => break (temporary, file?),
         }
     };
+    // Some file systems have no permissions to set, which is no reason to fail.
+    let _ = old.map(|old| file.set_permissions(old.permissions()));
     let written = file.write_all(bytes).and_then(|()| file.sync_all());
     drop(file);
     written
