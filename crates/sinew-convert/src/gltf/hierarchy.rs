@@ -41,6 +41,12 @@ pub(super) fn read(document: &Document, scene: &mut Scene) -> Result<Vec<Place>,
             left_out.count()
         ));
     }
+    if let Some(&index) = kept.iter().find(|&&index| is_sheared(&document.nodes[index])) {
+        scene.warnings.push(format!(
+            "the matrix of {} has shear, which glTF forbids; shear is left out of every node",
+            label("node", index, &document.nodes[index].name)
+        ));
+    }
     if !document.cameras.is_empty() {
         scene.warnings.push("cameras are left out; their nodes stay as joints".to_owned());
     }
@@ -115,4 +121,11 @@ fn transform(node: &schema::Node) -> Transform {
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
         },
     }
+}
+
+fn is_sheared(node: &schema::Node) -> bool {
+    node.matrix.is_some_and(|matrix| {
+        let [x, y, z] = [0, 4, 8].map(|at| Vec3::from_slice(&matrix[at..]).normalize_or_zero());
+        [x.dot(y), y.dot(z), z.dot(x)].iter().any(|cosine| cosine.abs() > 1e-3)
+    })
 }

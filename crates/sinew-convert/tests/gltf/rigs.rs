@@ -44,6 +44,16 @@ fn a_matrix_is_in_column_order() {
     assert_near(&Posed::rest(&file.asset()).corners, &expected);
 }
 
+#[test]
+fn a_matrix_is_a_warning_only_if_it_has_shear() {
+    for (lean, warns) in [(0, false), (1, true)] {
+        let mut file = Gltf::triangle();
+        file.json["nodes"][0]["matrix"] =
+            json!([2, 0, 0, 0, lean, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
+        assert_eq!(file.convert().warnings.contains("\"Thing\" has shear"), warns);
+    }
+}
+
 /// A triangle with eight bones, of which the last four move by (1, 0, 0).
 pub fn eight_bones(weights: [f32; 8]) -> Gltf {
     let mut file = Gltf::new();
