@@ -1,0 +1,184 @@
+//! What a diagram shows: a layer as boxes and arrows with their words, but no places.
+
+use std::collections::BTreeMap;
+
+use sinew::machine::{Definition, Layer, Mode, Plays, Repeat, State, Transition};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Longer lines are broken.
+const COLUMNS: usize = 32;
+
+/// One layer.
+pub struct Chart {
+    pub heading: Vec<Line>,
+    /// The states in order, then "any state" if an arrow leaves it.
+    pub nodes: Vec<Node>,
+    pub arrows: Vec<Arrow>,
+    pub start: usize,
+}
+
+pub struct Node {
+    pub lines: Vec<Line>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Plays,
+    PlaysNothing,
+    Any,
+}
+
+/// All the transitions from one node to another.
+pub struct Arrow {
+    pub from: usize,
+    pub to: usize,
+    pub lines: Vec<Line>,
+}
+
+/// Holds no control character.
+#[derive(Clone)]
+pub struct Line {
+    pub text: String,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Name,
+    Condition,
+    Note,
+}
+
+impl Kind {
+    pub fn fill(self) -> &'static str {
+        match self {
+            Self::Plays => "#dbe9fb",
+            Self::PlaysNothing => "#ffffff",
+            Self::Any => "#fdeec9",
+        }
+    }
+}
+
+impl Chart {
+    pub fn new(definition: &Definition, layer: &Layer) -> Self {
+        let mut nodes: Vec<_> = layer.states.iter().map(|state| node(definition, state)).collect();
+        let any = nodes.len();
+        if layer.transitions.iter().any(|transition| transition.from.is_none()) {
+            nodes.push(Node { lines: lines("any state", Style::Condition), kind: Kind::Any });
+        }
+        let mut pairs = BTreeMap::<_, Vec<_>>::new();
+        for transition in &layer.transitions {
+            let from = transition.from.map_or(any, |from| from.index());
+            let label = pairs.entry((from, transition.to.index())).or_default();
+            label.extend(lines(&condition(definition, transition), Style::Condition));
+            label.extend(lines(&timing(transition), Style::Note));
+        }
+        let arrows = pairs.into_iter().map(|((from, to), lines)| Arrow { from, to, lines });
+        Self { heading: heading(layer), nodes, arrows: arrows.collect(), start: layer.start }
+    }
+}
+
+fn heading(layer: &Layer) -> Vec<Line> {
+    let mut notes = Vec::new();
+    match &layer.mode {
+        Mode::Additive(None) => notes.push("additive".into()),
+        Mode::Additive(Some((clip, time))) => notes.push(format!("additive to {clip} at {time} s")),
+        Mode::ModelSpace => notes.push("in model space".into()),
+        _ => {}
+    }
+    notes.extend((layer.weight != 1.0).then(|| format!("weight {}", layer.weight)));
+    notes.extend(layer.mask.iter().map(|part| match part.weight {
+        1.0 => format!("mask {}", part.joint),
+        weight => format!("mask {} × {weight}", part.joint),
+    }));
+    captioned(&layer.name, &notes)
+}
+
+fn node(definition: &Definition, state: &State) -> Node {
+    let (kind, mut notes) = match &state.plays {
+        Plays::Clip(clip) => (Kind::Plays, vec![clip.clone()]),
+        Plays::Space(space) => {
+            let floats = std::iter::once(space.x).chain(space.y);
+            let floats: Vec<_> = floats.map(|id| &*definition.floats[id.index()].name).collect();
+            let points = space.points.iter().map(|point| match (point.position, space.y) {
+                ([x, _], None) => format!("{} at {x}", point.clip),
+                ([x, y], Some(_)) => format!("{} at {x}, {y}", point.clip),
+            });
+            (
+                Kind::Plays,
+                [format!("by {}:", floats.join(", "))].into_iter().chain(points).collect(),
+            )
+        }
+        _ => (Kind::PlaysNothing, vec!["plays nothing".into()]),
+    };
+    match state.repeat {
+        Repeat::Loop => {}
+        Repeat::Once => notes.push("once".into()),
+        Repeat::PingPong => notes.push("ping-pong".into()),
+    }
+    notes.extend((state.speed != 1.0).then(|| format!("speed {}", state.speed)));
+    Node { lines: captioned(&state.name, &notes), kind }
+}
+
+fn condition(definition: &Definition, transition: &Transition) -> String {
+    match transition.condition.describe(definition) {
+        _ if transition.condition.terms().is_empty() => "never".into(),
+        text if !text.is_empty() => match &transition.text {
+            // Its author's brackets may be shorter than the alternatives written out.
+            Some(written) if written.contains('(') => written.clone(),
+            _ => text,
+        },
+        _ if transition.priority == Transition::FALLBACK => "otherwise".into(),
+        _ => "always".into(),
+    }
+}
+
+fn timing(transition: &Transition) -> String {
+    let &Transition { blend, priority, exit, after, locks, .. } = transition;
+    let parts = [
+        Some(if blend == 0.0 { "cut".into() } else { format!("{blend} s") }),
+        match priority {
+            0 => None,
+            Transition::FALLBACK => Some("tried last".into()),
+            _ => Some(format!("priority {priority}")),
+        },
+        (exit > 0.0).then(|| format!("exit at {exit}")),
+        (after > 0.0).then(|| format!("after {after} s")),
+        locks.then(|| "locks".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn captioned(name: &str, notes: &[String]) -> Vec<Line> {
+    let notes = notes.iter().flat_map(|note| lines(note, Style::Note));
+    lines(name, Style::Name).into_iter().chain(notes).collect()
+}
+
+/// Breaks text into lines, between words where it can.
+fn lines(text: &str, style: Style) -> Vec<Line> {
+    let (mut done, mut line) = (Vec::new(), String::new());
+    for word in printable(text).split_inclusive(' ') {
+        if !line.is_empty() && line.width() + word.trim_end().width() > COLUMNS {
+            done.push(std::mem::take(&mut line));
+        }
+        let mut columns = line.width();
+        for letter in word.chars() {
+            columns += letter.width().unwrap_or(0);
+            if columns > COLUMNS && letter != ' ' {
+                done.push(std::mem::take(&mut line));
+                columns = letter.width().unwrap_or(0);
+            }
+            line.push(letter);
+        }
+    }
+    done.push(line);
+    done.iter().map(|text| Line { text: text.trim_end().into(), style }).collect()
+}
+
+/// Spells out the characters that XML forbids or that would break a line.
+pub fn printable(text: &str) -> String {
+    let is_banned = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    let spell = |c: char| if is_banned(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
+}
