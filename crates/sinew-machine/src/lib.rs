@@ -1,5 +1,27 @@
 //! Reads, checks, draws and generates code for Sinew's animation controllers.
+//!
+//! ```no_run
+//! let source = sinew_machine::load(&["side.fsm", "attack.fsm"])?; // or one .toml file
+//! let hero = sinew::Asset::load("hero.sinew")?;
+//! eprintln!("{}", source.check(Some(&hero)));
+//! let machine = source.machine();
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod assemble;
+mod check;
+mod diagnostic;
+mod draft;
+mod expression;
 mod graph;
+#[expect(dead_code, reason = "the checks of the logic will read the rest")]
+mod origin;
+mod qfsm;
+mod source;
+mod text;
+mod toml;
+mod value;
 
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use graph::{to_dot, to_svg};
+pub use source::{Source, load, load_text};

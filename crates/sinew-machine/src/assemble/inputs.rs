@@ -1,0 +1,167 @@
+//! The inputs of all layers, which share one set of names.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use sinew::limits;
+use sinew::machine::{Condition, Definition, Float, FloatId};
+
+use super::SECONDS;
+use crate::diagnostic::Result;
+use crate::expression::{Scope, is_name};
+use crate::text::{File, Place, Text};
+use crate::value::{Table, Value};
+
+const END: &str = "END";
+/// A trigger's lifetime in seconds, unless it is given.
+const LIFETIME: f32 = 0.2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Flag,
+    Trigger,
+    Float,
+}
+
+impl Kind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Flag => "flag",
+            Self::Trigger => "trigger",
+            Self::Float => "float",
+        }
+    }
+}
+
+struct Input {
+    kind: Kind,
+    /// A trigger's lifetime, or a float's first value.
+    value: f32,
+    place: Place,
+    is_declared: bool,
+}
+
+pub(super) struct Inputs {
+    pub definition: Definition,
+    /// Whether using a name is enough to make it an input.
+    pub infers: bool,
+    /// The TOML file, whose declarations go over its diagrams'.
+    root: Option<Arc<File>>,
+    known: HashMap<String, Input>,
+}
+
+impl Inputs {
+    pub fn new(name: &str, root: &Table) -> Self {
+        let root = root.0.first().map(|(key, _)| key.place.file.clone());
+        Self { definition: Definition::new(name), infers: false, root, known: HashMap::new() }
+    }
+
+    /// Takes a file's declarations.
+    pub fn declare(&mut self, settings: &Table) -> Result<()> {
+        for (key, kind) in
+            [("triggers", Kind::Trigger), ("floats", Kind::Float), ("flags", Kind::Flag)]
+        {
+            for (name, value) in settings.read(key, Value::entries)?.unwrap_or_default() {
+                let value = value.map(|value| match kind {
+                    Kind::Flag => {
+                        Err(value.place.error("a flag has no value, since it starts off"))
+                    }
+                    Kind::Trigger => value.number(SECONDS),
+                    Kind::Float => value.number(-Float::LIMIT..=Float::LIMIT),
+                });
+                self.declare_one(&name, kind, value.transpose()?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn declare_one(&mut self, name: &Text, kind: Kind, value: Option<f32>) -> Result<()> {
+        let Text { text, place } = name;
+        if text == END {
+            let reserved = || place.error("END says that a clip has finished; choose another name");
+            return if kind == Kind::Flag { Ok(()) } else { Err(reserved()) };
+        }
+        // A binary machine's bus gives names such as `bus[3]`.
+        if !is_name(text.strip_suffix(']').and_then(|own| own.split('[').next()).unwrap_or(text)) {
+            let rule = "use letters, digits and _, and start with no digit";
+            return Err(place.error(format!("{text:?} cannot be an input's name; {rule}")));
+        }
+        let Some(earlier) = self.known.get(text) else { return self.add(name, kind, value, true) };
+        let in_root = |place: &Place| self.root.iter().any(|root| Arc::ptr_eq(root, &place.file));
+        let is_overruled = in_root(&earlier.place) && !in_root(place);
+        let is_own_trigger = !in_root(place) && Arc::ptr_eq(&earlier.place.file, &place.file);
+        let fault = match (earlier.kind, kind) {
+            (Kind::Trigger, Kind::Flag) if is_overruled || is_own_trigger => return Ok(()),
+            (first, second) if first != second => format!("is a {}", first.noun()),
+            _ if is_overruled || value.is_none_or(|value| value == earlier.value) => return Ok(()),
+            _ => format!("has the value {}", earlier.value),
+        };
+        Err(place.error(format!("{text} already {fault}, at {}", earlier.place)))
+    }
+
+    fn add(
+        &mut self,
+        name: &Text,
+        kind: Kind,
+        value: Option<f32>,
+        is_declared: bool,
+    ) -> Result<()> {
+        let value = value.unwrap_or(if kind == Kind::Trigger { LIFETIME } else { 0.0 });
+        let (definition, Text { text, place }) = (&mut self.definition, name);
+        let room = match kind {
+            Kind::Flag => limits::check("flags", definition.flag(text).index() + 1, limits::FLAGS),
+            Kind::Trigger => limits::check(
+                "triggers",
+                definition.trigger(text, value).index() + 1,
+                limits::FLAGS,
+            ),
+            Kind::Float => {
+                limits::check("floats", definition.float(text, value).index() + 1, limits::FLOATS)
+            }
+        };
+        room.map_err(|cause| place.error(cause))?;
+        self.known.insert(text.clone(), Input { kind, value, place: place.clone(), is_declared });
+        Ok(())
+    }
+
+    /// What a name is. A new one becomes `inferred`, if that is allowed.
+    fn kind_of(&mut self, name: &Text, inferred: Kind) -> Result<Kind> {
+        match self.known.get(&name.text) {
+            Some(input) if input.is_declared || self.infers => Ok(input.kind),
+            None if self.infers => self.add(name, inferred, None, false).map(|()| inferred),
+            _ => {
+                let declared = self.known.iter().filter(|(_, input)| input.is_declared);
+                let mut names: Vec<_> = declared.map(|(name, _)| name.as_str()).collect();
+                names.sort_unstable();
+                names.extend((inferred == Kind::Flag).then_some(END));
+                let index = name.find(inferred.noun(), names.iter().copied())?;
+                Ok(self.known[names[index]].kind)
+            }
+        }
+    }
+}
+
+impl Scope for Inputs {
+    fn switch(&mut self, name: &Text) -> Result<Condition> {
+        let Text { text, place } = name;
+        if text == END {
+            return Ok(Condition::end());
+        }
+        match self.kind_of(name, Kind::Flag)? {
+            Kind::Flag => Ok(self.definition.flag(text).into()),
+            Kind::Trigger => Ok(self.definition.trigger(text, LIFETIME).into()),
+            Kind::Float => {
+                Err(place.error(format!("{text} is a float; compare it, as in {text} > 0")))
+            }
+        }
+    }
+
+    fn float(&mut self, name: &Text) -> Result<FloatId> {
+        match if name.text == END { Kind::Flag } else { self.kind_of(name, Kind::Float)? } {
+            Kind::Float => Ok(self.definition.float(&name.text, 0.0)),
+            other => {
+                Err(name.place.error(format!("{} is a {}, not a float", name.text, other.noun())))
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A state from its settings.
+
+use sinew::machine::{BlendSpace, Definition, Layer, Machine, Repeat, State};
+
+use super::SECONDS;
+use super::inputs::Inputs;
+use crate::diagnostic::Result;
+use crate::draft::{ANY, StateDraft};
+use crate::expression::Scope;
+use crate::origin::StateOrigin;
+use crate::text::{Place, Text};
+use crate::value::{Table, Value};
+
+const REPEATS: [(&str, Repeat); 3] =
+    [("loop", Repeat::Loop), ("once", Repeat::Once), ("ping-pong", Repeat::PingPong)];
+
+pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, StateOrigin)> {
+    let StateDraft { name, settings } = draft;
+    if name.text.is_empty() || name.text == ANY {
+        return Err(name.place.error(format!("a state cannot be named {:?}", name.text)));
+    }
+    let is_space = ["by", "clips", "sync"].iter().any(|key| settings.get(key).is_some());
+    let (mut state, clips) = match settings.read("clip", Value::text)? {
+        Some(clip) if is_space => {
+            return Err(clip.place.error("a state plays one clip or a blend space, not both"));
+        }
+        None if is_space => {
+            let (space, clips) = space(settings, &name.place, inputs)?;
+            (State::space(&name.text, space), clips)
+        }
+        Some(clip) if clip.text == "none" => (State::nothing(&name.text), Vec::new()),
+        clip => {
+            let Text { text, place } = clip.unwrap_or_else(|| name.clone());
+            (State::clip(&name.text, text), vec![place])
+        }
+    };
+    state.repeat =
+        settings.read("repeat", |own| own.choice("repeat", &REPEATS))?.unwrap_or_default();
+    state.speed = settings.number("speed", -1000.0..=1000.0)?.unwrap_or(state.speed);
+    if is_space {
+        try_alone(&state, &inputs.definition).map_err(|cause| name.place.error(cause))?;
+    }
+    let is_final = settings.read("final", Value::switch)?.unwrap_or(false);
+    Ok((state, StateOrigin { place: name.place.clone(), clips, is_final }))
+}
+
+/// The space, and the place of each clip.
+fn space(settings: &Table, place: &Place, inputs: &mut Inputs) -> Result<(BlendSpace, Vec<Place>)> {
+    let by = settings.require("by", place)?;
+    let mut float = |name: &Value| inputs.float(&name.text()?);
+    let mut space = match by.items() {
+        [x] => BlendSpace::line(float(x)?),
+        [x, y] => BlendSpace::plane(float(x)?, float(y)?),
+        _ => return Err(by.place.error("a blend space goes by one float or two")),
+    };
+    let markers = settings.items("sync").iter().map(|marker| Ok(marker.text()?.text));
+    space.sync = markers.collect::<Result<_>>()?;
+    let mut places = Vec::new();
+    for (clip, point) in points(settings.require("clips", place)?)? {
+        let (at, sync) = match point.as_table() {
+            Some(table) => (table.require("at", &point.place)?, table.items("sync")),
+            None => (&point, &[][..]),
+        };
+        let coordinate = |value: &Value| value.number(-1e6..=1e6);
+        space = match (at.items(), space.y) {
+            ([x], None) => space.at(coordinate(x)?, clip.text),
+            ([x, y], Some(_)) => space.at_xy(coordinate(x)?, coordinate(y)?, clip.text),
+            _ => return Err(at.place.error("a position has one number for each float in \"by\"")),
+        };
+        let times = sync.iter().map(|time| time.number(SECONDS));
+        space.points[places.len()].sync = times.collect::<Result<_>>()?;
+        places.push(clip.place);
+    }
+    Ok((space, places))
+}
+
+/// Each clip, with its position or a table that holds it. A list of tables can name a clip twice.
+fn points(clips: &Value) -> Result<Vec<(Text, Value)>> {
+    if clips.as_table().is_none() && clips.items().iter().any(|item| item.as_table().is_some()) {
+        let point = |item: &Value| {
+            let table = item.table_of(&[&["clip", "at", "sync"]])?;
+            Ok((table.require("clip", &item.place)?.text()?, item.clone()))
+        };
+        return clips.items().iter().map(point).collect();
+    }
+    let point = |(clip, at): (Text, Option<Value>)| {
+        let at =
+            at.ok_or_else(|| clip.place.error(format!("clip {:?} has no position", clip.text)))?;
+        at.as_table().map(|_| at.table_of(&[&["at", "sync"]])).transpose()?;
+        Ok((clip, at))
+    };
+    clips.entries()?.into_iter().map(point).collect()
+}
+
+/// Applies the runtime's rules to one state, so that a fault has that state's place.
+fn try_alone(state: &State, whole: &Definition) -> sinew::Result<()> {
+    let mut alone = Definition::new(&whole.name);
+    alone.floats.clone_from(&whole.floats);
+    let layer = alone.layer(Layer::new(whole.layers.last().map_or("", |layer| &layer.name)));
+    alone.state(layer, state.clone());
+    Machine::new(alone).map(drop)
+}

@@ -1,0 +1,43 @@
+//! The clips, joints and markers that a layer needs of an asset.
+
+use sinew::machine::{BlendPoint, BlendSpace, Layer, Mode, Plays};
+use sinew::{Asset, Clip};
+
+use crate::diagnostic::Diagnostic;
+use crate::origin::LayerOrigin;
+
+pub(super) fn check(layer: &Layer, origin: &LayerOrigin, asset: &Asset) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for (part, place) in layer.mask.iter().zip(&origin.joints) {
+        errors.extend(asset.skeleton().joint(&part.joint).err().map(|cause| place.error(cause)));
+    }
+    if let Mode::Additive(Some((clip, _))) = &layer.mode {
+        errors.extend(asset.clip(clip).err().map(|cause| origin.reference.error(cause)));
+    }
+    for (state, origin) in layer.states.iter().zip(&origin.states) {
+        for (index, (name, place)) in state.plays.clips().zip(&origin.clips).enumerate() {
+            match (asset.clip(name), &state.plays) {
+                (Err(cause), _) => errors.push(place.error(cause)),
+                (Ok(clip), Plays::Space(space)) => errors.extend(
+                    sync_fault(space, &space.points[index], &clip).map(|own| place.error(own)),
+                ),
+                _ => {}
+            }
+        }
+    }
+    errors
+}
+
+fn sync_fault(space: &BlendSpace, point: &BlendPoint, clip: &Clip) -> Option<String> {
+    let (name, length) = (clip.name(), clip.duration());
+    if !point.sync.is_empty() {
+        let late = point.sync.iter().find(|&&time| time > length)?;
+        return Some(format!(
+            "the sync time {late} s is after the end of clip {name:?}, at {length} s"
+        ));
+    }
+    let markers = clip.markers().iter().map(|marker| marker.name());
+    let missing =
+        space.sync.iter().find_map(|own| sinew::find_name("marker", own, markers.clone()).err())?;
+    Some(format!("clip {name:?} cannot keep in step: {missing}"))
+}

@@ -1,0 +1,134 @@
+//! Source files, however they were saved, and places in them.
+
+use std::fmt::{self, Display};
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+const LARGEST_FILE: u64 = 64 << 20;
+
+/// A file's text, with `\n` at the end of its lines.
+pub(crate) struct File {
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: Vec<usize>,
+}
+
+impl File {
+    pub fn new(path: &Path, text: &str) -> Arc<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+        Arc::new(Self { path: path.into(), line_starts: line_starts.collect(), text })
+    }
+
+    pub fn read(path: &Path) -> Result<Arc<Self>, String> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+            .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+        if bytes.len() as u64 > LARGEST_FILE {
+            return Err(format!("{} is over {} MiB", path.display(), LARGEST_FILE >> 20));
+        }
+        let (text, ..) = encoding_of(&bytes).decode(&bytes);
+        if text.contains('\0') {
+            return Err(format!("{} is not a text file", path.display()));
+        }
+        Ok(Self::new(path, &text))
+    }
+
+    /// The file's name without its extension.
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
+        let start = self.text.floor_char_boundary(span.start);
+        Place { file: self.clone(), span: start..self.text.ceil_char_boundary(span.end).max(start) }
+    }
+
+    /// The place at a line and a column, both counted from 1.
+    pub fn place_at(self: &Arc<Self>, line: usize, column: usize) -> Place {
+        let start = self.line_starts[line.clamp(1, self.line_starts.len()) - 1];
+        let before = self.text[start..].chars().take(column.saturating_sub(1));
+        let at = start + before.map(char::len_utf8).sum::<usize>();
+        self.place(at..at + 1)
+    }
+}
+
+impl fmt::Debug for File {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(formatter)
+    }
+}
+
+/// The encoding to use unless there is a byte order mark.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => declared_encoding(bytes).unwrap_or(WINDOWS_1252),
+    }
+}
+
+/// What an XML declaration names, unless that is Unicode, which the bytes are known not to be.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+    let encoding = Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes())?;
+    (encoding.output_encoding() != encoding_rs::UTF_8).then_some(encoding)
+}
+
+/// Some bytes of a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub file: Arc<File>,
+    pub span: Range<usize>,
+}
+
+impl Place {
+    /// The line on which it starts, from 1, and that line's bytes.
+    pub fn line(&self) -> (usize, Range<usize>) {
+        let File { line_starts, text, .. } = &*self.file;
+        let line = line_starts.partition_point(|&start| start <= self.span.start);
+        (line, line_starts[line - 1]..line_starts.get(line).map_or(text.len(), |next| next - 1))
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.file.path.display(), self.line().0)
+    }
+}
+
+/// A string with its escapes resolved, and where it was written.
+#[derive(Clone, Debug)]
+pub(crate) struct Text {
+    pub text: String,
+    pub place: Place,
+}
+
+impl Text {
+    pub fn new(text: impl Into<String>, place: &Place) -> Self {
+        Self { text: text.into(), place: place.clone() }
+    }
+
+    /// Some bytes of it. Escapes only make the written form longer, so a part is written at its own
+    /// offset or soon after. One that holds an escape itself keeps the place of the whole.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        const REACH: usize = 4096;
+        let (text, Place { file, span }) = (&self.text[range.clone()], &self.place);
+        let window = span.start + range.start..span.end.min(span.start + range.end + REACH);
+        let window = file.place(window).span;
+        let found = file.text[window.clone()].find(text).map(|at| window.start + at);
+        Self::new(text, &file.place(found.map_or(span.clone(), |at| at..at + text.len())))
+    }
+
+    pub fn trimmed(&self) -> Self {
+        let start = self.text.len() - self.text.trim_start().len();
+        self.part(start..start + self.text.trim().len())
+    }
+}
