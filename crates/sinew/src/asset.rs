@@ -262,6 +262,11 @@ impl AssetBuilder {
         let Self { skeleton, contents } = self;
         skeleton.check_same(contents.skin.skeleton(), || "the skin".into())?;
         contents.clips.iter().try_for_each(|clip| clip.check_skin(&contents.skin))?;
+        limits::check(
+            "clips times joints",
+            contents.clips.len().saturating_mul(skeleton.len()),
+            limits::CLIP_JOINTS,
+        )?;
         let vertices = contents.meshes.iter().map(|mesh| mesh.geometry().positions.len()).sum();
         limits::check("vertices", vertices, limits::VERTICES)?;
         contents.meshes.iter().try_for_each(|mesh| check_mesh(mesh, &contents))?;
@@ -270,9 +275,8 @@ impl AssetBuilder {
             .iter()
             .try_for_each(|material| material.check(contents.textures.len()))?;
         for machine in &contents.machines {
-            check_machine(machine, &contents).map_err(|cause| {
-                Error::Invalid(format!("controller {:?}: {cause}", machine.name()))
-            })?;
+            check_machine(machine, &contents)
+                .map_err(|cause| cause.within("controller", machine.name()))?;
         }
         let mut seen = HashSet::new();
         for Morph { name, weight } in &contents.morphs {

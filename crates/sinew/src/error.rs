@@ -94,6 +94,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// This error, with the item that it is about. A level's error stays one, and names its clip.
+    pub(crate) fn within(self, kind: &str, name: &str) -> Self {
+        match self {
+            Self::Level { .. } => self,
+            cause => Self::Invalid(format!("{kind} {name:?}: {cause}")),
+        }
+    }
+
     /// This error, with the name of the file that it is about.
     pub(crate) fn about(self, path: &Path) -> Self {
         Self::File { path: path.to_owned(), cause: Box::new(self) }

@@ -23,6 +23,7 @@
 
 pub mod asset;
 pub mod clip;
+pub mod controller;
 pub mod curve;
 mod error;
 mod file;
@@ -41,6 +42,7 @@ mod time;
 
 pub use asset::Asset;
 pub use clip::Clip;
+pub use controller::Controller;
 pub use error::{Error, Result};
 pub use file::write_atomically;
 pub use glam;

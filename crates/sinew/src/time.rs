@@ -92,8 +92,8 @@ impl Time {
     }
 
     /// The time `part / whole` of the way from zero to this one, rounded towards zero.
-    pub(crate) fn share(self, part: usize, whole: usize) -> Self {
-        Self((i128::from(self.0) * part as i128 / whole.max(1) as i128) as i64)
+    pub(crate) fn share(self, part: i64, whole: i64) -> Self {
+        Self((i128::from(self.0) * i128::from(part) / i128::from(whole.max(1))) as i64)
     }
 
     /// This time as a fraction of `whole`, which is not zero.

@@ -114,3 +114,23 @@ fn an_animator_allocates_nothing() {
     });
     assert_eq!(count, 0);
 }
+
+#[test]
+fn a_controller_allocates_nothing_and_neither_does_rolling_it_back() {
+    let (asset, random) = (asset(), &mut random::Random(2));
+    let mut buffers = Buffers::new(&asset, Skinning::DualQuat);
+    for _ in 0..10 {
+        let mut controller = sinew::Controller::new(&asset, &random.machine()).unwrap().clone();
+        let mut snapshot = sinew::player::Snapshot::from_bytes(Vec::with_capacity(4096));
+        let count = allocations(|| {
+            (0..200).try_for_each(|_| {
+                random.input(&mut controller);
+                controller.update(1.0 / 30.0)?;
+                controller.evaluate(&mut buffers);
+                controller.snapshot_into(&mut snapshot);
+                controller.restore(&snapshot)
+            })
+        });
+        assert_eq!(count, 0);
+    }
+}

@@ -246,10 +246,7 @@ impl ClipBuilder {
             curves: curves.into(),
             markers,
             root,
-            fades: self
-                .original
-                .as_ref()
-                .map_or((Time::SECOND.share(1, 10), Time::ZERO), |clip| clip.0.fades),
+            fades: self.original.as_ref().map_or((super::FADE_IN, Time::ZERO), |clip| clip.0.fades),
             accuracy: self.original.map_or(accuracy, |clip| clip.accuracy().plus(&accuracy)),
         })))
     }

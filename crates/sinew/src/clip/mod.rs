@@ -47,6 +47,9 @@ use crate::pose::{ModelPose, Pose};
 use crate::skin::Skin;
 use crate::{Error, Result, Skeleton, Time, names};
 
+/// The time that a clip takes to fade in, unless it is given another.
+pub(crate) const FADE_IN: Time = Time::from_ticks(Time::SECOND.ticks() / 10);
+
 /// The motion of one skeleton. Immutable and shared: cloning is cheap.
 ///
 /// Two clips are equal if one is a clone of the other.

@@ -139,6 +139,6 @@ fn within(what: &str, value: f32, least: f32, most: f32) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn about<'a>(kind: &'a str, name: &'a str) -> impl Fn(Error) -> Error + 'a {
-    move |cause| Error::Invalid(format!("{kind} {name:?}: {cause}"))
+fn about<'a>(kind: &'a str, name: &'a str) -> impl Fn(Error) -> Error + 'a {
+    move |cause| cause.within(kind, name)
 }

@@ -24,6 +24,13 @@ impl Speed {
         }
     }
 
+    /// The speed that covers `distance` in `time` and not a tick later, as far as the limit allows.
+    pub fn covering(distance: Time, time: Time, backwards: bool) -> Self {
+        let factor = ((distance.ticks() as u128) << 32).div_ceil(time.ticks().max(1) as u128);
+        let factor = factor.min((Self::LIMIT as u128) << 32) as i64;
+        Self { factor: if backwards { -factor } else { factor }, remainder: 0 }
+    }
+
     pub fn set(&mut self, speed: f32) -> Result<()> {
         self.factor = Self::new(speed)?.factor;
         Ok(())

@@ -2,8 +2,9 @@
 
 use super::fade::{Fade, Weight};
 use super::play::Cue;
+use super::playable::Playable;
 use super::timeline::Timeline;
-use super::{Calm, LayerId, LayerState, Play, Player};
+use super::{LayerId, Play, Player};
 use crate::curve::Ease;
 use crate::pose::check_weight;
 use crate::{Asset, Clip, Result, Time};
@@ -64,14 +65,14 @@ impl LayerMut<'_> {
         Ok(())
     }
 
-    /// As [`play`](Self::play), unless this is the layer's clip already: then it does nothing, so it
-    /// can be called every frame. A loop that is still fading out comes back from where it is.
+    /// As [`play`](Self::play), unless this is the layer's clip already: then it does nothing, whatever
+    /// `how` says, so it can be called every frame. A loop that is still fading out comes back from where it is.
     ///
     /// # Errors
     /// As for [`play`](Self::play).
     #[inline]
     pub fn change(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
-        if self.player.layer(self.id).timeline.is_playing(clip.to_clip(&self.player.asset)?) {
+        if self.player.layer(self.id).clip() == Some(clip.to_clip(&self.player.asset)?) {
             return how.checked().map(drop);
         }
         let (clip, cue) = self.admit(&clip, how)?;
@@ -136,27 +137,24 @@ impl LayerMut<'_> {
     /// # Errors
     /// The weight is not from 0 to 1, or the time is negative or not finite.
     pub fn fade_weight(&mut self, weight: f32, seconds: f32) -> Result<()> {
-        let (to, length, layer) = (check_weight(weight)?, Time::fade(seconds)?, self.state());
+        let (to, length, layer) =
+            (check_weight(weight)?, Time::fade(seconds)?, self.player.layer(self.id));
         if to != layer.weight.to || length < layer.weight_fade.left() {
+            let layer = self.player.state_mut(self.id);
             layer.weight = Weight { from: layer.weight(), to };
             layer.weight_fade = Fade::new(length, Ease::LINEAR);
         }
         Ok(())
     }
 
-    fn state(&mut self) -> &mut LayerState {
-        self.player.calm = Calm::default();
-        &mut self.player.layers[self.id.index()]
+    fn timeline(&mut self) -> &mut Timeline<Playable> {
+        self.player.timeline_mut(self.id)
     }
 
-    fn timeline(&mut self) -> &mut Timeline<Clip> {
-        &mut self.state().timeline
-    }
-
-    fn admit(&self, clip: &impl ToClip, how: Play) -> Result<(Clip, Cue)> {
+    fn admit(&self, clip: &impl ToClip, how: Play) -> Result<(Playable, Cue)> {
         let clip = clip.to_clip(&self.player.asset)?;
         clip.check_skin(self.player.asset.skin())?;
         self.player.check_levels(self.id, clip)?;
-        Ok((clip.clone(), how.checked()?))
+        Ok((Playable::Clip(clip.clone()), how.checked()?))
     }
 }

@@ -4,6 +4,7 @@ use glam::Quat;
 
 use super::buffers::Work;
 use super::layer::Mode;
+use super::playable::Playable;
 use super::timeline::Playback;
 use super::{Buffers, Frame, LayerState, Player};
 use crate::clip::body::Body;
@@ -61,13 +62,15 @@ impl Player {
     fn blend_curve(&self, id: CurveId, rest: f32) -> f32 {
         self.layers.iter().fold(rest, |below, layer| {
             let from = if matches!(layer.settings.mode, Mode::Additive(_)) { rest } else { below };
-            let changes = layer.timeline.weighted().filter_map(|(playback, weight)| {
-                Some(
-                    (playback.source.curve_with(id)?.channel().at(playback.clock.time) - from)
-                        * weight,
-                )
-            });
-            below + changes.sum::<f32>() * layer.weight()
+            let mut change = 0.0;
+            for (playback, weight) in layer.timeline.weighted() {
+                playback.source.for_each_clip(playback.clock.time, |clip, time, share| {
+                    change += clip
+                        .curve_with(id)
+                        .map_or(0.0, |curve| (curve.channel().at(time) - from) * weight * share);
+                });
+            }
+            below + change * layer.weight()
         })
     }
 
@@ -85,9 +88,9 @@ impl Player {
                 self.blend_curve(self.asset.morph_curves()[index], morph.weight);
         }
         work.animated.clear();
-        let lone = self.lone_playback().filter(|playback| !playback.interpolate);
-        work.has_pose = lone.is_none_or(|playback| playback.source.level() == Level::ParentSpace);
-        match lone.map(|playback| (playback.source.body(), playback.clock.time)) {
+        let lone = self.lone_clip();
+        work.has_pose = lone.is_none_or(|(clip, _)| clip.level() == Level::ParentSpace);
+        match lone.map(|(clip, time)| (clip.body(), time)) {
             Some((Body::Palettes(palettes), time)) => {
                 let frame = palettes.grid.nearest(time);
                 let lent = Some(palettes.palette(frame))
@@ -112,9 +115,9 @@ impl Player {
         None
     }
 
-    /// The one playback that is all there is to show, if there is such a one.
+    /// The one clip that is all there is to show, as it is stored, with its time; if there is such a one.
     #[inline]
-    fn lone_playback(&self) -> Option<&Playback<Clip>> {
+    fn lone_clip(&self) -> Option<(&Clip, Time)> {
         let layer = if self.calm.solo {
             &self.layers[0]
         } else {
@@ -124,7 +127,11 @@ impl Player {
                 .filter(|layer| layer.covers())?
         };
         match &layer.timeline.playbacks[..] {
-            [playback] if self.overrides.is_empty() => Some(playback),
+            [Playback { source: Playable::Clip(clip), clock, interpolate: false, .. }]
+                if self.overrides.is_empty() =>
+            {
+                Some((clip, clock.time))
+            }
             _ => None,
         }
     }
@@ -186,14 +193,14 @@ fn sample_layer(layer: &LayerState, out: &mut Pose, scratch: &mut Pose, model: &
         total += weight;
     };
     for (playback, weight) in layer.timeline.weighted() {
-        match (playback.source.body(), playback.clock.time) {
-            (body @ Body::Palettes(palettes), time) if playback.interpolate => {
+        playback.source.for_each_clip(playback.clock.time, |clip, time, share| match clip.body() {
+            body @ Body::Palettes(palettes) if playback.interpolate => {
                 let (frame, t) = palettes.grid.locate(time);
-                add(body, palettes.grid.time(frame), weight * (1.0 - t));
-                add(body, palettes.grid.time(frame + 1), weight * t);
+                add(body, palettes.grid.time(frame), weight * share * (1.0 - t));
+                add(body, palettes.grid.time(frame + 1), weight * share * t);
             }
-            (body, time) => add(body, time, weight),
-        }
+            body => add(body, time, weight * share),
+        });
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::clock::Course;
+use arrayvec::ArrayVec;
+
 use super::fade::{Fade, Weight};
-use super::timeline::{Source, Timeline};
+use super::playable::Playable;
+use super::timeline::Timeline;
 use crate::pose::{Mask, Pose, check_weight};
-use crate::{Clip, Result, Skeleton, Time};
+use crate::{Clip, Result, Skeleton, Time, limits};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Mode {
@@ -76,7 +78,7 @@ impl Layer {
 /// What a layer is doing, from [`Player::layer`](super::Player::layer).
 #[derive(Clone, Debug)]
 pub struct LayerState {
-    pub(crate) timeline: Timeline<Clip>,
+    pub(crate) timeline: Timeline<Playable>,
     pub(crate) weight: Weight,
     pub(crate) weight_fade: Fade,
     pub(crate) settings: Layer,
@@ -94,10 +96,12 @@ impl LayerState {
         &self.settings.name
     }
 
-    /// The clip last asked for. One that has played to its end stays, holding its last pose.
+    /// The clip last asked for. One that has played to its end stays, holding its last pose. Of a
+    /// controller's blend space, it is the heaviest clip.
     #[must_use]
+    #[inline]
     pub fn clip(&self) -> Option<&Clip> {
-        self.timeline.current().map(|playback| &playback.source)
+        self.timeline.current().map(|playback| playback.source.clip())
     }
 
     /// Where that clip is, in seconds from its start; 0 without one.
@@ -109,7 +113,9 @@ impl LayerState {
     /// Where that clip is, in ticks.
     #[must_use]
     pub fn exact_time(&self) -> Time {
-        self.timeline.current().map_or(Time::ZERO, |playback| playback.clock.time)
+        self.timeline
+            .current()
+            .map_or(Time::ZERO, |playback| playback.source.clip_time(playback.clock.time))
     }
 
     /// Whether there is no clip, or it has played to its end.
@@ -133,15 +139,18 @@ impl LayerState {
 
     /// Each clip that shows, with its time in seconds and its weight within the layer.
     pub fn mix(&self) -> impl Iterator<Item = (&Clip, f32, f32)> {
-        let weighted = self.timeline.weighted();
-        weighted.map(|(playback, weight)| {
-            (&playback.source, playback.clock.time.seconds() as f32, weight)
+        self.timeline.weighted().flat_map(|(playback, weight)| {
+            let mut clips = ArrayVec::<_, { limits::BLEND_CLIPS }>::new();
+            let add =
+                |clip, time: Time, share| clips.push((clip, time.seconds() as f32, weight * share));
+            playback.source.for_each_clip(playback.clock.time, add);
+            clips
         })
     }
 
     /// The clips that wait their turn.
     pub fn queued(&self) -> impl ExactSizeIterator<Item = &Clip> {
-        self.timeline.queue.iter().map(|(clip, _)| clip)
+        self.timeline.queue.iter().map(|(playable, _)| playable.clip())
     }
 
     /// How much the layer shows, before its mask.
@@ -154,28 +163,5 @@ impl LayerState {
     #[inline]
     pub(crate) fn covers(&self) -> bool {
         self.settings.is_plain() && self.strength() == 1.0
-    }
-}
-
-impl Course for Clip {
-    #[inline]
-    fn end(&self) -> Time {
-        Clip::end(self)
-    }
-
-    #[inline]
-    fn marks(&self) -> usize {
-        self.markers().len()
-    }
-
-    #[inline]
-    fn mark(&self, index: usize) -> Time {
-        self.markers()[index].exact_time()
-    }
-}
-
-impl Source for Clip {
-    fn fades(&self) -> (Time, Time) {
-        self.0.fades
     }
 }

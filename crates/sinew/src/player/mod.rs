@@ -24,13 +24,15 @@ pub(crate) mod clock;
 mod commands;
 mod evaluate;
 mod event;
-mod fade;
+pub(crate) mod fade;
 mod frame;
 mod layer;
 mod overrides;
-mod play;
+pub(crate) mod play;
+pub(crate) mod playable;
 mod skipping;
-mod snapshot;
+pub(crate) mod snapshot;
+pub(crate) mod space;
 mod timeline;
 mod update;
 
@@ -43,8 +45,10 @@ pub use frame::{Frame, Socket};
 pub use layer::{Layer, LayerState};
 use overrides::Override;
 pub use play::Play;
+use playable::Playable;
 use skipping::Skipping;
 pub use snapshot::Snapshot;
+use timeline::Timeline;
 use update::Calm;
 
 use crate::clip::RootMotion;
@@ -79,9 +83,13 @@ impl Player {
     /// A player with one layer, showing the rest pose.
     #[must_use]
     pub fn new(asset: &Asset) -> Self {
+        Self::with_layers(asset, vec![LayerState::new(Layer::new("Base"), true)])
+    }
+
+    pub(crate) fn with_layers(asset: &Asset, layers: Vec<LayerState>) -> Self {
         Self {
             asset: asset.clone(),
-            layers: vec![LayerState::new(Layer::new("Base"), true)],
+            layers,
             speed: Speed::ONE,
             paused: false,
             calm: Calm::default(),
@@ -190,10 +198,11 @@ impl Player {
     }
 
     /// Makes [`evaluate`](Self::evaluate) keep each pose for `skip` more updates, if the player has
-    /// buffers of its own. Clocks, events and root motion never skip. 0 at first.
+    /// buffers of its own. The next update is not skipped, so calling this on different frames spreads a
+    /// crowd's work. Clocks, events and root motion never skip. 0 at first.
     pub fn set_frame_skip(&mut self, skip: u32) {
         if skip != self.skipping.skip {
-            self.skipping = Skipping::new(skip, 0);
+            self.skipping = Skipping::new(skip, skip);
         }
     }
 
@@ -201,7 +210,7 @@ impl Player {
     /// leave the palette as it is while this is false.
     #[must_use]
     pub fn is_pose_due(&self) -> bool {
-        self.skipping.skipped == 0
+        self.skipping.is_due()
     }
 
     /// Adds a layer on top of the others.
@@ -255,6 +264,16 @@ impl Player {
     pub fn layer_mut(&mut self, id: LayerId) -> LayerMut<'_> {
         assert!(id.index() < self.layers.len(), "layer {} is another player's", id.index());
         LayerMut { player: self, id }
+    }
+
+    /// A layer's timeline, to change it.
+    pub(crate) fn timeline_mut(&mut self, id: LayerId) -> &mut Timeline<Playable> {
+        &mut self.state_mut(id).timeline
+    }
+
+    fn state_mut(&mut self, id: LayerId) -> &mut LayerState {
+        self.calm = Calm::default();
+        &mut self.layers[id.index()]
     }
 
     /// The clips that are current or queued, in any layer.

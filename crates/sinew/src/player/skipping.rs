@@ -15,6 +15,7 @@ pub(crate) struct Skipping {
     pub skip: u32,
     /// Updates since the last one that was due.
     pub skipped: u32,
+    counted: bool,
     stamp: Stamp,
 }
 
@@ -24,18 +25,25 @@ impl Skipping {
         Self {
             skip,
             skipped,
+            counted: false,
             stamp: Stamp { player: PLAYERS.fetch_add(1, Ordering::Relaxed), pose: 0 },
         }
     }
 
     #[inline]
     pub fn count_update(&mut self) {
+        self.counted = true;
         if self.skipped < self.skip {
             self.skipped += 1;
         } else {
             self.skipped = 0;
             self.stamp.pose += 1;
         }
+    }
+
+    /// A new player's pose is due, as is that of a clone or a restored one.
+    pub fn is_due(&self) -> bool {
+        self.skipped == 0 || !self.counted
     }
 
     /// `None` while every pose is computed.

@@ -1,17 +1,23 @@
 //! All playback state as bytes, as `docs/file-format.md` specifies them.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
+use glam::Vec2;
 
 use super::clock::{Clock, Speed};
 use super::fade::{Fade, Weight};
 use super::overrides::Override;
 use super::play::Cue;
+use super::playable::Playable;
 use super::skipping::Skipping;
+use super::space::Space;
 use super::timeline::{Playback, SLOTS};
 use super::{Calm, LayerState, Player};
 use crate::clip::RootMotion;
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_struct};
+use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, unknown, wire_struct};
+use crate::machine::Float;
 use crate::{Asset, Clip, Error, Result, Time, names};
 
 const MAGIC: [u8; 4] = *b"SNWP";
@@ -99,14 +105,14 @@ impl Player {
     }
 
     /// As [`restore`](Self::restore), for a player that plays clips which are not the asset's: built,
-    /// baked or given markers at run time. Each of `clips` needs a name of its own.
+    /// baked or given markers at run time. They are told apart by name, level, markers and root motion.
     ///
     /// # Errors
     /// As for [`restore`](Self::restore).
     pub fn restore_with(&mut self, snapshot: &Snapshot, clips: &[Clip]) -> Result<()> {
         let state = snapshot.open(MAGIC, "player")?;
-        self.get_state(state, clips, Pass::Check)?;
-        self.get_state(state, clips, Pass::Apply)
+        self.get_state(state, clips, &[], Pass::Check)?;
+        self.get_state(state, clips, &[], Pass::Apply)
     }
 
     pub(crate) fn put_state(&self, out: &mut Writer) {
@@ -119,14 +125,20 @@ impl Player {
     }
 
     /// The state is read twice, so that a fault leaves the player as it was without a copy of it.
-    pub(crate) fn get_state(&mut self, state: &[u8], clips: &[Clip], pass: Pass) -> Result<()> {
+    pub(crate) fn get_state(
+        &mut self,
+        state: &[u8],
+        clips: &[Clip],
+        spaces: &[Arc<Space>],
+        pass: Pass,
+    ) -> Result<()> {
         let input = &mut Reader::new(state);
         let (speed, paused, (skip, skipped)): (Speed, bool, (u32, u32)) = input.get()?;
         check_speed(speed)?;
         let (found, wanted) = (input.get::<usize>()?, self.layers.len());
         ensure!(found == wanted, "the snapshot has {found} layers, but this player has {wanted}");
         for layer in &mut self.layers {
-            get_layer(input, layer, &Library { asset: &self.asset, clips }, pass)?;
+            get_layer(input, layer, &Library { asset: &self.asset, clips, spaces }, pass)?;
         }
         if pass == Pass::Apply {
             (self.speed, self.paused, self.skipping) =
@@ -166,11 +178,11 @@ fn put_layer(layer: &LayerState, asset: &Asset, out: &mut Writer) {
     ((timeline.fade, timeline.waiting), timeline.empty, (timeline.changed, timeline.cuts_in))
         .put(out);
     put_each(out, timeline.playbacks.iter(), |playback, out| {
-        put_clip(&playback.source, asset, out);
+        put_playable(&playback.source, asset, out);
         (playback.clock, playback.weight, (playback.current, playback.interpolate)).put(out);
     });
     put_each(out, timeline.queue.iter(), |(clip, cue), out| {
-        put_clip(clip, asset, out);
+        put_playable(clip, asset, out);
         cue.put(out);
     });
 }
@@ -232,7 +244,7 @@ fn get_layer(
     Ok(())
 }
 
-fn get_playback(input: &mut Reader<'_>, library: &Library<'_>) -> Result<Playback<Clip>> {
+fn get_playback(input: &mut Reader<'_>, library: &Library<'_>) -> Result<Playback<Playable>> {
     let source = library.get(input)?;
     let (mut clock, weight, (current, interpolate)): (Clock, _, _) = input.get()?;
     check_speed(clock.speed)?;
@@ -244,29 +256,73 @@ fn check_speed(speed: Speed) -> Result<()> {
     Speed::new(speed.get()).map(drop)
 }
 
-/// The index tells the asset's clips from others, and same-named ones apart.
-fn put_clip(clip: &Clip, asset: &Asset, out: &mut Writer) {
-    put_str(clip.name(), out);
-    asset.clips().iter().position(|other| other == clip).put(out);
+fn put_playable(playable: &Playable, asset: &Asset, out: &mut Writer) {
+    match playable {
+        Playable::Clip(clip) => {
+            put_str(clip.name(), out);
+            match asset.clips().iter().position(|other| other == clip) {
+                Some(index) => (0_u8, index).put(out),
+                None => (1_u8, traits(clip)).put(out),
+            }
+        }
+        Playable::Blend { space, position, .. } => {
+            put_str(&space.name, out);
+            (2_u8, position.to_array()).put(out);
+        }
+    }
+}
+
+/// What tells apart the clips that are made from one at run time, which keep its name.
+fn traits(clip: &Clip) -> (u8, usize, bool) {
+    (clip.level() as u8, clip.markers().len(), clip.has_root_motion())
 }
 
 /// Where a snapshot's clips are looked for.
 struct Library<'a> {
     asset: &'a Asset,
     clips: &'a [Clip],
+    spaces: &'a [Arc<Space>],
 }
 
 impl Library<'_> {
-    fn get(&self, input: &mut Reader<'_>) -> Result<Clip> {
-        let (name, index) = (input.str()?, input.get::<Option<usize>>()?);
-        let Some(index) = index else {
-            let clip = self.clips.iter().find(|clip| clip.name() == name).ok_or_else(|| {
-                Error::Invalid(format!("the snapshot plays a clip {name:?} that is not the asset's; give it to `restore_with`"))
-            })?;
-            return clip.check_skin(self.asset.skin()).map(|()| clip.clone());
-        };
+    fn get(&self, input: &mut Reader<'_>) -> Result<Playable> {
+        match (input.str()?, input.get::<u8>()?) {
+            (name, 0) => self.own_clip(name, input.get()?).map(Playable::Clip),
+            (name, 1) => self.other_clip(name, input.get()?).map(Playable::Clip),
+            (name, 2) => {
+                let index = names::find(
+                    "blend space",
+                    name,
+                    self.spaces.iter().map(|space| space.name.as_str()),
+                )?;
+                let position = Vec2::from(input.get::<[f32; 2]>()?);
+                ensure!(
+                    position.abs().cmple(Vec2::splat(Float::LIMIT)).all(),
+                    "the snapshot has a blend that cannot be"
+                );
+                Ok(Playable::blend(&self.spaces[index], position))
+            }
+            (_, code) => Err(unknown("kind of playback", code)),
+        }
+    }
+
+    /// The index tells same-named clips apart.
+    fn own_clip(&self, name: &str, index: usize) -> Result<Clip> {
         let own = self.asset.clips();
         let clip = own.get(index).into_iter().chain(own).find(|clip| clip.name() == name);
         clip.cloned().ok_or_else(|| names::not_found("clip", name, own.iter().map(Clip::name)))
+    }
+
+    fn other_clip(&self, name: &str, wanted: (u8, usize, bool)) -> Result<Clip> {
+        let mut fitting =
+            self.clips.iter().filter(|clip| clip.name() == name && traits(clip) == wanted);
+        let clip = fitting.next().ok_or_else(|| {
+            Error::Invalid(format!("the snapshot plays a clip {name:?} that is not the asset's; give it to `restore_with`"))
+        })?;
+        ensure!(
+            fitting.all(|other| other == clip),
+            "several clips named {name:?} fit the snapshot; tell them apart with `with_name`"
+        );
+        clip.check_skin(self.asset.skin()).map(|()| clip.clone())
     }
 }

@@ -65,7 +65,7 @@ impl<S: Source> Timeline<S> {
         self.playbacks.iter().find(|playback| playback.current)
     }
 
-    fn current_mut(&mut self) -> Option<&mut Playback<S>> {
+    pub fn current_mut(&mut self) -> Option<&mut Playback<S>> {
         self.playbacks.iter_mut().find(|playback| playback.current)
     }
 
@@ -126,6 +126,13 @@ impl<S: Source> Timeline<S> {
     pub fn seek(&mut self, time: Time) {
         if let Some(playback) = self.current_mut() {
             playback.clock.seek(&playback.source, time);
+        }
+    }
+
+    /// Makes the current playback, which stands at its end, one that has been there for a while.
+    pub fn finish_silently(&mut self) {
+        if let Some(playback) = self.current_mut() {
+            (playback.clock.fresh, playback.clock.ended) = (false, true);
         }
     }
 

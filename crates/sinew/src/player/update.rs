@@ -7,6 +7,7 @@ use super::clock::Passing;
 use super::event::Cause;
 use super::fade::Weight;
 use super::layer::Mode;
+use super::playable::Playable;
 use super::timeline::SLOTS;
 use super::{Event, LayerId, LayerState, Player};
 use crate::clip::RootMotion;
@@ -43,7 +44,7 @@ impl Player {
     /// As for [`update`](Self::update).
     #[inline]
     pub fn advance(&mut self, step: Time) -> Result<()> {
-        let step = self.begin_update(step)?;
+        let step = self.begin_update(step, |_| Ok(()))?;
         if step < self.calm.left {
             self.coast(step)
         } else {
@@ -69,18 +70,25 @@ impl Player {
 
     #[inline(never)]
     fn run(&mut self, mut left: Time) {
-        self.announce_changes();
+        self.finish_instant(0);
         while left > Time::ZERO {
             let step = self.quiet(left);
-            self.pass(step);
+            let instant = self.pass(step);
+            self.finish_instant(instant);
             left -= step;
         }
         self.measure_calm();
     }
 
+    /// How long the player can coast.
+    #[inline]
+    pub(crate) fn calm(&self) -> Time {
+        self.calm.left
+    }
+
     pub(crate) fn measure_calm(&mut self) {
         let mut playbacks = self.layers.iter().flat_map(|layer| &layer.timeline.playbacks);
-        let travels = playbacks.any(|playback| playback.source.has_root_motion());
+        let travels = playbacks.any(|playback| playback.source.root_joint().is_some());
         let idle = |layer: &LayerState| !layer.is_fading() && !layer.weight_fade.is_running();
         let (base, others) = (&self.layers[0], &self.layers[1..]);
         let solo = self.layers.iter().all(idle)
@@ -91,9 +99,14 @@ impl Player {
             Calm { left: if travels { Time::ZERO } else { self.quiet(LONGEST_CALM) }, solo };
     }
 
-    /// Forgets the last update's results. Returns the step at the player's speed.
+    /// Forgets the last update's results. Returns the step at the player's speed, unless `check`
+    /// refuses that.
     #[inline]
-    pub(crate) fn begin_update(&mut self, step: Time) -> Result<Time> {
+    pub(crate) fn begin_update(
+        &mut self,
+        step: Time,
+        check: impl FnOnce(Time) -> Result<()>,
+    ) -> Result<Time> {
         if step < Time::ZERO {
             return Time::step(step.seconds());
         }
@@ -103,6 +116,7 @@ impl Player {
         if step > Time::SECOND {
             self.check_step(step)?;
         }
+        check(step)?;
         self.speed = speed;
         if !self.events.is_empty() {
             self.events.clear();
@@ -121,7 +135,9 @@ impl Player {
     #[inline]
     pub(crate) fn quiet(&self, limit: Time) -> Time {
         let reversed = self.speed.is_backwards();
-        let limit = if limit > BLEND_STEP && self.blends_travel() { BLEND_STEP } else { limit };
+        // A vast step goes in larger pieces, so that their number stays small.
+        let piece = BLEND_STEP.max(Time::from_ticks(limit.ticks() / 1024));
+        let limit = if limit > piece && self.blends_travel() { piece } else { limit };
         self.layers.iter().fold(limit, |limit, layer| {
             layer.timeline.quiet(reversed, layer.weight_fade.quiet(limit))
         })
@@ -132,35 +148,56 @@ impl Player {
         let weighs = |layer: &LayerState| {
             layer.is_fading() || layer.weight_fade.is_running() || layer.weight() < 1.0
         };
-        (playbacks.clone().count() > 1 || self.layers.iter().any(weighs))
-            && playbacks.any(|playback| playback.source.has_root_motion())
+        (playbacks.clone().count() > 1
+            || self.layers.iter().any(weighs)
+            || playbacks.clone().any(|p| matches!(p.source, Playable::Blend { .. })))
+            && playbacks.any(|playback| playback.source.root_joint().is_some())
     }
 
-    /// Lets `step` pass, which is within [`quiet`](Self::quiet).
+    /// Lets `step` pass, which is within [`quiet`](Self::quiet). Returns the index of its first event.
     #[inline]
-    pub(crate) fn pass(&mut self, step: Time) {
-        let (reversed, mut travel) = (self.speed.is_backwards(), None);
+    pub(crate) fn pass(&mut self, step: Time) -> usize {
+        let (reversed, instant, mut travel) = (self.speed.is_backwards(), self.events.len(), None);
         for (index, layer) in self.layers.iter_mut().enumerate() {
             pass_layer(layer, LayerId(index as u8), reversed, step, &mut self.events, &mut travel);
         }
         if let Some((_, motion)) = travel {
             self.root_motion = self.root_motion.then(motion);
         }
-        self.announce_changes();
+        instant
     }
 
+    /// Ends an instant, whose events start at the index `instant`, once all its changes of clip are made.
     #[inline]
-    pub(crate) fn announce_changes(&mut self) {
+    pub(crate) fn finish_instant(&mut self, instant: usize) {
         for (index, layer) in self.layers.iter_mut().enumerate() {
+            if self.events.len() > instant
+                && layer.timeline.playbacks.iter().all(|playback| playback.clock.fresh)
+            {
+                drop_unplayed_markers(&mut self.events, instant, LayerId(index as u8));
+            }
             if std::mem::take(&mut layer.timeline.changed)
                 && let Some(playback) = layer.timeline.current()
             {
                 let weight = playback.weight.at(layer.timeline.fade.progress()) * layer.weight();
-                let (clip, layer) = (playback.source.clone(), LayerId(index as u8));
+                let (clip, layer) = (playback.source.clip().clone(), LayerId(index as u8));
                 self.events.push(Event { clip, cause: Cause::Change, weight, layer });
             }
         }
     }
+}
+
+/// A loop that is cut off as it wraps never plays its new pass, so the markers that start it are not heard.
+fn drop_unplayed_markers(events: &mut Vec<Event>, instant: usize, layer: LayerId) {
+    let (mut index, mut wrapped) = (0, None);
+    events.retain(|event| {
+        index += 1;
+        let ours = index > instant && event.layer == layer;
+        if ours && event.cause == Cause::Loop {
+            wrapped = Some(event.clip.clone());
+        }
+        !(ours && matches!(event.cause, Cause::Marker(_)) && wrapped.as_ref() == Some(&event.clip))
+    });
 }
 
 /// The root motion of the layers so far, with the joint that it was taken from.
@@ -175,8 +212,8 @@ fn pass_layer(
     events: &mut Vec<Event>,
     travel: &mut Travel,
 ) {
-    let travels =
-        travel.is_some() || layer.timeline.playbacks.iter().any(|p| p.source.has_root_motion());
+    let travels = travel.is_some()
+        || layer.timeline.playbacks.iter().any(|p| p.source.root_joint().is_some());
     if travels && !matches!(layer.settings.mode, Mode::Additive(_)) {
         return pass_travelling(layer, id, reversed, step, events, travel);
     }
@@ -191,19 +228,19 @@ fn pass_clips(
     reversed: bool,
     step: Time,
     events: &mut Vec<Event>,
-    mut moved: impl FnMut(usize, &crate::Clip, [Time; 2], Weight),
+    mut moved: impl FnMut(usize, &Playable, [Time; 2], Weight),
 ) {
     layer.weight_fade.advance(step);
     let (own, own_fade) = (layer.weight, &layer.weight_fade);
-    layer.timeline.advance(reversed, step, |slot, clip, passing, weight| {
+    layer.timeline.advance(reversed, step, |slot, source, passing, weight| {
         let cause = match passing {
-            Passing::Moved(from, to) => return moved(slot, clip, [from, to], weight),
-            Passing::Marker(index) => Cause::Marker(index as u32),
+            Passing::Moved(from, to) => return moved(slot, source, [from, to], weight),
+            Passing::Marker(index) => Cause::Marker(source.marker(index)),
             Passing::Loop => Cause::Loop,
             Passing::End => Cause::End,
         };
         let weight = weight.to * own.at(own_fade.progress());
-        events.push(Event { clip: clip.clone(), cause, weight, layer: id });
+        events.push(Event { clip: source.clip().clone(), cause, weight, layer: id });
     });
 }
 
@@ -225,11 +262,11 @@ fn pass_travelling(
     let (mut joint, below) =
         (travel.map(|(joint, _)| joint), travel.map_or(RootMotion::NONE, |(_, motion)| motion));
     let mut deltas = [(RootMotion::NONE, 0.0); SLOTS];
-    pass_clips(layer, id, reversed, step, events, |slot, clip, [from, to], weight| {
-        if let Some(root) = clip.root_track() {
-            joint = Some(root.joint);
+    pass_clips(layer, id, reversed, step, events, |slot, source, [from, to], weight| {
+        if let Some(root) = source.root_joint() {
+            joint = Some(root);
             deltas[slot] =
-                (deltas[slot].0.then(root.between(from, to)), weight.from.midpoint(weight.to));
+                (deltas[slot].0.then(source.travel(from, to)), weight.from.midpoint(weight.to));
         }
     });
     let Some(joint) = joint else { return };

@@ -1,5 +1,5 @@
 //! A scene that runs every kernel: compression, the file, fades, layers, overrides, levels, root
-//! motion, both palettes and skinning.
+//! motion, a controller, both palettes and skinning.
 
 #[path = "../runtime/random.rs"]
 mod random;
@@ -9,7 +9,7 @@ use sinew::curve::Ease;
 use sinew::player::Layer;
 use sinew::pose::{Mask, Pose};
 use sinew::skin::{Palette, Vertices};
-use sinew::{Asset, Buffers, Play, Player, Result, Skinning};
+use sinew::{Asset, Buffers, Controller, Play, Player, Result, Skinning};
 
 pub fn hash() -> Result<u32> {
     hash_of(1, 43, true)
@@ -32,7 +32,11 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
 
     let mut buffers =
         [Skinning::Linear, Skinning::DualQuat].map(|format| Buffers::new(&asset, format));
+    let mut controller = Controller::new(&asset, &random.machine())?;
     for frame in 0..60 {
+        random.input(&mut controller);
+        controller.update(0.07)?;
+        record(controller.player(), &mut buffers, &mut hasher)?;
         let (clip, how) =
             (&asset.clips()[frame / 5 % 3], Play::looping().fade(0.3).ease(Ease::EASE));
         layered.change(clip, how.speed(1.3))?;

@@ -1,6 +1,7 @@
 //! The runtime through its public API. The modules mirror the crate's.
 
 mod clip;
+mod controller;
 mod curve;
 mod file;
 mod fixtures;

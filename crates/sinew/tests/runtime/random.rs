@@ -3,9 +3,10 @@
 use sinew::clip::Extraction;
 use sinew::curve::{Channel, Ease, Key, Value};
 use sinew::glam::{Quat, Vec3};
+use sinew::machine::{BlendSpace, Condition, Definition, Layer, Machine, State, Transition};
 use sinew::mesh::{Binding, Geometry, Influences, Mesh, Morph, MorphTarget};
 use sinew::skin::Skin;
-use sinew::{Asset, Clip, Skeleton, Transform};
+use sinew::{Asset, Clip, Controller, Skeleton, Transform};
 
 pub struct Random(pub u64);
 
@@ -109,6 +110,68 @@ impl Random {
     fn influences<const N: usize>(&mut self, bones: usize) -> Influences<N> {
         Influences::strongest((0..N).map(|_| (self.below(bones) as u16, self.float().abs() + 0.01)))
             .unwrap()
+    }
+
+    /// Layers `L0` and `L1` of the states `S0` to `S3`, for the clips of an [`asset`](Self::asset).
+    pub fn machine(&mut self) -> Machine {
+        let mut definition = Definition::new("Random");
+        let (f, g) = (definition.flag("F"), definition.flag("G"));
+        let (t, x) = (definition.trigger("T", 0.2), definition.float("x", 0.0));
+        for layer in [Layer::new("L0"), Layer::new("L1").mask("J0", 0.8, 2)] {
+            let layer = definition.layer(layer);
+            let space =
+                BlendSpace::line(x).at(-1.0, "A").at(0.0, "B").at(1.0, "C").synced_by(["step"]);
+            let last = if layer.index() == 0 {
+                State::clip("S3", "C").ping_pong()
+            } else {
+                State::nothing("S3")
+            };
+            let states = [
+                State::space("S0", space),
+                State::clip("S1", "A").once(),
+                State::clip("S2", "B").speed(-1.3),
+                last,
+            ];
+            let states = states.map(|state| definition.state(layer, state));
+            for _ in 0..8 {
+                let tests = [
+                    f.into(),
+                    !f,
+                    g.into(),
+                    !g,
+                    t.into(),
+                    x.above(0.3),
+                    Condition::end(),
+                    !Condition::end(),
+                    Condition::always(),
+                ];
+                let (condition, to) = (
+                    tests[self.below(9)].clone() & tests[self.below(9)].clone(),
+                    states[self.below(4)],
+                );
+                let mut transition =
+                    Transition::from_any(to).when(condition).blend(0.05 + self.float().abs());
+                transition.from = states.get(self.below(5)).copied();
+                (transition.exit, transition.after) =
+                    ([0.0, 0.0, 0.6][self.below(3)], [0.0, 0.0, 0.3][self.below(3)]);
+                (transition.priority, transition.locks) =
+                    (self.below(3) as i32, self.below(6) == 0);
+                definition.transition(transition);
+            }
+        }
+        Machine::new(definition).unwrap()
+    }
+
+    /// Sets one of a [`machine`](Self::machine)'s inputs.
+    pub fn input(&mut self, controller: &mut Controller) {
+        let machine = controller.machine();
+        match self.below(4) {
+            0 => controller.trigger(machine.trigger("T").unwrap()),
+            1 => controller.set_float(machine.float("x").unwrap(), self.float()).unwrap(),
+            flag => {
+                controller.set_flag(machine.flag(["F", "G"][flag - 2]).unwrap(), self.below(2) == 0)
+            }
+        }
     }
 
     /// With the clips `A`, `B` and `C`.

@@ -95,7 +95,6 @@ fn skipped_frames_keep_the_pose_while_the_clock_and_events_go_on() {
     );
     player.play("A", Play::looping()).unwrap();
     player.set_frame_skip(2);
-    player.evaluate(&mut buffers);
     let seen = [(); 6].map(|()| {
         player.update(0.25).unwrap();
         let quarters = (player.evaluate(&mut buffers).joint(joint).translation().x * 4.0).round();
@@ -104,12 +103,12 @@ fn skipped_frames_keep_the_pose_while_the_clock_and_events_go_on() {
     assert_eq!(
         seen,
         [
-            (0.0, false, 1),
+            (1.0, true, 1),
+            (1.0, false, 0),
+            (1.0, false, 0),
+            (0.0, true, 1),
             (0.0, false, 0),
-            (3.0, true, 0),
-            (3.0, false, 1),
-            (3.0, false, 0),
-            (2.0, true, 0)
+            (0.0, false, 0)
         ]
     );
 

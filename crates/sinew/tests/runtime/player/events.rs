@@ -105,3 +105,13 @@ fn events_of_all_clips_and_layers_come_in_order_with_the_weight_of_their_instant
         markers.map(|event| (event.clip().name(), event.layer().index(), event.weight())).collect();
     assert_eq!(heard, [("A", 0, 0.75), ("A", 1, 0.5), ("B", 0, 0.5)]);
 }
+
+#[test]
+fn a_loop_that_is_cut_off_as_it_wraps_does_not_start_another_pass() {
+    let mut player = marked(&[("m", 0.0)]);
+    player
+        .play("A", Play::looping())
+        .and_then(|()| player.queue("B", Play::looping().cut()))
+        .unwrap();
+    assert_eq!(heard(&mut player, &[1.5]), "Change m Loop Change m");
+}

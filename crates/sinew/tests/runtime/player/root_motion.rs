@@ -197,3 +197,11 @@ fn extraction_follows_smooth_keys_between_the_frames() {
         assert_near(found, hop.sample(player.time()), 1e-3);
     }
 }
+
+#[test]
+fn a_vast_step_in_a_blend_ends() {
+    let mut player = player_of([walk("Walk", &chain::<1>().0, 1.0)]);
+    player.add_layer(Layer::new("Top").weight(0.5)).unwrap();
+    player.play("Walk", Play::once()).unwrap();
+    assert_near(travel(&mut player, 1e9, 1).translation, Vec3::X, 1e-4);
+}

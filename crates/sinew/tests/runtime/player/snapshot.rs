@@ -75,3 +75,18 @@ fn damage_behind_a_good_checksum_is_refused_or_plays() {
     }
     assert!(restored > 100);
 }
+
+#[test]
+fn clips_made_from_one_are_told_apart_or_refused() {
+    let mut player = fading();
+    let plain = player.asset().clip("A").unwrap();
+    let [early, late] = [0.25, 0.5].map(|time| plain.with_marker("m", time).unwrap());
+    let clips = [early, plain.bake_model_space().unwrap(), late];
+    player
+        .play(&clips[1], Play::once())
+        .and_then(|()| player.restore_with(&player.snapshot(), &clips))
+        .unwrap();
+    assert_eq!(player.clip(), Some(&clips[1]));
+    player.play(&clips[2], Play::once()).unwrap();
+    assert_refused(player.restore_with(&player.snapshot(), &clips), "several clips named \"A\"");
+}

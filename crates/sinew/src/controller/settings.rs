@@ -1,0 +1,79 @@
+//! What a game may still tell a controller's player. What plays is the machine's to say.
+
+use glam::{Quat, Vec3};
+
+use super::Controller;
+use crate::machine::LayerId;
+use crate::{Error, JointId, Result};
+
+impl Controller {
+    /// Sets the speed of all clips, fades and waits; 1 at first.
+    ///
+    /// # Errors
+    /// The speed is not from 0 to 1,000. Logic cannot run backwards.
+    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        if speed < 0.0 {
+            return Err(Error::number("a controller's speed", speed, "at least 0"));
+        }
+        self.player.set_speed(speed)
+    }
+
+    /// Stops or restarts the flow of time. Inputs still cause transitions while paused.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.player.set_paused(paused);
+    }
+
+    /// As [`Player::set_frame_skip`](crate::Player::set_frame_skip).
+    pub fn set_frame_skip(&mut self, skip: u32) {
+        self.player.set_frame_skip(skip);
+    }
+
+    /// Moves a layer to a weight over `seconds`, which may be 0. It can be called every frame.
+    ///
+    /// # Errors
+    /// The weight is not from 0 to 1, or the time is negative or not finite.
+    pub fn fade_layer_weight(&mut self, layer: LayerId, weight: f32, seconds: f32) -> Result<()> {
+        self.player.layer_mut(layer).fade_weight(weight, seconds)
+    }
+}
+
+/// Bone control, with the effects and errors of the [player's](crate::Player::override_translation).
+impl Controller {
+    /// Replaces a joint's translation.
+    pub fn override_translation(
+        &mut self,
+        joint: JointId,
+        translation: impl Into<Option<Vec3>>,
+    ) -> Result<()> {
+        self.player.override_translation(joint, translation)
+    }
+
+    /// Replaces a joint's rotation.
+    pub fn override_rotation(
+        &mut self,
+        joint: JointId,
+        rotation: impl Into<Option<Quat>>,
+    ) -> Result<()> {
+        self.player.override_rotation(joint, rotation)
+    }
+
+    /// Replaces a joint's scale.
+    pub fn override_scale(&mut self, joint: JointId, scale: impl Into<Option<Vec3>>) -> Result<()> {
+        self.player.override_scale(joint, scale)
+    }
+
+    /// Turns a joint further, about its parent's axes.
+    pub fn add_rotation(&mut self, joint: JointId, turn: impl Into<Option<Quat>>) -> Result<()> {
+        self.player.add_rotation(joint, turn)
+    }
+
+    /// Gives a joint back to its clips.
+    pub fn clear_override(&mut self, joint: JointId) {
+        self.player.clear_override(joint);
+    }
+
+    /// Gives all joints back to their clips.
+    pub fn clear_overrides(&mut self) {
+        self.player.clear_overrides();
+    }
+}

@@ -1,0 +1,174 @@
+//! A blend space, bound to its clips.
+//!
+//! One clock runs through the first clip. Each other clip's time follows from it, in a straight line
+//! from one sync marker to the next, so all clips pass their sync markers together.
+
+use arrayvec::ArrayVec;
+use glam::Vec2;
+
+use crate::clip::RootMotion;
+use crate::error::ensure;
+use crate::machine::{BlendPoint, BlendSpace};
+use crate::{Asset, Clip, Error, Result, Time, limits};
+
+#[derive(Debug)]
+pub(crate) struct Space {
+    /// The layer's and the state's, by which a snapshot finds it.
+    pub name: String,
+    pub definition: BlendSpace,
+    pub members: Vec<Member>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub clip: Clip,
+    /// The sync markers' times, rising past the clip's end where they wrap, and the first one again a
+    /// cycle later. Empty if the space has none.
+    beats: Vec<i64>,
+    /// The clip's markers in the clock's time and order, each with its index in the clip.
+    pub marks: Vec<(Time, u32)>,
+}
+
+impl Space {
+    pub fn bind(name: String, definition: &BlendSpace, asset: &Asset) -> Result<Self> {
+        let bind = |point: &BlendPoint| {
+            let clip = asset.clip(&point.clip)?;
+            Ok(Member { beats: beats(&clip, point, &definition.sync)?, clip, marks: Vec::new() })
+        };
+        let mut members = definition.points.iter().map(bind).collect::<Result<Vec<_>>>()?;
+        for index in 0..members.len() {
+            let (first, own) = (&members[0], &members[index]);
+            let [wanted, found] = [first, own].map(|member| member.beats.len().saturating_sub(1));
+            ensure!(
+                found == wanted,
+                "clip {:?} has {found} sync markers, but {:?} has {wanted}",
+                own.clip.name(),
+                first.clip.name()
+            );
+            let marks = own
+                .clip
+                .markers()
+                .iter()
+                .map(|marker| first.wrapped(own.time_in(first, marker.exact_time())));
+            let mut marks: Vec<_> = marks.zip(0..).collect();
+            marks.sort_unstable();
+            members[index].marks = marks;
+        }
+        // The clock needs a length to run through.
+        ensure!(
+            members[0].clip.end() >= super::clock::Clock::SHORTEST_LOOP
+                || members.iter().all(|member| member.clip.end() <= members[0].clip.end()),
+            "its first clip, {:?}, is a single pose and cannot keep the time; put a longer one first",
+            members[0].clip.name()
+        );
+        Ok(Self { name, definition: definition.clone(), members })
+    }
+
+    /// The length of the clock's course.
+    #[inline]
+    pub fn end(&self) -> Time {
+        self.members[0].clip.end()
+    }
+
+    /// The clips that have any weight at a position.
+    pub fn weighted(&self, position: Vec2) -> ArrayVec<(&Member, f32), { limits::BLEND_CLIPS }> {
+        self.members
+            .iter()
+            .zip(self.definition.weights(position))
+            .filter(|&(_, weight)| weight > 0.0)
+            .collect()
+    }
+
+    /// The heaviest clip, whose markers are heard.
+    pub fn leader(&self, position: Vec2) -> u8 {
+        let weights = (0..).zip(self.definition.weights(position));
+        weights
+            .reduce(|best, next| if next.1 > best.1 { next } else { best })
+            .map_or(0, |(index, _)| index)
+    }
+
+    /// A clip's time when the clock is at `time`.
+    pub fn time_of(&self, member: &Member, time: Time) -> Time {
+        member.wrapped(self.members[0].time_in(member, time))
+    }
+
+    /// A clip's root motion while the clock runs from one time to another, with no jump.
+    pub fn travel_of(&self, member: &Member, from: Time, to: Time) -> RootMotion {
+        let Some(root) = member.clip.root_track() else { return RootMotion::NONE };
+        let [mut from, to] = [from, to].map(|time| self.members[0].time_in(member, time));
+        let (length, forward, mut motion) =
+            (member.clip.end().ticks().max(1), to > from, RootMotion::NONE);
+        while from != to {
+            let cycle = (from - i64::from(!forward)).div_euclid(length) * length;
+            let stop = to.clamp(cycle, cycle + length);
+            motion = motion
+                .then(root.between(Time::from_ticks(from - cycle), Time::from_ticks(stop - cycle)));
+            from = stop;
+        }
+        motion
+    }
+}
+
+impl Member {
+    /// The ticks into `other` that go with this clip's `time`. They may be a cycle early or late.
+    fn time_in(&self, other: &Self, time: Time) -> i64 {
+        let (length, other_length) = (self.clip.end().ticks(), other.clip.end().ticks());
+        let scale = |part: i64, to: i64, from: i64| {
+            (i128::from(part) * i128::from(to) / i128::from(from.max(1))) as i64
+        };
+        let Some(&first) = self.beats.first() else {
+            return scale(time.ticks(), other_length, length);
+        };
+        let (cycle, time) = (
+            (time.ticks() - first).div_euclid(length),
+            (time.ticks() - first).rem_euclid(length) + first,
+        );
+        let beat = self.beats.partition_point(|&beat| beat <= time) - 1;
+        let [own, theirs] = [self, other].map(|member| member.beats[beat + 1] - member.beats[beat]);
+        other.beats[beat] + scale(time - self.beats[beat], theirs, own) + cycle * other_length
+    }
+
+    /// Ticks that may be a cycle early or late, as a time in the clip.
+    fn wrapped(&self, ticks: i64) -> Time {
+        Time::from_ticks(if self.beats.is_empty() {
+            ticks
+        } else {
+            ticks.rem_euclid(self.clip.end().ticks())
+        })
+    }
+}
+
+/// The point's own sync times, or else those of the clip's markers with these `names`, from the
+/// first name's on.
+fn beats(clip: &Clip, point: &BlendPoint, names: &[String]) -> Result<Vec<i64>> {
+    let mut times =
+        point.sync.iter().map(|&time| Time::from_seconds(time)).collect::<Result<Vec<_>>>()?;
+    if times.is_empty() {
+        let marker_names = clip.markers().iter().map(|marker| marker.name());
+        if let Some(missing) =
+            names.iter().find(|name| marker_names.clone().all(|own| own != *name))
+        {
+            return Err(Error::Invalid(format!(
+                "clip {:?} has no marker {missing:?} to keep in step by",
+                clip.name()
+            )));
+        }
+        let mut markers: Vec<_> = clip
+            .markers()
+            .iter()
+            .filter(|marker| names.iter().any(|name| name == marker.name()))
+            .collect();
+        let first = markers.iter().position(|marker| marker.name() == names[0]).unwrap_or(0);
+        markers.rotate_left(first);
+        times = markers.iter().map(|marker| marker.exact_time()).collect();
+    }
+    let (Some(first), length) = (times.first(), clip.end().ticks()) else { return Ok(Vec::new()) };
+    let beat = |time: &Time| first.ticks() + (*time - *first).ticks().rem_euclid(length.max(1));
+    let beats: Vec<_> = times.iter().map(beat).chain([first.ticks() + length]).collect();
+    ensure!(
+        beats.is_sorted_by(|a, b| a < b) && times.iter().all(|&time| time <= clip.end()),
+        "the sync markers of clip {:?} must be inside it, apart, and in the order of one cycle",
+        clip.name()
+    );
+    Ok(beats)
+}

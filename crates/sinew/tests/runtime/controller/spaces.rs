@@ -1,0 +1,163 @@
+use sinew::curve::Channel;
+use sinew::glam::Vec3;
+use sinew::machine::{BlendSpace, Definition, FloatId, Layer, LayerId, Machine, State};
+use sinew::player::EventKind;
+use sinew::{Asset, Clip, Controller, Transform};
+
+use crate::fixtures::*;
+
+/// A clip that travels `metres` in `seconds`, as root motion, with markers at shares of its length.
+fn gait(name: &str, seconds: f64, metres: f32, markers: &[(&str, f64)]) -> Clip {
+    let (skeleton, [root]) = chain();
+    let path = Channel::linear([(0.0, Vec3::ZERO), (seconds, Vec3::X * metres)]).unwrap();
+    let clip = Clip::builder(name, &skeleton).translation(root, path).root_motion(root);
+    markers
+        .iter()
+        .fold(clip, |clip, &(marker, share)| clip.marker(marker, share * seconds))
+        .build()
+        .unwrap()
+}
+
+fn blending(
+    clips: Vec<Clip>,
+    space: impl FnOnce(FloatId, FloatId) -> BlendSpace,
+) -> sinew::Result<(Controller, [FloatId; 2])> {
+    let mut definition = Definition::new("Test");
+    let (floats, layer) =
+        (["x", "y"].map(|name| definition.float(name, 0.0)), definition.layer(Layer::new("Main")));
+    definition.state(layer, State::space("Move", space(floats[0], floats[1])));
+    let asset = Asset::builder(clips[0].skeleton()).clips(clips).build()?;
+    Ok((Controller::new(&asset, &Machine::new(definition)?)?, floats))
+}
+
+fn walk_and_run(
+    walk: &[(&str, f64)],
+    run: &[(&str, f64)],
+    sync: &[&str],
+) -> sinew::Result<(Controller, FloatId)> {
+    let clips = vec![gait("Walk", 1.0, 1.0, walk), gait("Run", 0.5, 2.0, run)];
+    let space =
+        |x, _| BlendSpace::line(x).at(0.0, "Walk").at(1.0, "Run").synced_by(sync.iter().copied());
+    blending(clips, space).map(|(controller, [x, _])| (controller, x))
+}
+
+fn mix(controller: &Controller) -> Vec<(&str, f32, f32)> {
+    controller
+        .player()
+        .layer(LayerId::BASE)
+        .mix()
+        .map(|(clip, time, weight)| (clip.name(), time, weight))
+        .collect()
+}
+
+#[test]
+fn sweeping_the_weight_over_one_cycle_is_one_footstep() {
+    for (sync, steps) in [(&["step"][..], 7), (&["step"], 100), (&[], 33)] {
+        let (mut controller, x) = walk_and_run(&[("step", 0.5)], &[("step", 0.5)], sync).unwrap();
+        let mut heard = Vec::new();
+        for step in 0..steps {
+            let weight = (step as f32 + 0.5) / steps as f32;
+            controller
+                .set_float(x, weight)
+                .and_then(|()| controller.update((1.0 - weight / 2.0) / steps as f32))
+                .unwrap();
+            let markers = controller
+                .player()
+                .events()
+                .iter()
+                .filter(|event| event.kind() == EventKind::Marker("step"));
+            heard.extend(markers.map(|event| event.weight()));
+        }
+        assert_eq!(heard, [1.0]);
+    }
+}
+
+#[test]
+fn clips_that_start_on_different_feet_land_together() {
+    let (walk, run) = ([("left", 0.0), ("right", 0.5)], [("right", 0.1), ("left", 0.7)]);
+    let (mut controller, x) = walk_and_run(&walk, &run, &["left", "right"]).unwrap();
+    controller.set_float(x, 0.5).unwrap();
+    // A cycle takes 0.75 s, and the first clip keeps its time.
+    for (step, walk, run) in
+        [(0.1875, 0.25, 0.45), (0.1875, 0.5, 0.05), (0.1875, 0.75, 0.2), (0.375, 0.25, 0.45)]
+    {
+        controller.update(step).unwrap();
+        let mix = mix(&controller);
+        assert_close(mix[0].1, walk, 1e-6);
+        assert_close(mix[1].1, run, 1e-6);
+    }
+}
+
+#[test]
+fn feet_alternate_however_the_weight_jumps_about() {
+    let (walk, run) = ([("left", 0.0), ("right", 0.5)], [("right", 0.1), ("left", 0.7)]);
+    let (mut controller, x) = walk_and_run(&walk, &run, &["left", "right"]).unwrap();
+    let (mut random, mut heard) = (crate::random::Random(1), Vec::new());
+    for _ in 0..500 {
+        controller
+            .set_float(x, random.below(3) as f32 / 2.0)
+            .and_then(|()| controller.update(0.125))
+            .unwrap();
+        heard.extend(controller.player().events().iter().filter_map(|event| match event.kind() {
+            EventKind::Marker(name) => Some(name == "left"),
+            _ => None,
+        }));
+    }
+    assert!(heard.len() > 100 && heard.windows(2).all(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn a_blend_travels_the_blended_stride_in_the_blended_time() {
+    let (mut controller, x) = walk_and_run(&[("step", 0.2)], &[("step", 0.9)], &["step"]).unwrap();
+    let mut character = Transform::IDENTITY;
+    controller.set_float(x, 0.5).and_then(|()| controller.update(3.0)).unwrap();
+    controller.root_motion().apply(&mut character);
+    assert_near(character.translation, Vec3::X * 4.0 * 1.5, 1e-3);
+}
+
+#[test]
+fn weights_are_linear_on_a_line_and_whole_at_each_point_of_a_plane() {
+    let clips = || ["A", "B", "C"].map(|name| gait(name, 1.0, 1.0, &[])).to_vec();
+    let weights_at = |(mut controller, [x, y]): (Controller, [FloatId; 2]), at: [f32; 2]| {
+        controller
+            .set_float(x, at[0])
+            .and_then(|()| controller.set_float(y, at[1]))
+            .and_then(|()| controller.update(0.1))
+            .unwrap();
+        mix(&controller)
+            .iter()
+            .map(|(name, _, weight)| format!("{name} {weight}"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let line = || {
+        blending(clips(), |x, _| BlendSpace::line(x).at(4.0, "A").at(0.0, "B").at(2.0, "C"))
+            .unwrap()
+    };
+    assert_eq!(
+        [-5.0, 0.5, 3.0, 9.0].map(|x| weights_at(line(), [x, 0.0])),
+        ["B 1", "B 0.75, C 0.25", "A 0.5, C 0.5", "A 1"]
+    );
+    let plane = || {
+        blending(clips(), |x, y| {
+            BlendSpace::plane(x, y).at_xy(0.0, 0.0, "A").at_xy(1.0, 0.0, "B").at_xy(0.0, 1.0, "C")
+        })
+        .unwrap()
+    };
+    assert_eq!(
+        [[0.0, 1.0], [1.0, 0.0], [1.0, 1.0]].map(|at| weights_at(plane(), at)),
+        ["C 1", "B 1", "B 0.5, C 0.5"]
+    );
+}
+
+#[test]
+fn missing_or_unequal_sync_markers_are_refused() {
+    assert_refused(
+        walk_and_run(&[("step", 0.5)], &[], &["step"]),
+        "clip \"Run\" has no marker \"step\"",
+    );
+    assert_refused(
+        walk_and_run(&[("step", 0.5)], &[("step", 0.1), ("step", 0.6)], &["step"]),
+        "has 2 sync markers, but \"Walk\" has 1",
+    );
+}
