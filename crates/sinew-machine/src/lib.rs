@@ -10,6 +10,7 @@
 
 mod assemble;
 mod check;
+mod codegen;
 mod diagnostic;
 mod draft;
 mod expression;
@@ -22,6 +23,7 @@ mod text;
 mod toml;
 mod value;
 
+pub use codegen::{Language, generate};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use graph::{to_dot, to_svg};
 pub use source::{Source, load, load_text};
