@@ -15,7 +15,6 @@ mod diagnostic;
 mod draft;
 mod expression;
 mod graph;
-#[expect(dead_code, reason = "the checks of the logic will read the rest")]
 mod origin;
 mod qfsm;
 mod source;

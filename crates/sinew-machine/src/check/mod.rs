@@ -1,21 +1,139 @@
 //! Finds what cannot work in a controller, and what is probably not meant.
 
+mod cases;
+mod cycles;
+mod exits;
 mod names;
 
+use std::collections::HashSet;
+
 use sinew::Asset;
-use sinew::machine::Machine;
+use sinew::machine::{Layer, LayerId, Machine, StateId};
 
 use crate::diagnostic::Diagnostic;
 use crate::origin::LayerOrigin;
+use cases::{Budget, Spent};
+
+/// Comparisons of terms that each of a layer's two searches may take.
+const STEPS: usize = 30_000_000;
 
 pub(crate) fn machine(
     machine: &Machine,
     origins: &[LayerOrigin],
     asset: Option<&Asset>,
 ) -> Vec<Diagnostic> {
-    let layers = machine.definition().layers.iter().zip(origins);
-    layers
-        .flat_map(|(layer, origin)| asset.map(|asset| names::check(layer, origin, asset)))
-        .flatten()
-        .collect()
+    let mut found = Vec::new();
+    for (id, origin) in machine.definition().layer_ids().zip(origins) {
+        let layer = LayerView::new(machine, id, origin, asset);
+        found.extend(asset.iter().flat_map(|asset| names::check(layer.layer(), origin, asset)));
+        let unfinished = |what| {
+            let name = &layer.layer().name;
+            origin
+                .place
+                .warning(format!("layer {name:?} is too intricate to search for all {what}"))
+        };
+        let targets =
+            exits::check(&layer, &Budget::new(STEPS), &mut found).unwrap_or_else(|Spent| {
+                found.push(unfinished("shadowed and overlapping transitions"));
+                let targets =
+                    |state| machine.exits(state).map(|(_, exit)| exit.to.index()).collect();
+                layer.states().map(targets).collect()
+            });
+        let reached = reached(&targets, layer.layer().start);
+        found.extend(
+            layer.states().filter_map(|state| isolation(&layer, state, &targets, &reached)),
+        );
+        if let Err(Spent) = cycles::check(&layer, &reached, &Budget::new(STEPS), &mut found) {
+            found.push(unfinished("instant cycles"));
+        }
+    }
+    found
+}
+
+fn reached(targets: &[Vec<usize>], start: usize) -> Vec<bool> {
+    let (mut reached, mut open) = (vec![false; targets.len()], vec![start]);
+    while let Some(state) = open.pop() {
+        if !std::mem::replace(&mut reached[state], true) {
+            open.extend(&targets[state]);
+        }
+    }
+    reached
+}
+
+/// A warning if a state has no way in, or no way out.
+fn isolation(
+    layer: &LayerView<'_>,
+    state: StateId,
+    targets: &[Vec<usize>],
+    reached: &[bool],
+) -> Option<Diagnostic> {
+    let (index, name) = (state.index(), layer.name(state));
+    let origin = &layer.origin.states[index];
+    let fault = if !reached[index] {
+        let start = &layer.layer().states[layer.layer().start].name;
+        format!("state {name:?} is unreachable from the start state, {start:?}")
+    } else if targets.len() > 1 && !origin.is_final && targets[index].iter().all(|&to| to == index)
+    {
+        format!("state {name:?} is a dead end; give it a way out, or mark it as final")
+    } else {
+        return None;
+    };
+    Some(origin.place.warning(fault))
+}
+
+/// A layer, with what the checks need to know about it.
+struct LayerView<'a> {
+    machine: &'a Machine,
+    id: LayerId,
+    origin: &'a LayerOrigin,
+    /// The asset's clips that are a single pose, as this layer names them.
+    poses: HashSet<&'a str>,
+}
+
+impl<'a> LayerView<'a> {
+    fn new(
+        machine: &'a Machine,
+        id: LayerId,
+        origin: &'a LayerOrigin,
+        asset: Option<&Asset>,
+    ) -> Self {
+        let clips = machine.definition()[id].states.iter().flat_map(|state| state.plays.clips());
+        let is_pose = |name: &&str| {
+            asset.and_then(|asset| asset.clip(name).ok()).is_some_and(|clip| clip.duration() == 0.0)
+        };
+        Self { machine, id, origin, poses: clips.filter(is_pose).collect() }
+    }
+
+    fn layer(&self) -> &'a Layer {
+        &self.machine.definition()[self.id]
+    }
+
+    fn states(&self) -> impl Iterator<Item = StateId> + use<> {
+        self.machine.definition().state_ids(self.id)
+    }
+
+    fn name(&self, state: StateId) -> &'a str {
+        &self.machine.definition()[state].name
+    }
+
+    /// Whether `END` holds from the moment that the state is entered.
+    fn is_instant(&self, state: StateId) -> bool {
+        let plays = &self.machine.definition()[state].plays;
+        plays.clips().all(|clip| self.poses.contains(clip))
+    }
+
+    /// A transition, as a message names it.
+    fn arrow(&self, index: usize) -> String {
+        let own = &self.layer().transitions[index];
+        let from = own.from.map_or("*", |from| self.name(from));
+        let (line, _) = self.origin.transitions[index].line();
+        format!("{from:?} -> {:?} (line {line})", self.name(own.to))
+    }
+}
+
+/// The first few items, and how many more there are.
+fn listed(items: impl ExactSizeIterator<Item = String>, between: &str) -> String {
+    const SHOWN: usize = 8;
+    let more = (items.len() > SHOWN).then(|| format!("{} more", items.len() - SHOWN));
+    items.take(SHOWN).chain(more).collect::<Vec<_>>().join(between)
 }
