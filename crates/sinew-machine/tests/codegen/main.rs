@@ -1,0 +1,8 @@
+//! Generated code, compiled and run. Needs `g++` (or `CXX`), `rustc` and `clippy-driver`.
+
+mod agreement;
+mod machines;
+mod mixing;
+mod programs;
+mod script;
+mod tables;
