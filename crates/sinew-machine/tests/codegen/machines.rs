@@ -10,6 +10,7 @@ use sinew::machine::{
 
 pub const HERO: usize = 0;
 pub const AWKWARD: usize = 1;
+pub const BARE: usize = 2;
 const RANDOM: u64 = 14;
 
 pub static MACHINES: LazyLock<Vec<Machine>> = LazyLock::new(|| {

@@ -8,7 +8,7 @@ use std::{env, fs, thread};
 
 use sinew_machine::{Language, generate};
 
-use crate::machines::MACHINES;
+use crate::machines::{BARE, MACHINES};
 use crate::script::Command;
 
 const STRICT: &str =
@@ -118,6 +118,21 @@ pub fn run(script: &[Command]) -> String {
     }
     assert_eq!(cpp.len(), rust.len(), "one answer stops early");
     cpp
+}
+
+/// Some warnings come only from the optimizer, most of all about tables that are empty.
+#[test]
+fn the_barest_cpp_has_no_warning_when_optimized_without_exceptions() {
+    let source = format!(
+        "#include \"m{BARE}.hpp\"
+        using namespace m{BARE};
+        Stepper start() {{ return Stepper([](Clip) {{ return 1.0; }}); }}
+        bool update(Stepper& stepper, double seconds) {{ return stepper.update(seconds); }}
+        Mix mix(const Stepper& stepper, Layer layer) {{ return stepper.mix(layer); }}\n"
+    );
+    write("optimized.cpp", &source);
+    let options = ["-O2", "-fno-exceptions", "-fno-rtti", "-c", "optimized.cpp"];
+    succeed(tool("CXX", "g++").args(STRICT.split(' ')).args(options));
 }
 
 #[test]
