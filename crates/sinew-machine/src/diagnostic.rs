@@ -39,6 +39,13 @@ impl Diagnostic {
         let (severity, message) = (Severity::Error, message.to_string());
         Self { severity, message, file: file.into(), line: 0, column: 0, place: None }
     }
+
+    /// The same with no place, and that place's whole text in the message.
+    pub(crate) fn inlined(&self) -> Self {
+        let item = self.place.as_ref().map_or("", |place| &place.file.text);
+        let message = format!("{}: {item}: {}", self.file.display(), self.message);
+        Self { severity: self.severity, ..Self::about_file(&self.file, message) }
+    }
 }
 
 impl Place {

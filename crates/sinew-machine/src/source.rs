@@ -67,6 +67,7 @@ pub struct Source {
     origins: Vec<LayerOrigin>,
     /// What was doubtful in the text itself.
     warnings: Vec<Diagnostic>,
+    is_stored: bool,
 }
 
 impl Source {
@@ -93,10 +94,24 @@ impl Source {
             }
         };
         let (machine, origins) = assemble::machine(&draft)?;
-        let mut source = Self { machine, files, origins, warnings };
+        let mut source = Self { machine, files, origins, warnings, is_stored: false };
         source.map_names(&draft.settings, "clips", "clip", Names::CLIPS)?;
         source.map_names(&draft.settings, "joints", "joint", Names::JOINTS)?;
         Ok(source)
+    }
+
+    /// A controller that has no text, such as one from the `.sinew` file at `path`, so that it can be
+    /// checked and renamed. Its diagnostics name a layer and a state in place of a line.
+    #[must_use]
+    pub fn stored(machine: &Machine, path: impl AsRef<Path>) -> Self {
+        let (path, layers) = (path.as_ref(), machine.definition().layers.iter());
+        Self {
+            machine: machine.clone(),
+            files: vec![path.into()],
+            origins: layers.map(|layer| LayerOrigin::stored(layer, path)).collect(),
+            warnings: Vec::new(),
+            is_stored: true,
+        }
     }
 
     /// The controller.
@@ -132,7 +147,11 @@ impl Source {
         all.sort_by_key(|one| {
             (self.files.iter().position(|own| *own == one.file), one.line, one.column)
         });
-        Diagnostics(all)
+        Diagnostics(if self.is_stored {
+            all.iter().map(Diagnostic::inlined).collect()
+        } else {
+            all
+        })
     }
 
     /// Applies one of a TOML file's tables of names.
