@@ -26,6 +26,9 @@ pub(crate) fn write(asset: &Asset) -> Result<(Vec<u8>, Vec<String>), Fault> {
     material::write(asset, &mut document);
     mesh::write(asset, &layout, &mut document);
     animation::write(asset, &layout, &mut document)?;
+    document.warnings.extend(asset.machines().iter().map(|machine| {
+        format!("controller {:?} is left out, since glTF cannot hold one", machine.name())
+    }));
     document.finish()
 }
 
