@@ -7,6 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use sinew_machine::{Diagnostics, Severity};
+
+use crate::numbers;
 
 /// The options of every command.
 #[derive(Clone, Copy, clap::Args)]
@@ -28,8 +31,25 @@ impl Console {
                 tell("warning", &format!("{}: {warning}", file.display()));
             }
         }
-        let allowed = !self.strict || warnings.is_empty();
-        ensure!(allowed, "{}: --strict allows no warnings", file.display());
+        self.allow(file, warnings.len())
+    }
+
+    /// Shows what is wrong with a controller, and fails as [`warn`](Self::warn) does or on an error.
+    pub fn diagnose(self, file: &Path, found: &Diagnostics) -> Result<()> {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            found.iter().partition(|one| one.severity == Severity::Error);
+        let shown = warnings.iter().filter(|_| self.strict || !self.quiet).chain(&errors);
+        for diagnostic in shown {
+            let lines: Vec<_> = diagnostic.to_string().lines().map(printable).collect();
+            writeln!(io::stderr(), "{}\n", lines.join("\n")).ok();
+        }
+        let count = numbers::count(errors.len(), "error", "errors");
+        ensure!(errors.is_empty(), "{}: the controller has {count}", file.display());
+        self.allow(file, warnings.len())
+    }
+
+    fn allow(self, file: &Path, warnings: usize) -> Result<()> {
+        ensure!(!self.strict || warnings == 0, "{}: --strict allows no warnings", file.display());
         Ok(())
     }
 

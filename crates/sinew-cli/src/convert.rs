@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::console::Console;
+use crate::machine::Attached;
 use crate::source::Source;
 use crate::{numbers, output, summary};
 
@@ -14,19 +15,31 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT", value_parser = output::ending_in(&["sinew", "glb"]))]
     output: Option<PathBuf>,
     #[command(flatten)]
+    controller: Attached,
+    #[command(flatten)]
     source: Source,
 }
 
 pub fn run(args: &Args, console: Console) -> Result<()> {
     let output = args.output.clone().unwrap_or_else(|| args.source.file.with_extension("sinew"));
-    console.summarize(&convert(&args.source, &output, console)?)
+    console.summarize(&convert(&args.source, &args.controller, &output, console)?)
 }
 
-/// Converts and writes a file, and returns the summary.
-pub fn convert(source: &Source, output: &Path, console: Console) -> Result<String> {
+/// Converts and writes a file, and returns the summary. The controller replaces a stored one of its
+/// name.
+pub fn convert(
+    source: &Source,
+    controller: &Attached,
+    output: &Path,
+    console: Console,
+) -> Result<String> {
     let conversion = source.load_for(output, console)?;
-    let asset = conversion.asset();
-    let encoded = sinew_convert::encode(asset, output)?;
+    let mut asset = conversion.asset().clone();
+    if let Some(machine) = controller.load(&asset, output, console)? {
+        let others = asset.machines().iter().filter(|stored| stored.name() != machine.name());
+        asset = asset.to_builder().machines(others.cloned()).machine(machine.clone()).build()?;
+    }
+    let encoded = sinew_convert::encode(&asset, output)?;
     console.warn(output, encoded.warnings())?;
     output::make_folder(output)?;
     encoded.write()?;
@@ -34,5 +47,5 @@ pub fn convert(source: &Source, output: &Path, console: Console) -> Result<Strin
         0 => "nothing".into(),
         count => format!("see the {} above", numbers::count(count, "warning", "warnings")),
     };
-    Ok(format!("Wrote {}  dropped  {dropped}\n", summary::describe(asset, output)?))
+    Ok(format!("Wrote {}  dropped  {dropped}\n", summary::describe(&asset, output)?))
 }

@@ -1,61 +1,51 @@
-//! `sinew demo`: the path from a rigged file to a moving, skinned character.
+//! `sinew demo`: the path from a rigged file and a controller to a moving, skinned character.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use sinew::glam::{Mat3, Vec3};
+use sinew::machine::Machine;
 use sinew::math::Mat3x4;
-use sinew::{Asset, Buffers, Play, Player, Skinning};
-use sinew_mannequin::{CROUCH_WALK_SPEED, RUN_SPEED, WALK_SPEED};
+use sinew::{Asset, Buffers, Controller, Skinning};
+use sinew_mannequin::{CONTROLLER, CROUCH_WALK_SPEED, RUN_SPEED, WALK_SPEED};
 use sinew_preview::{Camera, Figure, Film, Model, Scene};
 
 use crate::console::Console;
+use crate::machine::Attached;
 use crate::picture::{self, Look};
 use crate::source::Source;
 use crate::{convert, output};
 
-/// Seconds from one clip to the next.
-const FADE: f32 = 0.2;
-
-/// What the character does, ending in the pose that it starts in so that the GIF loops.
-const SCRIPT: [Act; 9] = [
-    Act::looping("Idle", 0.4, 0.0),
-    Act::looping("Walk", 2.0, WALK_SPEED),
-    Act::looping("Run", 1.6, RUN_SPEED),
-    Act::looping("CrouchWalk", 1.4, CROUCH_WALK_SPEED),
-    Act::looping("Crouch", 0.4, 0.0),
-    Act::looping("Idle", 0.3, 0.0),
-    Act::once("JumpUp", FADE),
-    Act::once("JumpDown", 0.0),
-    Act::once("Attack", 0.0),
-];
-
-struct Act {
-    clip: &'static str,
-    /// How long it loops. Without this, it plays once.
-    seconds: Option<f32>,
+/// What a player does with the pad.
+#[derive(Clone, Copy)]
+enum Input {
     /// Metres a second.
-    speed: f32,
-    fade: f32,
+    Move(f32),
+    Crouch(bool),
+    Jump,
+    Attack,
 }
 
-impl Act {
-    const fn looping(clip: &'static str, seconds: f32, speed: f32) -> Self {
-        Self { clip, seconds: Some(seconds), speed, fade: FADE }
-    }
-
-    const fn once(clip: &'static str, fade: f32) -> Self {
-        Self { clip, seconds: None, speed: 0.0, fade }
-    }
-
-    fn length(&self, asset: &Asset) -> sinew::Result<f32> {
-        Ok(self.seconds.unwrap_or(asset.clip(self.clip)?.duration()))
-    }
-}
+/// Each input with its time in seconds. No clip is named: that is the controller's business.
+const SCRIPT: [(f32, Input); 9] = [
+    (0.3, Input::Move(WALK_SPEED)),
+    (1.2, Input::Attack),
+    (2.6, Input::Move(RUN_SPEED)),
+    (3.6, Input::Attack),
+    (5.0, Input::Move(CROUCH_WALK_SPEED)),
+    (5.2, Input::Crouch(true)),
+    (6.7, Input::Move(0.0)),
+    (7.2, Input::Crouch(false)),
+    (7.6, Input::Jump),
+];
+/// Seconds, until the character stands as it began, so that the GIF loops.
+const LENGTH: f32 = 9.4;
+/// Metres a second, each second.
+const ACCELERATION: f32 = 6.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder for mannequin.glb, mannequin.sinew and mannequin.gif
+    /// The folder for the character, its controller and the GIF
     #[arg(short, long, value_name = "DIR", default_value = "sinew-demo")]
     output: PathBuf,
     #[command(flatten)]
@@ -63,46 +53,52 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: Console) -> Result<()> {
-    let [glb, converted, gif] = ["glb", "sinew", "gif"]
+    let [glb, converted, svg, gif] = ["glb", "sinew", "svg", "gif"]
         .map(|extension| args.output.join("mannequin").with_extension(extension));
-    output::make_folder(&glb)?;
+    for (name, text) in CONTROLLER {
+        console.summarize(&output::write(&args.output.join(name), text.as_bytes(), None)?)?;
+    }
     sinew_convert::write(&sinew_mannequin::asset(), &glb)?;
-    console.summarize(&convert::convert(&Source::new(glb), &converted, console)?)?;
+    let controller = Attached::new(args.output.join(CONTROLLER[0].0));
+    console.summarize(&convert::convert(&Source::new(glb), &controller, &converted, console)?)?;
 
     let hero = Asset::load(&converted)?;
-    let length = SCRIPT.iter().map(|act| act.length(&hero)).sum::<sinew::Result<f32>>()?;
-    let film = args.look.film(length);
-    let shots = perform(&hero, film)?;
+    let machine = hero.machine("Mannequin")?;
+    console.summarize(&output::write(&svg, sinew_machine::to_svg(machine).as_bytes(), None)?)?;
+
+    let film = args.look.film(LENGTH);
+    let shots = perform(&hero, machine, film)?;
     let in_place = shots.iter().map(|(figure, _)| Scene::from(figure.clone()));
     let camera = Camera::framing(in_place, args.look.view());
-    let written = picture::write_gif(&gif, film, console, |frame| {
+    console.summarize(&picture::write_gif(&gif, film, console, |frame| {
         let (figure, travel) = shots[frame].clone();
         let placement = Mat3x4::new(Mat3::IDENTITY, Vec3::Z * travel);
         camera.moved(0.0, travel).draw(&figure.placed(placement).into())
-    })?;
-    console.summarize(&format!("Played {}\n{written}", SCRIPT.map(|act| act.clip).join(", ")))
+    })?)
 }
 
 /// The game loop. Gives, for each frame, the skinned character and how far it has come.
-fn perform(hero: &Asset, film: Film) -> sinew::Result<Vec<(Figure, f32)>> {
-    let model = Model::new(hero);
-    let mut player = Player::new(hero);
-    let mut buffers = Buffers::new(hero, Skinning::DualQuat);
-    let mut shots = Vec::new();
-    let (dt, mut end, mut travel, mut old_speed) = (film.time(1), 0.0, 0.0, 0.0);
-    player.play(&hero.clip(SCRIPT[0].clip)?, Play::looping())?;
-    for act in &SCRIPT {
-        let play = if act.seconds.is_some() { Play::looping() } else { Play::once() };
-        player.change(&hero.clip(act.clip)?, play.fade(act.fade))?;
-        let start = end;
-        end += act.length(hero)?;
-        while shots.len() < film.frame_count() && film.time(shots.len()) < end {
-            shots.push((Figure::new(&model, &player.evaluate(&mut buffers)), travel));
-            player.update(dt)?;
-            let faded = ((film.time(shots.len()) - start) / FADE).min(1.0);
-            travel += (old_speed + (act.speed - old_speed) * faded) * dt;
+fn perform(hero: &Asset, machine: &Machine, film: Film) -> sinew::Result<Vec<(Figure, f32)>> {
+    let (speed_input, crouch) = (machine.float("speed")?, machine.flag("CROUCH")?);
+    let (jump, attack) = (machine.trigger("JUMP")?, machine.trigger("ATTACK")?);
+    let mut controller = Controller::new(hero, machine)?;
+    let (model, mut buffers) = (Model::new(hero), Buffers::new(hero, Skinning::DualQuat));
+    let (mut script, mut shots) = (SCRIPT.into_iter().peekable(), Vec::new());
+    let (dt, mut wanted, mut speed, mut travel) = (film.time(1), 0.0, 0.0_f32, 0.0);
+    for frame in 0..film.frame_count() {
+        shots.push((Figure::new(&model, &controller.evaluate(&mut buffers)), travel));
+        while let Some((_, input)) = script.next_if(|&(time, _)| time <= film.time(frame)) {
+            match input {
+                Input::Move(speed) => wanted = speed,
+                Input::Crouch(on) => controller.set_flag(crouch, on),
+                Input::Jump => controller.trigger(jump),
+                Input::Attack => controller.trigger(attack),
+            }
         }
-        old_speed = act.speed;
+        speed += (wanted - speed).clamp(-ACCELERATION * dt, ACCELERATION * dt);
+        controller.set_float(speed_input, speed)?;
+        controller.update(dt)?;
+        travel += speed * dt;
     }
     // Over whole metres, the floor's grid ends as it began.
     let whole = travel.round() / travel;

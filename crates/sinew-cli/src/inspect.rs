@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use serde::Serialize;
+use sinew::machine::Machine;
 use sinew::mesh::{self, Alpha, Topology};
 use sinew::{Asset, Skeleton};
 
@@ -44,6 +45,7 @@ struct Report<'a> {
     textures: Vec<Texture<'a>>,
     morphs: Vec<Morph<'a>>,
     clips: Vec<Clip<'a>>,
+    controllers: Vec<Controller<'a>>,
 }
 
 #[derive(Serialize)]
@@ -93,6 +95,28 @@ struct Clip<'a> {
     size: usize,
     error: f32,
     error_between_frames: f32,
+}
+
+#[derive(Serialize)]
+struct Controller<'a> {
+    name: &'a str,
+    layers: Vec<&'a str>,
+    flags: Vec<&'a str>,
+    triggers: Vec<&'a str>,
+    floats: Vec<&'a str>,
+}
+
+impl<'a> Controller<'a> {
+    fn new(machine: &'a Machine) -> Self {
+        let definition = machine.definition();
+        Self {
+            name: machine.name(),
+            layers: definition.layers.iter().map(|layer| layer.name.as_str()).collect(),
+            flags: definition.flags.iter().map(String::as_str).collect(),
+            triggers: definition.triggers.iter().map(|trigger| trigger.name.as_str()).collect(),
+            floats: definition.floats.iter().map(|float| float.name.as_str()).collect(),
+        }
+    }
 }
 
 impl<'a> Mesh<'a> {
@@ -163,6 +187,7 @@ impl<'a> Report<'a> {
             textures: textures.map(|t| Texture { name: &t.name, size: t.bytes.len() }).collect(),
             morphs: morphs.map(|morph| Morph { name: &morph.name, weight: morph.weight }).collect(),
             clips: asset.clips().iter().map(Clip::new).collect(),
+            controllers: asset.machines().iter().map(Controller::new).collect(),
         })
     }
 
@@ -206,7 +231,13 @@ impl<'a> Report<'a> {
             out,
             ["#", "Clip", "Length", "Frames", "Level", "Size", "Error", "Between frames"],
             clips,
-        )
+        )?;
+        let controllers = self.controllers.iter().map(|controller| {
+            let Controller { name, layers, flags, triggers, floats } = controller;
+            let lists = [&vec![*name], layers, flags, triggers, floats];
+            lists.map(|names| if names.is_empty() { "-".into() } else { names.join(", ") })
+        });
+        table(out, ["Controller", "Layers", "Flags", "Triggers", "Floats"], controllers)
     }
 }
 

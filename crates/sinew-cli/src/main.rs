@@ -2,9 +2,11 @@
 
 mod bench;
 mod console;
+mod controller;
 mod convert;
 mod demo;
 mod inspect;
+mod machine;
 mod numbers;
 mod output;
 mod picture;
@@ -13,6 +15,7 @@ mod pose;
 mod render;
 mod source;
 mod summary;
+mod timeline;
 
 use std::process::ExitCode;
 
@@ -40,8 +43,11 @@ enum Command {
     Inspect(inspect::Args),
     /// Print one pose, as the runtime computes it
     Pose(pose::Args),
-    /// Draw a pose to a PNG or a clip to a GIF
+    /// Draw a pose to a PNG, or a clip or a controller to a GIF
     Render(render::Args),
+    /// Check, draw, run or generate code for an animation controller
+    #[command(subcommand)]
+    Controller(controller::Command),
     /// Time sampling, playing and blending on a crowd
     Bench(bench::Args),
 }
@@ -53,6 +59,7 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(&args, console),
         Command::Inspect(args) => inspect::run(&args, console),
         Command::Pose(args) => pose::run(&args, console),
+        Command::Controller(command) => controller::run(&command, console),
         Command::Bench(args) => bench::run(&args, console),
         Command::Render(args) => render::run(&args, console),
     };

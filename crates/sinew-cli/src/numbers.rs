@@ -1,6 +1,7 @@
 //! Numbers as users type and read them.
 
 use indicatif::HumanBytes;
+use sinew::Time;
 
 pub fn finite(text: &str) -> Result<f32, String> {
     let number = text.trim().parse().ok().filter(|number: &f32| number.is_finite());
@@ -18,6 +19,13 @@ pub fn not_negative(text: &str) -> Result<f32, String> {
 pub fn within(text: &str, least: f32, most: f32) -> Result<f32, String> {
     let number = Some(finite(text)?).filter(|number| (least..=most).contains(number));
     number.ok_or_else(|| format!("must be from {least} to {most}"))
+}
+
+/// Seconds, up to a day. They are read at full precision, so that 0.1 is a whole number of ticks.
+pub fn time(text: &str) -> Result<Time, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
+    let time = seconds.and_then(|seconds: f64| Time::from_seconds(seconds).ok());
+    time.ok_or_else(|| "must be a number of seconds from 0 to 86400".into())
 }
 
 /// Metres in the unit that suits them.

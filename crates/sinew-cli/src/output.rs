@@ -6,6 +6,9 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use sinew::Asset;
 
+use crate::console::printable;
+use crate::numbers;
+
 const ADVICE: &str = "which is never overwritten; name another output with -o";
 
 /// Accepts a path with one of these extensions.
@@ -41,6 +44,14 @@ pub fn spare_textures(asset: &Asset, output: &Path) -> Result<()> {
     });
     ensure!(!is_texture, "{}: this is a texture of the input, {ADVICE}", output.display());
     Ok(())
+}
+
+/// Writes a file, and returns a line for the summary.
+pub fn write(path: &Path, bytes: &[u8], detail: Option<String>) -> Result<String> {
+    make_folder(path)?;
+    sinew::write_atomically(path, bytes)?;
+    let details: Vec<_> = std::iter::once(numbers::bytes(bytes.len())).chain(detail).collect();
+    Ok(format!("Wrote {} ({})\n", printable(&path.display().to_string()), details.join(", ")))
 }
 
 /// Makes the folder that a file is to be in.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use sinew_preview::{Film, Picture, View};
 
-use crate::console::{Console, printable};
+use crate::console::Console;
 use crate::{numbers, output};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ fn size(text: &str) -> Result<View, String> {
 pub fn write_png(path: &Path, picture: &Picture) -> Result<String> {
     let mut bytes = Vec::new();
     picture.write_png(&mut bytes)?;
-    write(path, &bytes, &format!("{}x{}", picture.width(), picture.height()))
+    output::write(path, &bytes, Some(format!("{}x{}", picture.width(), picture.height())))
 }
 
 /// Returns a line for the summary.
@@ -67,12 +67,5 @@ pub fn write_gif(
         draw(frame)
     })?;
     let frames = numbers::count(film.frame_count(), "frame", "frames");
-    write(path, &bytes, &format!("{frames}, {:.2} s", film.time(film.frame_count())))
-}
-
-fn write(path: &Path, bytes: &[u8], detail: &str) -> Result<String> {
-    output::make_folder(path)?;
-    sinew::write_atomically(path, bytes)?;
-    let path = printable(&path.display().to_string());
-    Ok(format!("Wrote {path} ({}, {detail})\n", numbers::bytes(bytes.len())))
+    output::write(path, &bytes, Some(format!("{frames}, {:.2} s", film.time(film.frame_count()))))
 }

@@ -10,10 +10,10 @@ use crate::numbers;
 #[derive(clap::Args)]
 pub struct Playback {
     /// A clip's name, or else its index [default: the rest pose]
-    #[arg(long)]
+    #[arg(long, group = "motion")]
     clip: Option<String>,
     /// Seconds into the clip; beyond its end, the last pose holds [default: 0]
-    #[arg(long, value_name = "S", requires = "clip", allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", requires = "motion", allow_negative_numbers = true)]
     #[arg(value_parser = numbers::not_negative)]
     pub time: Option<f32>,
     /// How vertices follow their bones

@@ -2,18 +2,26 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use sinew_preview::{Camera, Figure, Model, Scene};
+use anyhow::{Result, ensure};
+use sinew::machine::Machine;
+use sinew::{Asset, Clip, Controller, Player, Time};
+use sinew_preview::{Camera, Figure, Film, Model, Scene};
 
 use crate::console::Console;
+use crate::machine::Attached;
+use crate::numbers;
 use crate::output::{ending_in, ends_in};
 use crate::picture::{self, Look};
 use crate::playback::{self, Playback};
 use crate::source::Source;
+use crate::timeline::{self, Setting, Timeline};
+
+/// The longest GIF of a controller, in seconds.
+const LONGEST: f32 = 600.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .png of one pose, or a .gif of the clip from --time to its end
+    /// A .png of one pose, or a .gif of the motion from --time to its end
     #[arg(short, long, value_name = "OUT", value_parser = ending_in(&["png", "gif"]))]
     output: PathBuf,
     #[command(flatten)]
@@ -21,6 +29,16 @@ pub struct Args {
     /// Show the skeleton over the meshes
     #[arg(long)]
     skeleton: bool,
+    #[command(flatten)]
+    controller: Attached,
+    /// Set a flag to 1 or 0, pull a trigger with 1, or set a float; may be repeated
+    #[arg(long, value_name = "TIME:NAME=VALUE", value_parser = timeline::setting)]
+    #[arg(requires = "controller", conflicts_with = "clip")]
+    set: Vec<Setting>,
+    /// The second at which a controller's GIF ends
+    #[arg(long, value_name = "S", requires = "controller", conflicts_with = "clip")]
+    #[arg(value_parser = |text: &str| numbers::within(text, 0.0, LONGEST))]
+    until: Option<f32>,
     #[command(flatten)]
     look: Look,
     #[command(flatten)]
@@ -35,14 +53,12 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     console.warn(&source.file, model.warnings())?;
 
     let is_gif = ends_in(output, "gif");
-    let start = playback.time.unwrap_or(0.0);
-    let moving = clip.as_ref().filter(|_| is_gif);
-    let film = look.film(moving.map_or(0.0, |clip| clip.duration() - start));
+    let machine = args.controller.load(&asset, output, console)?;
+    let (film, players) = match &machine {
+        Some(machine) => drive(args, &asset, machine, console)?,
+        None => play(args, &asset, clip.as_ref())?,
+    };
     let frames = 0..film.frame_count();
-    let players = frames
-        .clone()
-        .map(|frame| playback::player_at(&asset, clip.as_ref(), start + film.time(frame)));
-    let players = players.collect::<Result<Vec<_>>>()?;
     let mut buffers = playback.buffers(&asset);
     let mut scene = |frame: usize| {
         let figure = Figure::new(&model, &players[frame].evaluate(&mut buffers));
@@ -56,8 +72,41 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     } else {
         picture::write_png(output, &camera.draw(&scene(0)))?
     };
-    if is_gif && clip.is_none() && !asset.clips().is_empty() {
+    if is_gif && clip.is_none() && machine.is_none() && !asset.clips().is_empty() {
         summary += "It shows the rest pose. To see motion, add --clip with a name or an index.\n";
     }
     console.summarize(&summary)
+}
+
+/// A player for each frame of a clip.
+fn play(args: &Args, asset: &Asset, clip: Option<&Clip>) -> Result<(Film, Vec<Player>)> {
+    let start = args.playback.time.unwrap_or(0.0);
+    let moving = clip.filter(|_| ends_in(&args.output, "gif"));
+    let film = args.look.film(moving.map_or(0.0, |clip| clip.duration() - start));
+    let times = (0..film.frame_count()).map(|frame| start + film.time(frame));
+    Ok((film, times.map(|time| playback::player_at(asset, clip, time)).collect::<Result<_>>()?))
+}
+
+/// A player for each frame of a controller's run.
+fn drive(
+    args: &Args,
+    asset: &Asset,
+    machine: &Machine,
+    console: Console,
+) -> Result<(Film, Vec<Player>)> {
+    let is_gif = ends_in(&args.output, "gif");
+    let start = args.playback.time.or(args.until.filter(|_| !is_gif)).unwrap_or(0.0);
+    let end = args.until.filter(|_| is_gif).unwrap_or(start);
+    ensure!(start <= LONGEST, "a controller is drawn for at most {LONGEST} s; lower --time");
+    ensure!(!is_gif || end > start, "a GIF of a controller needs an --until beyond {start} s");
+    let film = args.look.film(end - start);
+    let mut controller = Controller::new(asset, machine)?;
+    let mut timeline = Timeline::new(&args.set, machine)?;
+    let mut players = Vec::new();
+    for frame in 0..film.frame_count() {
+        timeline.play_to(Time::from_seconds(start + film.time(frame))?, &mut controller)?;
+        players.push(controller.player().clone());
+    }
+    console.warn(&args.controller.sources[0], &timeline.warnings)?;
+    Ok((film, players))
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use sinew::machine::Machine;
 use sinew::{Asset, Buffers, Player, Skinning};
 
 use crate::console::printable;
@@ -41,7 +42,25 @@ pub fn describe(asset: &Asset, file: &Path) -> Result<String> {
         let [at, between] = [at, between].map(numbers::length);
         text += &format!("  error    at most {at} at frames, {between} between them\n");
     }
+    for machine in asset.machines() {
+        text += &format!("  control  {}\n", controller(machine));
+    }
     Ok(text)
+}
+
+/// A controller's name and main figures.
+pub fn controller(machine: &Machine) -> String {
+    let definition = machine.definition();
+    let layers = definition.layers.iter();
+    let inputs = definition.flags.len() + definition.triggers.len() + definition.floats.len();
+    format!(
+        "{} with {}, {}, {}, {}",
+        printable(machine.name()),
+        count(layers.len(), "layer", "layers"),
+        count(layers.clone().map(|layer| layer.states.len()).sum(), "state", "states"),
+        count(layers.map(|layer| layer.transitions.len()).sum(), "transition", "transitions"),
+        count(inputs, "input", "inputs"),
+    )
 }
 
 fn meshes(asset: &Asset) -> String {

@@ -65,6 +65,13 @@ pub const CROUCH_WALK_SPEED: f32 = 0.8;
 pub const GLB: &[u8] = include_bytes!("../assets/mannequin.glb");
 /// The character as a binary FBX file in centimetres, exported by Blender from [`GLB`].
 pub const FBX: &[u8] = include_bytes!("../assets/mannequin.fbx");
+/// A controller for the character, as the names and texts of its sources: a TOML file, and the QFSM
+/// layer that it includes. Its inputs are the float `speed` in metres a second, the flag `CROUCH`,
+/// and the triggers `JUMP` and `ATTACK`.
+pub const CONTROLLER: [(&str, &str); 2] = [
+    ("mannequin.toml", include_str!("../assets/mannequin.toml")),
+    ("arms.fsm", include_str!("../assets/arms.fsm")),
+];
 
 const VALID: &str = "the mannequin is made from constants, which its tests check";
 

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bench;
+mod controller;
 mod convert;
 mod demo;
 mod desk;
