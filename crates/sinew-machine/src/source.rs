@@ -143,7 +143,7 @@ impl Source {
     /// warning. Clips, joints and markers are looked up only if there is an asset.
     pub fn check(&self, asset: Option<&Asset>) -> Diagnostics {
         let mut all = self.warnings.clone();
-        all.extend(check::machine(&self.machine, &self.origins, asset));
+        all.extend(check::machine(&self.machine, &self.origins, asset, &self.files[0]));
         all.sort_by_key(|one| {
             (self.files.iter().position(|own| *own == one.file), one.line, one.column)
         });

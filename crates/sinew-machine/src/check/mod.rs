@@ -6,11 +6,12 @@ mod exits;
 mod names;
 
 use std::collections::HashSet;
+use std::path::Path;
 
-use sinew::Asset;
 use sinew::machine::{Layer, LayerId, Machine, StateId};
+use sinew::{Asset, Controller};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::origin::LayerOrigin;
 use cases::{Budget, Spent};
 
@@ -21,6 +22,7 @@ pub(crate) fn machine(
     machine: &Machine,
     origins: &[LayerOrigin],
     asset: Option<&Asset>,
+    root: &Path,
 ) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (id, origin) in machine.definition().layer_ids().zip(origins) {
@@ -46,6 +48,13 @@ pub(crate) fn machine(
         if let Err(Spent) = cycles::check(&layer, &reached, &Budget::new(STEPS), &mut found) {
             found.push(unfinished("instant cycles"));
         }
+    }
+    // The runtime has the last word, as on markers out of order, though it cannot say where.
+    if let Some(asset) = asset
+        && found.iter().all(|one| one.severity != Severity::Error)
+        && let Err(cause) = Controller::new(asset, machine)
+    {
+        found.push(Diagnostic::about_file(root, cause));
     }
     found
 }

@@ -111,3 +111,9 @@ fn a_cycle_through_a_thousand_states_and_64_flags_is_found() {
     }
     assert_finds(&text, None, &["992 more"]);
 }
+
+#[test]
+fn what_a_controller_would_refuse_is_an_error() {
+    let text = layer("A = { by = 'x', clips.Run = { at = 1, sync = [0.5, 0.5] } }", &[]);
+    assert_finds(&text, Some(&asset()), &["in the order of one cycle"]);
+}
