@@ -1,5 +1,6 @@
 //! `sinew bench`
 
+mod controlled;
 mod timing;
 mod workloads;
 

@@ -7,7 +7,9 @@ use sinew::pose::Pose;
 use sinew::skin::{PaletteBuffer, Skin, Vertices};
 use sinew::{Asset, Buffers, Clip, Play, Player, Result, Skinning, Time};
 
-const STEP: f32 = 1.0 / 60.0;
+use super::controlled;
+
+pub const STEP: f32 = 1.0 / 60.0;
 
 /// One frame of the whole crowd.
 pub type Workload<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
@@ -59,6 +61,11 @@ impl Crowd {
             ("play_dual_quat", self.play(&self.clips[..1], Skinning::DualQuat)?),
             ("play_level1", self.play(&[first.bake_model_space()?], linear)?),
             ("play_level2", self.play(&[first.bake_palettes(self.asset.skin(), linear)?], linear)?),
+            ("controller", controlled::workload(&self.asset, &self.clips, self.characters, true)?),
+            (
+                "controller_logic",
+                controlled::workload(&self.asset, &self.clips, self.characters, false)?,
+            ),
         ])
     }
 

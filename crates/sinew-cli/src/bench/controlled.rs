@@ -1,0 +1,67 @@
+//! The workloads of a crowd under a two-layer controller.
+
+use std::hint::black_box;
+
+use sinew::machine::{Condition, Definition, Layer, Machine, State, Transition};
+use sinew::skin::PaletteBuffer;
+use sinew::{Asset, Buffers, Clip, Controller, Result, Skinning};
+
+use super::workloads::{STEP, Workload};
+
+/// Frames between two changes of gait, and between two attacks.
+const GAIT: usize = 120;
+const ATTACK: usize = 180;
+
+/// Sets each character's inputs and updates it, and with `posed` computes its palette too.
+pub fn workload(
+    asset: &Asset,
+    clips: &[Clip; 3],
+    characters: usize,
+    posed: bool,
+) -> Result<Workload<'static>> {
+    let clips =
+        clips.iter().zip(["Idle", "Walk", "Attack"]).map(|(clip, name)| clip.with_name(name));
+    let (asset, machine) = (asset.to_builder().clips(clips).machines([]).build()?, machine(asset)?);
+    let (walk, attack) = (machine.flag("WALK")?, machine.trigger("ATTACK")?);
+    let mut controllers = vec![Controller::new(&asset, &machine)?; characters];
+    let mut palettes = vec![PaletteBuffer::new(asset.skin(), Skinning::Linear); characters];
+    let (mut buffers, mut frame) = (Buffers::new(&asset, Skinning::Linear), 0);
+    Ok(Box::new(move || {
+        frame += 1;
+        for (index, (controller, palette)) in
+            black_box(&mut controllers).iter_mut().zip(black_box(&mut palettes)).enumerate()
+        {
+            let phase = frame + index * 7;
+            controller.set_flag(walk, phase / GAIT % 2 == 1);
+            if phase.is_multiple_of(ATTACK) {
+                controller.trigger(attack);
+            }
+            controller.update(black_box(STEP))?;
+            if posed {
+                controller.evaluate_into(&mut buffers, palette);
+            }
+        }
+        Ok(())
+    }))
+}
+
+/// Two gaits, and an attack on the joints below the skeleton's middle one.
+fn machine(asset: &Asset) -> Result<Machine> {
+    let mut own = Definition::new("Bench");
+    let (walk, attack) = (own.flag("WALK"), own.trigger("ATTACK", 0.2));
+    let side = own.layer(Layer::new("Side"));
+    let [idle, walking] = ["Idle", "Walk"].map(|name| own.state(side, State::clip(name, name)));
+    own.transition(Transition::new(idle, walking).when(walk).blend(0.25));
+    own.transition(Transition::new(walking, idle).when(!walk).blend(0.25));
+
+    let skeleton = asset.skeleton();
+    let middle = skeleton.joint_at(skeleton.len() / 2).map(|joint| skeleton.name(joint));
+    let arms = own.layer(
+        middle.into_iter().fold(Layer::new("Attack"), |layer, joint| layer.mask(joint, 1.0, 0)),
+    );
+    let [ready, swing] = [State::nothing("Ready"), State::clip("Swing", "Attack").once()]
+        .map(|state| own.state(arms, state));
+    own.transition(Transition::new(ready, swing).when(attack).blend(0.1));
+    own.transition(Transition::new(swing, ready).when(Condition::end()).blend(0.25));
+    Machine::new(own)
+}
