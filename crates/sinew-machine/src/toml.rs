@@ -23,10 +23,7 @@ pub(crate) fn read(
     include: &mut Include<'_>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Draft> {
-    let document = DeTable::parse(&file.text).map_err(|cause| {
-        file.place(cause.span().unwrap_or(0..0))
-            .error(format!("not valid TOML: {}", cause.message()))
-    })?;
+    let document = DeTable::parse(&file.text).map_err(|cause| malformed(file, &cause))?;
     let place = file.place(0..0);
     let root = Value { kind: table(file, document.get_ref())?, place: place.clone() };
     let root = root.table_of(&[&["name", "layers", "clips", "joints"], INPUT_KEYS])?;
@@ -40,6 +37,16 @@ pub(crate) fn read(
         layers.push(own);
     }
     Ok(Draft { name, settings: root.clone(), layers })
+}
+
+/// Names a space that only looks like one, since the parser's message would not.
+fn malformed(file: &Arc<File>, cause: &::toml::de::Error) -> Diagnostic {
+    let place = file.place(cause.span().unwrap_or(0..0));
+    let mut line = file.text[place.line().1].chars();
+    let hint = line
+        .find(|letter| letter.is_whitespace() && !letter.is_ascii())
+        .map(|space| format!("; this line has the special space U+{:04X}", u32::from(space)));
+    place.error(format!("not valid TOML: {}{}", cause.message(), hint.unwrap_or_default()))
 }
 
 /// What the table says goes over what its diagram does, if it has one.

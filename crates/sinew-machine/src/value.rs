@@ -29,7 +29,8 @@ impl Value {
 
     fn expected(&self, what: &str) -> Diagnostic {
         let found = match &self.kind {
-            Kind::String(text) | Kind::Word(text) => format!("{text:?}"),
+            Kind::String(text) => format!("the string {text:?}"),
+            Kind::Word(text) => format!("{text:?}"),
             Kind::Number(number) => number.to_string(),
             Kind::Switch(on) => on.to_string(),
             Kind::List(_) => "a list".into(),

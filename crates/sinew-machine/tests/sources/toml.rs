@@ -73,6 +73,7 @@ fn a_fault_is_refused_with_its_cause_and_place() {
         ("blend = 0.1", "blend = nan", "nan", "from 0 to"),
         ("blend = 0.1", "blend = \"0.1\"", "\"0.1", "expected a number"),
         ("blend = 0.1", "blend = ", "", "not valid TOML"),
+        ("blend = 0.1", "blend =\u{a0}0.1", "", "U+00A0"),
         ("Up = [0, 1]", "Up = 1", "1", "one number for each float"),
         ("at = 1", "at = 0", "Lean", "same position"),
         ("to = \"Off\"", "", "[[layers.transitions]]", "\"to\" is missing"),
