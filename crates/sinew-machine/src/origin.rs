@@ -14,12 +14,21 @@ pub(crate) struct LayerOrigin {
     pub joints: Vec<Place>,
     pub states: Vec<StateOrigin>,
     pub transitions: Vec<Place>,
+    /// Whether the places are in a real text, so that their line numbers mean something.
+    pub has_lines: bool,
 }
 
 impl LayerOrigin {
     pub fn new(place: &Place) -> Self {
         let (joints, states, transitions) = (Vec::new(), Vec::new(), Vec::new());
-        Self { place: place.clone(), reference: place.clone(), joints, states, transitions }
+        Self {
+            place: place.clone(),
+            reference: place.clone(),
+            joints,
+            states,
+            transitions,
+            has_lines: true,
+        }
     }
 
     /// For a layer that has no text: each place's file holds only the words that name its part.
@@ -44,6 +53,7 @@ impl LayerOrigin {
             joints: vec![place(", mask"); layer.mask.len()],
             states: states.collect(),
             transitions: transitions.collect(),
+            has_lines: false,
             ..Self::new(&place(""))
         }
     }

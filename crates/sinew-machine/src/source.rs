@@ -67,7 +67,6 @@ pub struct Source {
     origins: Vec<LayerOrigin>,
     /// What was doubtful in the text itself.
     warnings: Vec<Diagnostic>,
-    is_stored: bool,
 }
 
 impl Source {
@@ -94,7 +93,7 @@ impl Source {
             }
         };
         let (machine, origins) = assemble::machine(&draft)?;
-        let mut source = Self { machine, files, origins, warnings, is_stored: false };
+        let mut source = Self { machine, files, origins, warnings };
         source.map_names(&draft.settings, "clips", "clip", Names::CLIPS)?;
         source.map_names(&draft.settings, "joints", "joint", Names::JOINTS)?;
         Ok(source)
@@ -110,7 +109,6 @@ impl Source {
             files: vec![path.into()],
             origins: layers.map(|layer| LayerOrigin::stored(layer, path)).collect(),
             warnings: Vec::new(),
-            is_stored: true,
         }
     }
 
@@ -147,11 +145,8 @@ impl Source {
         all.sort_by_key(|one| {
             (self.files.iter().position(|own| *own == one.file), one.line, one.column)
         });
-        Diagnostics(if self.is_stored {
-            all.iter().map(Diagnostic::inlined).collect()
-        } else {
-            all
-        })
+        let is_stored = self.origins.iter().any(|origin| !origin.has_lines);
+        Diagnostics(if is_stored { all.iter().map(Diagnostic::inlined).collect() } else { all })
     }
 
     /// Applies one of a TOML file's tables of names.

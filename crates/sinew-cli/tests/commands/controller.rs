@@ -167,3 +167,14 @@ fn render_draws_what_the_controller_plays() {
     assert!(desk.failure(&format!("render arm.gltf -o a.gif {driven}")).contains("--until"));
     desk.run(&format!("render arm.gltf -o a.png --clip Swing {driven}"), 2);
 }
+
+#[test]
+fn a_stored_controllers_warnings_name_states_and_no_lines() {
+    let desk = desk();
+    let states = [("A", "clip=Swing"), ("B", "clip=Swing"), ("C", "clip=Swing")];
+    desk.write("fork.fsm", fsm("Fork", &states, &[(0, 1, "X", 0.0), (0, 2, "Y", 0.0)]));
+    let (_, written) = desk.run("convert arm.gltf --controller fork.fsm", 0);
+    let (_, stored) = desk.run("controller check arm.sinew", 0);
+    assert!(written.contains(r#""A" -> "B" (line 4)"#), "{written}");
+    assert!(stored.contains(r#""A" -> "B""#) && !stored.contains("line"), "{stored}");
+}

@@ -136,7 +136,8 @@ impl<'a> LayerView<'a> {
         let own = &self.layer().transitions[index];
         let from = own.from.map_or("*", |from| self.name(from));
         let (line, _) = self.origin.transitions[index].line();
-        format!("{from:?} -> {:?} (line {line})", self.name(own.to))
+        let line = if self.origin.has_lines { format!(" (line {line})") } else { String::new() };
+        format!("{from:?} -> {:?}{line}", self.name(own.to))
     }
 }
 
