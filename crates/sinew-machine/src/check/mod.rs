@@ -5,7 +5,7 @@ mod cycles;
 mod exits;
 mod names;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::Path;
 
 use sinew::machine::{Layer, LayerId, Machine, StateId};
@@ -17,6 +17,8 @@ use cases::{Budget, Spent};
 
 /// Comparisons of terms that each of a layer's two searches may take.
 const STEPS: usize = 30_000_000;
+/// In seconds. To a stepper, a shorter pass takes no time.
+const SHORTEST_PASS: f32 = 0.001;
 
 pub(crate) fn machine(
     machine: &Machine,
@@ -95,8 +97,8 @@ struct LayerView<'a> {
     machine: &'a Machine,
     id: LayerId,
     origin: &'a LayerOrigin,
-    /// The asset's clips that are a single pose, as this layer names them.
-    poses: HashSet<&'a str>,
+    /// The seconds of the asset's clips, as this layer names them.
+    lengths: HashMap<&'a str, f32>,
 }
 
 impl<'a> LayerView<'a> {
@@ -107,10 +109,8 @@ impl<'a> LayerView<'a> {
         asset: Option<&Asset>,
     ) -> Self {
         let clips = machine.definition()[id].states.iter().flat_map(|state| state.plays.clips());
-        let is_pose = |name: &&str| {
-            asset.and_then(|asset| asset.clip(name).ok()).is_some_and(|clip| clip.duration() == 0.0)
-        };
-        Self { machine, id, origin, poses: clips.filter(is_pose).collect() }
+        let lengths = clips.filter_map(|name| Some((name, asset?.clip(name).ok()?.duration())));
+        Self { machine, id, origin, lengths: lengths.collect() }
     }
 
     fn layer(&self) -> &'a Layer {
@@ -127,8 +127,9 @@ impl<'a> LayerView<'a> {
 
     /// Whether `END` holds from the moment that the state is entered.
     fn is_instant(&self, state: StateId) -> bool {
-        let plays = &self.machine.definition()[state].plays;
-        plays.clips().all(|clip| self.poses.contains(clip))
+        let state = &self.machine.definition()[state];
+        let is_brief = |&length: &f32| length == 0.0 || length < SHORTEST_PASS * state.speed.abs();
+        state.plays.clips().all(|clip| self.lengths.get(clip).is_some_and(is_brief))
     }
 
     /// A transition, as a message names it.

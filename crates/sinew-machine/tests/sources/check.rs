@@ -77,6 +77,7 @@ fn asset() -> Asset {
     let clips = [
         Clip::builder("Rig|Walk", &skeleton).duration(1.0).marker("left", 0.5),
         Clip::builder("Run", &skeleton).duration(1.0),
+        Clip::builder("Blink", &skeleton).duration(0.1),
         Clip::builder("Pose", &skeleton),
     ];
     Asset::builder(&skeleton).clips(clips.map(|clip| clip.build().unwrap())).build().unwrap()
@@ -98,6 +99,16 @@ fn a_clip_with_no_length_ends_at_once() {
     let text = layer("A = 'Pose'", &[("A", "A", "END", "")]);
     assert_finds(&text, Some(&asset()), &["instant cycle"]);
     assert_finds(&text, None, &[]);
+}
+
+#[test]
+fn a_pass_under_a_millisecond_ends_at_once() {
+    let again = |speed| {
+        layer(&format!("A = {{ clip = 'Blink', speed = {speed} }}"), &[("A", "A", "END", "")])
+    };
+    assert_finds(&again(-200), Some(&asset()), &["instant cycle"]);
+    assert_finds(&again(50), Some(&asset()), &[]);
+    assert_finds(&again(0), Some(&asset()), &[]);
 }
 
 #[test]
