@@ -27,6 +27,7 @@ pub mod controller;
 pub mod curve;
 mod error;
 mod file;
+pub mod ik;
 mod kernel;
 pub mod limits;
 pub mod machine;

@@ -26,6 +26,8 @@ pub const TRANSITIONS: usize = 1 << 20;
 pub const TERMS: usize = 256;
 /// Clips in a blend space.
 pub const BLEND_CLIPS: usize = 32;
+/// IK solvers on a player.
+pub const SOLVERS: usize = 64;
 /// Layers in a player or a controller.
 pub const LAYERS: usize = 64;
 /// The length of a clip and the time of a key, in seconds: one day.

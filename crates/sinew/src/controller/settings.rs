@@ -3,8 +3,10 @@
 use glam::{Quat, Vec3};
 
 use super::Controller;
+use crate::ik::{Body, Goal, Solver};
 use crate::machine::LayerId;
-use crate::{Error, JointId, Result};
+use crate::player::IkId;
+use crate::{Buffers, Error, Frame, JointId, Result};
 
 impl Controller {
     /// Sets the speed of all clips, fades and waits; 1 at first.
@@ -75,5 +77,32 @@ impl Controller {
     /// Gives all joints back to their clips.
     pub fn clear_overrides(&mut self) {
         self.player.clear_overrides();
+    }
+}
+
+/// Inverse kinematics, with the effects and errors of the [player's](crate::Player::add_ik).
+impl Controller {
+    /// Adds a solver, which does nothing until it has a goal.
+    pub fn add_ik(&mut self, solver: impl Into<Solver>) -> Result<IkId> {
+        self.player.add_ik(solver)
+    }
+
+    /// Sets a solver's goal; `None` turns the solver off.
+    pub fn set_goal(&mut self, id: IkId, goal: impl Into<Option<Goal>>) -> Result<()> {
+        self.player.set_goal(id, goal)
+    }
+
+    /// Sets a goal for each of a tree's tips.
+    pub fn set_goals(&mut self, id: IkId, goals: &[Goal]) -> Result<()> {
+        self.player.set_goals(id, goals)
+    }
+
+    /// Computes the pose with a step of your own, such as placing feet.
+    pub fn evaluate_with<'a>(
+        &'a self,
+        buffers: &'a mut Buffers,
+        adjust: impl FnOnce(&mut Body<'_>) -> Result<()>,
+    ) -> Result<Frame<'a>> {
+        self.player.evaluate_with(buffers, adjust)
     }
 }

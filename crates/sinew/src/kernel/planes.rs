@@ -65,6 +65,7 @@ impl Planes {
         Self { moved: 0, scaled: 0, ..planes }
     }
 
+    #[inline]
     pub fn get(&self, lane: usize) -> Transform {
         Transform {
             translation: Vec3::from(read(&self.translation, lane)),
@@ -73,6 +74,7 @@ impl Planes {
         }
     }
 
+    #[inline]
     pub fn rotation(&self, lane: usize) -> Quat {
         Quat::from_array(read(&self.rotation, lane))
     }
@@ -88,6 +90,7 @@ impl Planes {
         self.moved = self.moved.max(lane / BLOCK + 1);
     }
 
+    #[inline]
     pub fn set_rotation(&mut self, lane: usize, rotation: Quat) {
         write(&mut self.rotation, lane, rotation.into());
     }
@@ -120,10 +123,12 @@ impl Planes {
     }
 }
 
+#[inline]
 pub(super) fn read<const N: usize>(blocks: &[[Plane; N]], lane: usize) -> [f32; N] {
     blocks[lane / BLOCK].each_ref().map(|plane| plane.0[lane % BLOCK])
 }
 
+#[inline]
 fn write<const N: usize>(blocks: &mut [[Plane; N]], lane: usize, value: [f32; N]) {
     for (plane, component) in blocks[lane / BLOCK].iter_mut().zip(value) {
         plane.0[lane % BLOCK] = component;

@@ -29,6 +29,7 @@ impl Mat3x4 {
 
     /// Rotation, scale and shear: all but the translation.
     #[must_use]
+    #[inline]
     pub fn linear(&self) -> Mat3 {
         Mat3::from_cols(self.column(0), self.column(1), self.column(2))
     }
@@ -36,22 +37,26 @@ impl Mat3x4 {
     /// Where the origin goes. Of a joint in model space, its position.
     #[must_use]
     #[doc(alias = "position")]
+    #[inline]
     pub fn translation(&self) -> Vec3 {
         self.column(3)
     }
 
+    #[inline]
     fn column(&self, index: usize) -> Vec3 {
         Vec3::from(self.rows.map(|row| row[index]))
     }
 
     /// Transforms a point.
     #[must_use]
+    #[inline]
     pub fn transform_point(&self, p: Vec3) -> Vec3 {
         Vec3::from(self.rows.map(|[x, y, z, w]| (x * p.x + y * p.y) + (z * p.z + w)))
     }
 
     /// Transforms a direction: as a point, without the translation.
     #[must_use]
+    #[inline]
     pub fn transform_vector(&self, v: Vec3) -> Vec3 {
         Vec3::from(self.rows.map(|[x, y, z, _]| (x * v.x + y * v.y) + z * v.z))
     }

@@ -5,11 +5,13 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+#[inline]
 pub(crate) fn dot(a: Quat, b: Quat) -> f32 {
     (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w)
 }
 
 /// The rotation `b`, then `a`.
+#[inline]
 pub(crate) fn mul(a: Quat, b: Quat) -> Quat {
     Quat::from_xyzw(
         (a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
@@ -20,16 +22,19 @@ pub(crate) fn mul(a: Quat, b: Quat) -> Quat {
 }
 
 /// `q` at unit length, or the identity if it has no length.
+#[inline]
 pub(crate) fn normalize(q: Quat) -> Quat {
     let scale = 1.0 / dot(q, q).sqrt();
     if scale.is_finite() && scale > 0.0 { q * scale } else { Quat::IDENTITY }
 }
 
 /// Whichever of `q` and `-q`, the same rotation, is nearer to `other`.
+#[inline]
 pub(crate) fn toward(q: Quat, other: Quat) -> Quat {
     if dot(q, other) < 0.0 { -q } else { q }
 }
 
+#[inline]
 pub(crate) fn rotate(q: Quat, v: Vec3) -> Vec3 {
     let axis = Vec3::new(q.x, q.y, q.z);
     let turn = axis.cross(v) * 2.0;

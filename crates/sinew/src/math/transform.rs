@@ -59,6 +59,7 @@ impl Transform {
 
     /// The same transform as a matrix.
     #[must_use]
+    #[inline]
     pub fn to_matrix(&self) -> Mat3x4 {
         let [x, y, z, w] = self.rotation.to_array();
         let (x2, y2, z2) = (x + x, y + y, z + z);
@@ -77,6 +78,7 @@ impl Transform {
 
     /// Scales, rotates and moves a point.
     #[must_use]
+    #[inline]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
         quat::rotate(self.rotation, point * self.scale) + self.translation
     }

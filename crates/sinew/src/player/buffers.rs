@@ -1,10 +1,11 @@
 use glam::Quat;
 
 use super::skipping::Stamp;
+use crate::ik::{Outcome, Scratch};
 use crate::pose::{ModelPose, Pose};
 use crate::reserved::Reserved;
 use crate::skin::{PaletteBuffer, Skinning};
-use crate::{Asset, JointId, Transform};
+use crate::{Asset, limits};
 
 /// The memory in which a [`Player`](super::Player) computes a pose.
 ///
@@ -28,8 +29,11 @@ pub(super) struct Work {
     /// For each slot of model space, its rotation in a layer and in the result.
     pub rotations: Vec<[Quat; 2]>,
     pub morph_weights: Vec<f32>,
-    /// The overridden joints as the clips left them, in order.
-    pub animated: Reserved<(JointId, Transform)>,
+    /// Whether overrides or IK have changed `pose`, so that `layer` holds it as the clips left it.
+    pub adjusted: bool,
+    pub ik: Scratch,
+    /// For each of the player's solvers that has run.
+    pub outcomes: Reserved<Option<Outcome>>,
     /// Whether `pose` is the parent-space form of `model`. A level-1 clip goes without.
     pub has_pose: bool,
     pub stamp: Option<Stamp>,
@@ -54,7 +58,9 @@ impl Work {
             model: ModelPose::new(skeleton),
             rotations: vec![[Quat::IDENTITY; 2]; skeleton.len() + 1],
             morph_weights: vec![0.0; asset.morphs().len()],
-            animated: Reserved::new(skeleton.len()),
+            adjusted: false,
+            ik: Scratch::new(skeleton),
+            outcomes: Reserved::new(limits::SOLVERS),
             has_pose: true,
             stamp: None,
         }

@@ -6,17 +6,17 @@ use super::buffers::Work;
 use super::layer::Mode;
 use super::playable::Playable;
 use super::timeline::Playback;
-use super::{Buffers, Frame, LayerState, Player};
+use super::{Attached, Buffers, Frame, LayerState, Player};
 use crate::clip::body::Body;
 use crate::clip::{CurveId, Level};
 use crate::kernel::{self, Padded, Plane, Planes};
 use crate::math::quat;
 use crate::pose::{Mask, ModelPose, Pose};
 use crate::skin::{Palette, PaletteBuffer};
-use crate::{Clip, Skeleton, Time};
+use crate::{Clip, Result, Skeleton, Time, ik};
 
 impl Player {
-    /// Computes the pose: the layers from the bottom up, the overrides, model space, the palette.
+    /// Computes the pose: the layers from the bottom up, the overrides, model space, IK, the palette.
     ///
     /// While [frames are skipped](Self::set_frame_skip), buffers that hold this player's last pose
     /// give it again.
@@ -50,6 +50,28 @@ impl Player {
         Frame::new(work, model, palette.palette())
     }
 
+    /// As [`evaluate`](Self::evaluate), with a step of your own after the overrides and before the
+    /// player's [solvers](Self::add_ik): [placing feet](crate::ik::Feet::place), or any other IK. It
+    /// always computes.
+    ///
+    /// # Errors
+    /// A clip of level 1 or 2 is playing or queued, or `adjust` fails.
+    pub fn evaluate_with<'a>(
+        &'a self,
+        buffers: &'a mut Buffers,
+        adjust: impl FnOnce(&mut ik::Body<'_>) -> Result<()>,
+    ) -> Result<Frame<'a>> {
+        self.require_parent_space("IK")?;
+        let Buffers { work, palette } = buffers;
+        self.prepare(work);
+        work.stamp = None;
+        self.pose_in_full(work, true);
+        adjust(&mut ik::Body::of_one_skeleton(&mut work.pose, &mut work.model, &mut work.ik))?;
+        self.solve(work);
+        palette.compute(self.asset.skin(), &work.model.slots);
+        Ok(Frame::new(work, &work.model.slots, palette.palette()))
+    }
+
     /// The value of a curve, blended as the clips are. It needs no pose, so a server can read it.
     ///
     /// A clip without the curve leaves it to the layers below, and at the bottom it is 0. Masks do
@@ -81,13 +103,8 @@ impl Player {
         work: &mut Work,
         palette: &mut PaletteBuffer,
     ) -> Option<(&[Padded], Option<Palette<'_>>)> {
-        let (skin, layout) = (self.asset.skin(), self.asset.skeleton().layout());
-        work.fit(&self.asset);
-        for (index, morph) in self.asset.morphs().iter().enumerate() {
-            work.morph_weights[index] =
-                self.blend_curve(self.asset.morph_curves()[index], morph.weight);
-        }
-        work.animated.clear();
+        let skin = self.asset.skin();
+        self.prepare(work);
         let lone = self.lone_clip();
         work.has_pose = lone.is_none_or(|(clip, _)| clip.level() == Level::ParentSpace);
         match lone.map(|(clip, time)| (clip.body(), time)) {
@@ -102,17 +119,49 @@ impl Player {
             }
             Some((body, time)) => body.to_model(time, &mut work.pose, &mut work.model),
             None => {
-                self.blend_layers(work);
-                self.apply_overrides(work);
-                kernel::hierarchy::to_model(
-                    &work.pose.planes,
-                    &layout.parents,
-                    &mut work.model.slots,
-                );
+                self.pose_in_full(work, !self.overrides.is_empty() || self.has_goals());
+                self.solve(work);
             }
         }
         palette.compute(skin, &work.model.slots);
         None
+    }
+
+    #[inline]
+    fn prepare(&self, work: &mut Work) {
+        work.fit(&self.asset);
+        for (index, morph) in self.asset.morphs().iter().enumerate() {
+            work.morph_weights[index] =
+                self.blend_curve(self.asset.morph_curves()[index], morph.weight);
+        }
+        (work.has_pose, work.adjusted) = (true, false);
+        work.outcomes.clear();
+    }
+
+    /// The layers and the overrides, to model space. If the pose will be `adjusted`, a copy is kept.
+    fn pose_in_full(&self, work: &mut Work, adjusted: bool) {
+        self.blend_layers(work);
+        if adjusted {
+            work.layer.planes.copy_from(&work.pose.planes);
+            work.adjusted = true;
+        }
+        for wanted in self.overrides.iter() {
+            work.pose.set_joint(wanted.joint, wanted.apply(work.pose.joint(wanted.joint)));
+        }
+        kernel::hierarchy::to_model(
+            &work.pose.planes,
+            &self.asset.skeleton().layout().parents,
+            &mut work.model.slots,
+        );
+    }
+
+    fn solve(&self, work: &mut Work) {
+        let mut body = ik::Body::of_one_skeleton(&mut work.pose, &mut work.model, &mut work.ik);
+        // Goals were checked when they were set.
+        let solve = |own: &Attached| {
+            (!own.goals.is_empty()).then(|| own.solver.solve(&mut body, &own.goals).ok())?
+        };
+        work.outcomes.extend(self.solvers.iter().map(solve));
     }
 
     /// The one clip that is all there is to show, as it is stored, with its time; if there is such a one.
@@ -128,7 +177,7 @@ impl Player {
         };
         match &layer.timeline.playbacks[..] {
             [Playback { source: Playable::Clip(clip), clock, interpolate: false, .. }]
-                if self.overrides.is_empty() =>
+                if self.overrides.is_empty() && !self.has_goals() =>
             {
                 Some((clip, clock.time))
             }
@@ -165,15 +214,6 @@ impl Player {
                     kernel::blend::blend(&mut pose.planes, &own.planes, weight, mask);
                 }
             }
-        }
-    }
-
-    #[inline]
-    fn apply_overrides(&self, work: &mut Work) {
-        for wanted in self.overrides.iter() {
-            let animated = work.pose.joint(wanted.joint);
-            work.animated.push((wanted.joint, animated));
-            work.pose.set_joint(wanted.joint, wanted.apply(animated));
         }
     }
 }

@@ -1,4 +1,6 @@
+use super::IkId;
 use super::buffers::Work;
+use crate::ik::Outcome;
 use crate::kernel::Padded;
 use crate::math::Mat3x4;
 use crate::mesh::Mesh;
@@ -34,7 +36,7 @@ impl Socket {
 }
 
 /// One computed pose, from [`Player::evaluate`](super::Player::evaluate). Joints, sockets and palette
-/// all include this frame's overrides.
+/// all include this frame's overrides and IK.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     work: &'a Work,
@@ -88,13 +90,24 @@ impl<'a> Frame<'a> {
         })
     }
 
-    /// A joint in parent space as the clips left it, before any override.
+    /// A joint in parent space as the clips left it, before overrides and IK.
     #[must_use]
     pub fn animated(&self, joint: JointId) -> Transform {
-        match self.work.animated.binary_search_by_key(&joint, |&(joint, _)| joint) {
-            Ok(index) => self.work.animated[index].1,
-            Err(_) => self.joint_in_parent(joint),
-        }
+        if self.work.adjusted { self.work.layer.joint(joint) } else { self.joint_in_parent(joint) }
+    }
+
+    /// The same in model space, which is worked out on each call.
+    #[must_use]
+    pub fn animated_in_model(&self, joint: JointId) -> Mat3x4 {
+        let upwards =
+            std::iter::successors(Some(joint), |&joint| self.work.pose.skeleton().parent(joint));
+        upwards.fold(Mat3x4::IDENTITY, |below, joint| self.animated(joint).to_matrix() * below)
+    }
+
+    /// How a solver fared, unless it had no goal.
+    #[must_use]
+    pub fn outcome(&self, solver: IkId) -> Option<Outcome> {
+        *self.work.outcomes.get(solver.index())?
     }
 
     /// Morphs and skins one of the asset's meshes on the CPU.

@@ -26,6 +26,7 @@ mod evaluate;
 mod event;
 pub(crate) mod fade;
 mod frame;
+mod goals;
 mod layer;
 mod overrides;
 pub(crate) mod play;
@@ -42,6 +43,8 @@ use clock::Speed;
 pub use commands::{LayerMut, ToClip};
 pub use event::{Event, EventKind};
 pub use frame::{Frame, Socket};
+use goals::Attached;
+pub use goals::IkId;
 pub use layer::{Layer, LayerState};
 use overrides::Override;
 pub use play::Play;
@@ -75,6 +78,7 @@ pub struct Player {
     skipping: Skipping,
     /// In order of joint.
     overrides: Reserved<Override>,
+    solvers: Vec<Attached>,
     events: Reserved<Event>,
     root_motion: RootMotion,
 }
@@ -95,6 +99,7 @@ impl Player {
             calm: Calm::default(),
             skipping: Skipping::new(0, 0),
             overrides: Reserved::new(8),
+            solvers: Vec::new(),
             events: Reserved::new(32),
             root_motion: RootMotion::NONE,
         }
@@ -292,6 +297,9 @@ impl Player {
         }
         if self.layers.iter().any(|layer| !layer.settings.is_plain() && layer.clip().is_some()) {
             clip.require_parent_space(LAYER)?;
+        }
+        if self.has_goals() {
+            clip.require_parent_space("IK")?;
         }
         if self.overrides.is_empty() { Ok(()) } else { clip.require_parent_space("an override") }
     }

@@ -103,7 +103,7 @@ impl Player {
             self.clear_override(new.joint);
             return Ok(());
         }
-        self.wanted_clips().try_for_each(|clip| clip.require_parent_space("an override"))?;
+        self.require_parent_space("an override")?;
         self.store_override(new);
         Ok(())
     }

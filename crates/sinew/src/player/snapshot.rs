@@ -17,16 +17,17 @@ use super::{Calm, LayerState, Player};
 use crate::clip::RootMotion;
 use crate::error::ensure;
 use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, unknown, wire_struct};
+use crate::ik::Goal;
 use crate::machine::Float;
 use crate::{Asset, Clip, Error, Result, Time, names};
 
 const MAGIC: [u8; 4] = *b"SNWP";
 const VERSION: u32 = 1;
 
-/// All that a [`Player`] is doing: clips, clocks, running fades, queues, weights and overrides.
+/// All that a [`Player`] is doing: clips, clocks, running fades, queues, weights, overrides and goals.
 ///
 /// Restored, the player goes on bit for bit as it would have, on any platform. Set-up is not in it:
-/// restore it to a player of the same asset with the same layers.
+/// restore it to a player of the same asset with the same layers and solvers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Snapshot(pub(crate) Vec<u8>);
 
@@ -78,6 +79,7 @@ wire_struct!(Clock { time, speed, repeat, returning, fresh, ended });
 wire_struct!(Fade { elapsed, length, ease });
 wire_struct!(Weight { from, to });
 wire_struct!(Cue { repeat, speed, start, fade, ease, interpolate });
+wire_struct!(Goal { position, pole, rotation, weight });
 wire_struct!(Override { joint, translation, rotation, scale, turn });
 
 impl Player {
@@ -122,6 +124,7 @@ impl Player {
             put_str(self.asset.skeleton().name(entry.joint), out);
             entry.put(out);
         });
+        put_each(out, self.solvers.iter(), |own, out| own.goals.put(out));
     }
 
     /// The state is read twice, so that a fault leaves the player as it was without a copy of it.
@@ -161,7 +164,29 @@ impl Player {
                 self.store_override(entry);
             }
         }
+        self.get_goals(input, pass)?;
         input.finish()
+    }
+
+    fn get_goals(&mut self, input: &mut Reader<'_>, pass: Pass) -> Result<()> {
+        let (found, wanted) = (input.get::<usize>()?, self.solvers.len());
+        ensure!(
+            found == wanted,
+            "the snapshot has {found} IK solvers, but this player has {wanted}"
+        );
+        for own in &mut self.solvers {
+            let count = input.get()?;
+            if count > 0 {
+                own.solver.check_count(count)?;
+            }
+            own.goals.retain(|_| pass == Pass::Check);
+            for _ in 0..count {
+                let goal: Goal = input.get()?;
+                goal.check()?;
+                own.goals.extend((pass == Pass::Apply).then_some(goal));
+            }
+        }
+        Ok(())
     }
 }
 

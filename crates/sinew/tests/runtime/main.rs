@@ -5,6 +5,7 @@ mod controller;
 mod curve;
 mod file;
 mod fixtures;
+mod ik;
 mod levels;
 mod math;
 mod player;

@@ -1,0 +1,217 @@
+//! The pose that solvers work on.
+
+use glam::{Quat, Vec3};
+
+use super::bend::Bone;
+use super::turn;
+use crate::math::{Mat3x4, quat};
+use crate::pose::{ModelPose, Pose};
+use crate::{JointId, Result, Skeleton, Transform};
+
+/// Memory for solvers. It grows when it must, which one made for the skeleton never does.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    pub(super) bones: Vec<Bone>,
+    /// Rotations as they were before a solve.
+    before: Vec<Quat>,
+    /// A tree's targets.
+    pub(super) targets: Vec<Vec3>,
+}
+
+impl Scratch {
+    /// Room for any solver on this skeleton.
+    #[must_use]
+    pub fn new(skeleton: &Skeleton) -> Self {
+        Self::with_room(skeleton.len())
+    }
+
+    fn with_room(joints: usize) -> Self {
+        Self {
+            bones: Vec::with_capacity(joints),
+            before: Vec::with_capacity(joints),
+            targets: Vec::with_capacity(joints),
+        }
+    }
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::with_room(self.bones.capacity())
+    }
+}
+
+/// One pose in both parent and model space. A solver changes the first, and recomputes the part of the
+/// second that lies below the joints it turned.
+#[derive(Debug)]
+pub struct Body<'a> {
+    pose: &'a mut Pose,
+    model: &'a mut ModelPose,
+    pub(super) scratch: &'a mut Scratch,
+}
+
+/// A joint's place in a pose, and its parent's slot in model space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    lane: u16,
+    parent: u16,
+}
+
+impl Place {
+    pub fn of(skeleton: &Skeleton, joint: JointId) -> Self {
+        let lane = skeleton.layout().lane(joint);
+        Self { lane: lane as u16, parent: skeleton.layout().parents[lane] }
+    }
+
+    /// `top` and all below it, parents first.
+    pub fn subtree(skeleton: &Skeleton, top: JointId) -> Vec<Self> {
+        let mut inside = vec![false; skeleton.len()];
+        let joints = skeleton.joints().filter(|&joint| {
+            inside[joint.index()] =
+                joint == top || skeleton.parent(joint).is_some_and(|parent| inside[parent.index()]);
+            inside[joint.index()]
+        });
+        joints.map(|joint| Self::of(skeleton, joint)).collect()
+    }
+}
+
+impl<'a> Body<'a> {
+    /// `model` is what [`Pose::to_model`] made of `pose`.
+    ///
+    /// # Errors
+    /// They are of different skeletons.
+    pub fn new(
+        pose: &'a mut Pose,
+        model: &'a mut ModelPose,
+        scratch: &'a mut Scratch,
+    ) -> Result<Self> {
+        pose.skeleton().check_same(model.skeleton(), || "the model-space pose".into())?;
+        Ok(Self::of_one_skeleton(pose, model, scratch))
+    }
+
+    pub(crate) fn of_one_skeleton(
+        pose: &'a mut Pose,
+        model: &'a mut ModelPose,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        Self { pose, model, scratch }
+    }
+
+    /// The joints in parent space.
+    #[must_use]
+    pub fn pose(&self) -> &Pose {
+        self.pose
+    }
+
+    /// The joints in model space.
+    #[must_use]
+    pub fn model(&self) -> &ModelPose {
+        self.model
+    }
+
+    #[inline]
+    pub(super) fn check(&self, skeleton: &Skeleton) -> Result<()> {
+        self.pose.skeleton().check_same(skeleton, || "the IK solver".into())
+    }
+
+    #[inline]
+    pub(super) fn matrix(&self, place: Place) -> Mat3x4 {
+        self.model.slots[usize::from(place.lane) + 1].into()
+    }
+
+    #[inline]
+    pub(super) fn parent_matrix(&self, place: Place) -> Mat3x4 {
+        self.model.slots[usize::from(place.parent)].into()
+    }
+
+    #[inline]
+    pub(super) fn position(&self, place: Place) -> Vec3 {
+        self.matrix(place).translation()
+    }
+
+    #[inline]
+    pub(super) fn local(&self, place: Place) -> Transform {
+        self.pose.planes.get(place.lane.into())
+    }
+
+    #[inline]
+    pub(super) fn rotation(&self, place: Place) -> Quat {
+        self.pose.planes.rotation(place.lane.into())
+    }
+
+    /// Model space is out of date for the joint and those below until they are refreshed.
+    #[inline]
+    pub(super) fn set_rotation(&mut self, place: Place, rotation: Quat) {
+        self.pose.planes.set_rotation(place.lane.into(), rotation);
+    }
+
+    pub(super) fn set_translation(&mut self, place: Place, translation: Vec3) {
+        self.pose.planes.set_translation(place.lane.into(), translation);
+    }
+
+    /// A joint's rotation after a further turn in model space.
+    #[inline]
+    pub(super) fn turned(&self, place: Place, turn: Quat) -> Quat {
+        quat::normalize(quat::mul(
+            turn::rotation_in(self.parent_matrix(place).linear(), turn),
+            self.rotation(place),
+        ))
+    }
+
+    /// Turns a joint to a rotation in model space.
+    pub(super) fn orient(&mut self, place: Place, rotation: Quat) {
+        let now = Transform::from_matrix(self.matrix(place)).rotation;
+        self.set_rotation(
+            place,
+            self.turned(place, quat::mul(quat::normalize(rotation), now.conjugate())),
+        );
+    }
+
+    /// Recomputes a joint in model space, from its parent.
+    #[inline]
+    pub(super) fn refresh(&mut self, place: Place) {
+        self.place(place, self.local(place));
+    }
+
+    /// Sets a joint's rotation to `local`'s, of which the rest is as in the pose, and recomputes it.
+    #[inline]
+    pub(super) fn put(&mut self, place: Place, local: Transform) {
+        self.set_rotation(place, local.rotation);
+        self.place(place, local);
+    }
+
+    #[inline]
+    fn place(&mut self, place: Place, local: Transform) {
+        self.model.slots[usize::from(place.lane) + 1] =
+            (self.parent_matrix(place) * local.to_matrix()).into();
+    }
+
+    pub(super) fn refresh_all(&mut self, places: &[Place]) {
+        places.iter().for_each(|&place| self.refresh(place));
+    }
+
+    /// Keeps these joints' rotations, if `weight` will need them.
+    pub(super) fn remember(&mut self, places: &[Place], weight: f32) {
+        self.scratch.before.clear();
+        if weight < 1.0 {
+            self.scratch
+                .before
+                .extend(places.iter().map(|place| self.pose.planes.rotation(place.lane.into())));
+        }
+    }
+
+    /// Keeps only `weight` of the change since the joints were remembered, and refreshes them.
+    pub(super) fn weaken(&mut self, places: &[Place], weight: f32) {
+        for (index, &place) in places.iter().enumerate().take(self.scratch.before.len()) {
+            let before = self.scratch.before[index];
+            self.set_rotation(
+                place,
+                if weight == 0.0 {
+                    before
+                } else {
+                    quat::slerp(before, self.rotation(place), weight)
+                },
+            );
+            self.refresh(place);
+        }
+    }
+}

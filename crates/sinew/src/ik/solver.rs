@@ -1,0 +1,68 @@
+use super::{Body, Chain, Goal, LookAt, Outcome, Tree, TwoBone};
+use crate::error::ensure;
+use crate::{Result, Skeleton};
+
+/// Any of the solvers that a [player](crate::Player::add_ik) can hold. Each converts into it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Solver {
+    /// A chain.
+    Chain(Chain),
+    /// A limb.
+    TwoBone(TwoBone),
+    /// A gaze.
+    LookAt(LookAt),
+    /// Several tips.
+    Tree(Tree),
+}
+
+impl Solver {
+    /// The number of goals that it takes: one, but for a tree.
+    #[must_use]
+    pub fn goals(&self) -> usize {
+        if let Self::Tree(tree) = self { tree.tips() } else { 1 }
+    }
+
+    /// Solves for one goal, or for one for each of a tree's tips.
+    ///
+    /// # Errors
+    /// The number of goals is wrong, one is not finite, or the pose is of another skeleton.
+    pub fn solve(&self, body: &mut Body<'_>, goals: &[Goal]) -> Result<Outcome> {
+        self.check_count(goals.len())?;
+        match self {
+            Self::Chain(chain) => chain.solve(body, &goals[0]),
+            Self::TwoBone(limb) => limb.solve(body, &goals[0]),
+            Self::LookAt(gaze) => gaze.solve(body, &goals[0]),
+            Self::Tree(tree) => tree.solve(body, goals),
+        }
+    }
+
+    pub(crate) fn check_count(&self, goals: usize) -> Result<()> {
+        ensure!(
+            goals == self.goals(),
+            "the IK solver takes {} goals, but got {goals}",
+            self.goals()
+        );
+        Ok(())
+    }
+
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        match self {
+            Self::Chain(Chain { links, .. })
+            | Self::TwoBone(TwoBone { links, .. })
+            | Self::LookAt(LookAt { links, .. }) => &links.skeleton,
+            Self::Tree(tree) => tree.skeleton(),
+        }
+    }
+}
+
+macro_rules! from {
+    ($($kind:ident),+) => {$(
+        impl From<$kind> for Solver {
+            fn from(solver: $kind) -> Self {
+                Self::$kind(solver)
+            }
+        }
+    )+};
+}
+from!(Chain, TwoBone, LookAt, Tree);

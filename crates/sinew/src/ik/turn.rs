@@ -1,0 +1,126 @@
+//! Rotations from directions. Like all of the runtime's arithmetic, these are the same on every platform.
+
+use glam::{Mat3, Quat, Vec3};
+
+use crate::math::quat;
+
+pub(super) fn about(axis: Vec3, angle: f32) -> Quat {
+    let (sine, cosine) = libm::sincosf(angle / 2.0);
+    Quat::from_vec4((axis * sine).extend(cosine))
+}
+
+/// The angle of a rotation about a unit axis, from -2π to 2π.
+pub(super) fn angle_about(rotation: Quat, axis: Vec3) -> f32 {
+    2.0 * libm::atan2f(rotation.xyz().dot(axis), rotation.w)
+}
+
+pub(super) fn angle_between(a: Vec3, b: Vec3) -> f32 {
+    libm::atan2f(a.cross(b).length(), a.dot(b))
+}
+
+/// The part of `v` at right angles to a unit axis.
+#[inline]
+pub(super) fn across(v: Vec3, axis: Vec3) -> Vec3 {
+    v - axis * v.dot(axis)
+}
+
+/// Some unit vector at right angles to a unit axis: as near to +Z as can be, or else to +Y.
+pub(super) fn any_side(axis: Vec3) -> Vec3 {
+    across(if axis.z.abs() < 0.9 { Vec3::Z } else { Vec3::Y }, axis).normalize_or(Vec3::X)
+}
+
+/// The smallest rotation from one direction to another, at any lengths; none if one has no length.
+#[inline]
+pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
+    let (normal, dot) = (from.cross(to), from.dot(to));
+    let lengths = (from.length_squared() * to.length_squared()).sqrt();
+    if dot >= -0.99 * lengths {
+        return quat::normalize(Quat::from_vec4(normal.extend(lengths + dot)));
+    }
+    // Near a half turn that sum cancels, and the normal is mostly rounding.
+    let from = from.normalize_or(Vec3::X);
+    let axis = Some(across(normal, from)).filter(|axis| axis.length() > 1e-6 * lengths);
+    about(axis.map_or_else(|| any_side(from), Vec3::normalize), libm::atan2f(normal.length(), dot))
+}
+
+/// The rotation about a unit axis by the angle whose cosine and sine are in this ratio.
+#[inline]
+pub(super) fn by_ratio(axis: Vec3, cosine: f32, sine: f32) -> Quat {
+    let length = (cosine * cosine + sine * sine).sqrt();
+    let (sine, cosine) =
+        if cosine >= 0.0 { (sine, length + cosine) } else { (length - cosine, sine) };
+    quat::normalize(Quat::from_vec4((axis * sine).extend(cosine)))
+}
+
+/// The rotation about a unit axis that brings `from` nearest to `to`.
+#[inline]
+pub(super) fn around(axis: Vec3, from: Vec3, to: Vec3) -> Quat {
+    by_ratio(axis, from.dot(to) - from.dot(axis) * to.dot(axis), from.cross(to).dot(axis))
+}
+
+/// A model-space vector in the space with these `axes`, at some length. A mirror keeps its sense.
+#[inline]
+pub(super) fn direction_in(axes: Mat3, direction: Vec3) -> Vec3 {
+    let (unscaled, volume) = by_adjugate(axes, direction);
+    unscaled * (1.0 / volume)
+}
+
+/// A model-space rotation in the space with these `axes`. Under an uneven scale it is only near.
+#[inline]
+pub(super) fn rotation_in(axes: Mat3, rotation: Quat) -> Quat {
+    // An axis of rotation changes sign in a mirror, as the adjugate does.
+    let axis = by_adjugate(axes, rotation.xyz()).0;
+    let scale = (rotation.xyz().length_squared() / axis.length_squared()).sqrt();
+    if scale.is_finite() {
+        Quat::from_vec4((axis * scale).extend(rotation.w))
+    } else {
+        Quat::IDENTITY
+    }
+}
+
+#[inline]
+fn by_adjugate(Mat3 { x_axis: x, y_axis: y, z_axis: z }: Mat3, v: Vec3) -> (Vec3, f32) {
+    let rows = [y.cross(z), z.cross(x), x.cross(y)];
+    (Vec3::new(rows[0].dot(v), rows[1].dot(v), rows[2].dot(v)), rows[0].dot(x))
+}
+
+/// Which way a chain of this `length` bends, at right angles to its unit `chord`: as its `bulge` says,
+/// or as `otherwise` does where it is too straight to tell.
+#[inline]
+pub(super) fn side(
+    bulge: Vec3,
+    chord: Vec3,
+    length: f32,
+    otherwise: impl FnOnce() -> Vec3,
+) -> Vec3 {
+    let (bulge, least) = (across(bulge, chord), 1e-3 * length);
+    let size = bulge.length();
+    if size > least {
+        return bulge * (1.0 / size);
+    }
+    let wish = otherwise();
+    let fallback = Some(across(wish, chord)).filter(|side| side.length() > 1e-3 * wish.length());
+    let fallback = fallback.map_or_else(|| any_side(chord), Vec3::normalize);
+    // Noise on a straight chain counts for nothing.
+    let trust = (2.0 * size / least - 1.0).max(0.0);
+    (bulge * (trust / least) + fallback * (1.0 - trust)).normalize_or(fallback)
+}
+
+/// The rotation that takes a chain's unit `chord` to the unit `aim`, and its `side` towards the `pole`,
+/// which is relative to the root. A pole loses its say as it comes into line with the aim.
+#[inline]
+pub(super) fn aim(chord: Vec3, side: Vec3, aim: Vec3, pole: Option<Vec3>) -> Quat {
+    let swing = arc(chord, aim);
+    let Some(pole) = pole else { return swing };
+    let (swung, wanted) = (quat::rotate(swing, side), across(pole, aim));
+    let off_line = wanted.length_squared() / pole.length_squared();
+    let wanted = match off_line {
+        0.01.. => wanted,
+        4e-4.. => {
+            let say = (off_line.sqrt() - 0.02) / 0.08;
+            return quat::mul(quat::slerp(Quat::IDENTITY, around(aim, swung, wanted), say), swing);
+        }
+        _ => return swing,
+    };
+    quat::mul(around(aim, swung, wanted), swing)
+}
