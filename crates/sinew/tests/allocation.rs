@@ -134,3 +134,25 @@ fn a_controller_allocates_nothing_and_neither_does_rolling_it_back() {
         assert_eq!(count, 0);
     }
 }
+
+#[test]
+fn inverse_kinematics_allocates_nothing() {
+    let (asset, random) = (asset(), &mut random::Random(3));
+    let mut player = Player::new(&asset);
+    let (solvers, mut feet) = random::rig_for_ik(&mut player);
+    let (mut player, mut buffers) =
+        (player.clone(), Buffers::new(&asset, Skinning::DualQuat).clone());
+    player.play("A", Play::looping()).unwrap();
+    let count = allocations(|| {
+        (0..50).try_for_each(|_| {
+            random.aim(&mut player, &solvers);
+            player.update(1.0 / 30.0)?;
+            player
+                .evaluate_with(&mut buffers, |body| {
+                    feet.place(body, sinew::Transform::IDENTITY, 1.0 / 30.0, random::ramp)
+                })
+                .map(drop)
+        })
+    });
+    assert_eq!(count, 0);
+}

@@ -60,8 +60,8 @@ pub(super) fn bend(bones: &mut [Bone], chord: Vec3, side: Vec3, distance: f32) -
 
     // The first guess is exact if all bones lean alike from the chord.
     let lean = |span: f32| ((length - span).max(1e-9 * length) / (length + span)).sqrt();
-    let ratio = (lean(distance) / lean(span(bones).length()))
-        .clamp(0.01, if distance < 0.5 * length { 100.0 } else { 1000.0 });
+    // A long stride towards straight would flip a bone that points back to either side, by chance.
+    let ratio = (lean(distance) / lean(span(bones).length())).clamp(0.4, 300.0);
     let (mut pull, wanted) = (chord * ((1.0 - ratio) / (1.0 + ratio)), chord * distance);
     for _ in 0..32 {
         let (reached, slope) = draw_towards(bones, pull, length);

@@ -172,11 +172,8 @@ fn descend(links: &[Link], body: &mut Body<'_>, target: Vec3) {
     for link in inner.iter().rev() {
         let (local, above) = (body.local(link.place), body.parent_matrix(link.place));
         let to = turn::direction_in(above.linear(), target - body.position(link.place));
-        let rotation = quat::normalize(link.swing(
-            local.rotation,
-            quat::rotate(local.rotation, tip * local.scale),
-            to,
-        ));
+        let rotation =
+            link.swing(local.rotation, quat::rotate(local.rotation, tip * local.scale), to);
         body.set_rotation(link.place, rotation);
         tip = Transform { rotation, ..local }.transform_point(tip);
     }

@@ -40,7 +40,7 @@ impl Link {
             Kind::Hinge { axis, .. } => turn::around(quat::rotate(self.rest, axis), from, to),
             _ => turn::arc(from, to),
         };
-        self.clamp(quat::mul(turn, rotation))
+        self.clamp(quat::normalize(quat::mul(turn, rotation)))
     }
 }
 

@@ -105,10 +105,7 @@ impl LookAt {
                 quat::rotate(quat::slerp(Quat::IDENTITY, turn::arc(gaze, wanted), part), gaze);
             let [from, to] = [gaze, wanted]
                 .map(|v| turn::direction_in(body.parent_matrix(link.place).linear(), v));
-            body.set_rotation(
-                link.place,
-                quat::normalize(link.swing(body.rotation(link.place), from, to)),
-            );
+            body.set_rotation(link.place, link.swing(body.rotation(link.place), from, to));
             body.refresh_all(&self.links.places[index..]);
         }
     }

@@ -291,9 +291,11 @@ impl Stepper {
             return;
         }
         let layers = self.machine.definition().layer_ids();
-        self.inputs.triggers = layers
-            .fold(self.inputs.triggers, |unused, layer| unused & self.settle_layer(layer, offset));
-        self.calm = self.measure_calm();
+        let pulled = self.inputs.triggers;
+        self.inputs.triggers =
+            layers.fold(pulled, |unused, layer| unused & self.settle_layer(layer, offset));
+        // Another layer may be waiting for a trigger that has just been used to be off.
+        self.calm = if self.inputs.triggers == pulled { self.measure_calm() } else { Time::TICK };
     }
 
     pub(crate) fn measure_calm(&self) -> Time {

@@ -1,5 +1,5 @@
 //! A scene that runs every kernel: compression, the file, fades, layers, overrides, levels, root
-//! motion, a controller, both palettes and skinning.
+//! motion, a controller, IK, both palettes and skinning.
 
 #[path = "../runtime/random.rs"]
 mod random;
@@ -53,7 +53,34 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
             record(player, &mut buffers, &mut hasher)?;
         }
     }
+    if joints > 20 {
+        reach(&asset, &mut random, &mut buffers, &mut hasher)?;
+    }
     Ok(hasher.finalize())
+}
+
+fn reach(
+    asset: &Asset,
+    random: &mut Random,
+    buffers: &mut [Buffers],
+    hasher: &mut crc32fast::Hasher,
+) -> Result<()> {
+    let mut player = Player::new(asset);
+    let (solvers, mut feet) = random::rig_for_ik(&mut player);
+    player.play("A", Play::looping())?;
+    for _ in 0..10 {
+        random.aim(&mut player, &solvers);
+        player.update(0.05)?;
+        let frame = player.evaluate_with(&mut buffers[0], |body| {
+            feet.place(body, sinew::Transform::IDENTITY, 0.05, random::ramp)
+        })?;
+        asset
+            .skeleton()
+            .joints()
+            .for_each(|joint| hasher.update(bytemuck::bytes_of(&frame.joint(joint))));
+        record(&player, buffers, hasher)?;
+    }
+    Ok(())
 }
 
 fn record(player: &Player, buffers: &mut [Buffers], hasher: &mut crc32fast::Hasher) -> Result<()> {

@@ -10,5 +10,6 @@ mod levels;
 mod math;
 mod player;
 mod pose;
+#[allow(dead_code, reason = "other test programs use the rest")]
 mod random;
 mod skin;

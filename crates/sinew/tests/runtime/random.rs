@@ -3,8 +3,10 @@
 use sinew::clip::Extraction;
 use sinew::curve::{Channel, Ease, Key, Value};
 use sinew::glam::{Quat, Vec3};
+use sinew::ik::{Chain, Feet, Goal, Ground, Limit, LookAt, Solver, Tree, TwoBone};
 use sinew::machine::{BlendSpace, Condition, Definition, Layer, Machine, State, Transition};
 use sinew::mesh::{Binding, Geometry, Influences, Mesh, Morph, MorphTarget};
+use sinew::player::{IkId, Player};
 use sinew::skin::Skin;
 use sinew::{Asset, Clip, Controller, Skeleton, Transform};
 
@@ -174,6 +176,14 @@ impl Random {
         }
     }
 
+    /// Gives goals to the solvers of [`rig_for_ik`].
+    pub fn aim(&mut self, player: &mut Player, solvers: &[IkId]) {
+        for &solver in solvers {
+            let goal = Goal::at(self.vector() * 0.5).pole(self.vector()).rotation(self.rotation());
+            player.set_goal(solver, goal.weight([1.0, 0.6][self.below(2)])).unwrap();
+        }
+    }
+
     /// With the clips `A`, `B` and `C`.
     pub fn asset(&mut self, joints: usize, scaled: bool, steps: bool) -> Asset {
         let skeleton = self.skeleton(joints, scaled);
@@ -182,4 +192,38 @@ impl Random {
         let asset = self.meshes(joints).into_iter().fold(asset, |asset, mesh| asset.mesh(mesh));
         asset.morph(Morph::new("Bulge", 0.0)).build().unwrap()
     }
+}
+
+/// Adds a solver of each kind on the way to the last joint, which is at least three deep.
+pub fn rig_for_ik(player: &mut Player) -> ([IkId; 4], Feet) {
+    let skeleton = player.asset().skeleton().clone();
+    let up: Vec<_> =
+        std::iter::successors(skeleton.joints().last(), |&joint| skeleton.parent(joint)).collect();
+    let (root, limb) = (
+        up[up.len() - 1],
+        TwoBone::new(&skeleton, up[2], up[1], up[0]).unwrap().with_softness(0.1).unwrap(),
+    );
+    let chain = Chain::new(&skeleton, root, up[0])
+        .unwrap()
+        .with_limit(up[1], Limit::hinge(Vec3::X, 0.0, 2.0))
+        .unwrap();
+    let solvers: [Solver; 4] = [
+        chain.with_limit(up[2], Limit::ball(1.0, -0.5, 0.5)).unwrap().into(),
+        limb.clone().into(),
+        Tree::new(&skeleton, root, &up[..1]).unwrap().into(),
+        LookAt::new(&skeleton, up[2], up[0], Vec3::Z)
+            .unwrap()
+            .with_limit(up[0], Limit::cone(1.0))
+            .unwrap()
+            .into(),
+    ];
+    (
+        solvers.map(|solver| player.add_ik(solver).unwrap()),
+        Feet::new(&skeleton, root, [limb]).unwrap(),
+    )
+}
+
+/// Ground that rises gently along X.
+pub fn ramp(above: Vec3) -> Option<Ground> {
+    Some(Ground { point: above.with_y(above.x * 0.1), normal: Vec3::new(-0.1, 1.0, 0.0) })
 }

@@ -184,3 +184,17 @@ fn bad_input_is_refused_and_changes_nothing() {
     );
     assert_eq!(controller.snapshot(), before);
 }
+
+#[test]
+fn a_layer_that_waits_for_a_trigger_to_be_off_goes_on_once_another_has_used_it() {
+    let (mut definition, [a, b]) = layer_of(["A", "B"]);
+    let (hit, top) = (definition.trigger("HIT", 5.0), definition.layer(Layer::new("Top")));
+    let [waiting, free] =
+        ["Waiting", "Free"].map(|name| definition.state(top, State::nothing(name)));
+    definition.transition(Transition::new(a, b).when(hit));
+    definition.transition(Transition::new(waiting, free).when(!hit));
+    let mut controller = controller(definition);
+    controller.trigger(hit);
+    controller.update(0.001).unwrap();
+    assert!(controller.is_in(b) && controller.is_in(free));
+}

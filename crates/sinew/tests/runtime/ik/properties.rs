@@ -142,7 +142,7 @@ fn limits_are_never_broken_and_most_targets_within_them_are_reached() {
 #[test]
 fn a_target_that_moves_smoothly_gives_joints_that_move_smoothly() {
     let random = &mut Random(4);
-    for trial in 0..60 {
+    for trial in 0..300 {
         let rig = rig(random);
         let ((least, length), chain, chord) =
             (range(&rig), rig.chain(), rig.points()[rig.joints.len() - 1].normalize());
