@@ -1,6 +1,7 @@
 //! `sinew bench`
 
 mod controlled;
+mod solving;
 mod timing;
 mod workloads;
 
@@ -44,6 +45,8 @@ struct Report {
     ns_per_character: Vec<(&'static str, f64)>,
     #[serde(serialize_with = "as_object")]
     ns_per_vertex: Vec<(&'static str, f64)>,
+    #[serde(serialize_with = "as_object")]
+    ns_per_solve: Vec<(&'static str, f64)>,
 }
 
 pub fn run(args: &Args, console: Console) -> Result<()> {
@@ -56,13 +59,17 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         format!("{}: there is no clip to play", args.file.clone().unwrap_or_default().display())
     })?;
     let mut per_character = crowd.workloads()?;
-    let mut per_vertex = Vec::new();
+    let (mut per_vertex, mut per_solve) = (Vec::new(), solving::workloads()?);
     if crowd.vertices() > 0 {
         per_vertex.push(("linear", crowd.skin(Skinning::Linear)?));
         per_vertex.push(("dual_quat", crowd.skin(Skinning::DualQuat)?));
     }
-    let mut all: Vec<_> =
-        per_character.iter_mut().chain(&mut per_vertex).map(|(_, work)| work).collect();
+    let mut all: Vec<_> = per_character
+        .iter_mut()
+        .chain(&mut per_vertex)
+        .chain(&mut per_solve)
+        .map(|(_, work)| work)
+        .collect();
     let mut times =
         timing::best_times(&mut all, Duration::from_secs_f32(args.seconds))?.into_iter();
     let mut share = |named: &[(&'static str, _)], count: usize| {
@@ -77,6 +84,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         characters: args.characters,
         ns_per_character: share(&per_character, args.characters as usize),
         ns_per_vertex: share(&per_vertex, crowd.vertices()),
+        ns_per_solve: share(&per_solve, solving::SOLVES),
     };
     if args.json { console::print_json(&report) } else { console::print(|out| report.write(out)) }
 }
@@ -87,7 +95,8 @@ impl Report {
         writeln!(out, "{characters} characters of {joints} joints, on one thread, with {simd}.")?;
         let row = |(name, time): &(&str, f64)| [name.to_string(), format!("{time:9.1} ns")];
         console::table(out, ["Workload", "Per character"], self.ns_per_character.iter().map(row))?;
-        console::table(out, ["CPU skinning", "Per vertex"], self.ns_per_vertex.iter().map(row))
+        console::table(out, ["CPU skinning", "Per vertex"], self.ns_per_vertex.iter().map(row))?;
+        console::table(out, ["Inverse kinematics", "Per solve"], self.ns_per_solve.iter().map(row))
     }
 }
 

@@ -37,6 +37,16 @@ impl ModelPose {
         self.slots[self.skeleton.layout().slot(joint)] = matrix.into();
     }
 
+    /// Becomes `other`, without allocating as `clone` does.
+    ///
+    /// # Errors
+    /// `other` is of another skeleton.
+    pub fn copy_from(&mut self, other: &Self) -> Result<()> {
+        self.skeleton.check_same(&other.skeleton, || "the other pose".into())?;
+        self.slots.copy_from_slice(&other.slots);
+        Ok(())
+    }
+
     /// Works out where each joint is relative to its parent: the reverse of [`Pose::to_model`].
     /// What a scale of zero has erased comes out as at rest.
     ///

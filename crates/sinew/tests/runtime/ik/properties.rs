@@ -142,7 +142,7 @@ fn limits_are_never_broken_and_most_targets_within_them_are_reached() {
 #[test]
 fn a_target_that_moves_smoothly_gives_joints_that_move_smoothly() {
     let random = &mut Random(4);
-    for trial in 0..300 {
+    for trial in 0..100 {
         let rig = rig(random);
         let ((least, length), chain, chord) =
             (range(&rig), rig.chain(), rig.points()[rig.joints.len() - 1].normalize());
@@ -159,18 +159,18 @@ fn a_target_that_moves_smoothly_gives_joints_that_move_smoothly() {
         // A jump would stay as large however small the step; a limb that straightens goes as its root.
         for (from, to) in (0..100).map(|step| (step as f32 / 100.0, (step + 1) as f32 / 100.0)) {
             let (mut from, mut to) = (from, to);
-            for _ in 0..10 {
+            for _ in 0..12 {
                 let (middle, [start, end]) = (from.midpoint(to), [from, to].map(at));
+                if farthest(&start, &end) < 0.01 * length {
+                    break;
+                }
                 (from, to) = if farthest(&start, &at(middle)) > farthest(&at(middle), &end) {
                     (from, middle)
                 } else {
                     (middle, to)
                 };
-                if farthest(&start, &end) < 0.02 * length {
-                    break;
-                }
             }
-            assert!(farthest(&at(from), &at(to)) < 0.02 * length, "trial {trial} at {from}");
+            assert!(farthest(&at(from), &at(to)) < 0.01 * length, "trial {trial} at {from}");
         }
     }
 }
