@@ -4,7 +4,7 @@
 //! it. Just one such map gives any reachable end, and it changes smoothly with that end (Cantarella and
 //! Schumacher 2022). It keeps the chain's character: a curl stays a curl, and a flat chain flat.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec3Swizzles};
 
 use super::turn;
 
@@ -60,17 +60,19 @@ pub(super) fn bend(bones: &mut [Bone], chord: Vec3, side: Vec3, distance: f32) -
 
     // The first guess is exact if all bones lean alike from the chord.
     let lean = |span: f32| ((length - span).max(1e-9 * length) / (length + span)).sqrt();
-    // A long stride towards straight would flip a bone that points back to either side, by chance.
-    let ratio = (lean(distance) / lean(span(bones).length())).clamp(0.4, 300.0);
+    let ratio = (lean(distance) / lean(span(bones).length())).clamp(0.05, 300.0);
     let (mut pull, wanted) = (chord * ((1.0 - ratio) / (1.0 + ratio)), chord * distance);
+    let close = 1e-5 * length;
     for _ in 0..32 {
         let (reached, slope) = draw_towards(bones, pull, length);
         let miss = wanted - reached;
-        if miss.length_squared() <= (4e-6 * length).powi(2) {
+        if miss.length_squared() <= close * close {
             break;
         }
-        // Newton's step, shortened where it is too long to trust.
-        let step = turn::direction_in(slope, miss) * 0.5;
+        // Newton's step. The slack shrinks by a factor for each equal pull, so near full extension the
+        // step is stretched; and it is cut short where it is too long to trust.
+        let slack = (length - reached.dot(chord)).max(0.0);
+        let step = turn::direction_in(slope, miss) * (slack / (slack + (length - distance))).max(0.25);
         pull = step * (1.0 / (1.0 + 4.0 * step.length_squared()).sqrt());
         if !pull.is_finite() {
             break;
@@ -95,15 +97,18 @@ fn bow(bones: &mut [Bone], side: Vec3, length: f32, shorter: f32, longer: f32) {
 #[inline]
 fn draw_towards(bones: &mut [Bone], pull: Vec3, length: f32) -> (Vec3, Mat3) {
     let squeeze = 1.0 - pull.length_squared();
-    let (mut span, mut slope) =
-        (Vec3::ZERO, Mat3::from_diagonal(Vec3::splat(length * (1.0 + 1e-6))));
+    let (mut span, mut squares, mut products) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
     for bone in bones {
         let shifted = bone.direction + pull;
-        let moved = shifted * squeeze + pull * shifted.length_squared();
-        bone.direction = moved.normalize_or(bone.direction);
-        let (offset, direction) = (bone.offset(), bone.direction);
+        let moved = shifted * (squeeze / shifted.length_squared()) + pull;
+        // Rounding is all that changes the length, so one Newton step mends it.
+        bone.direction = moved * (1.5 - 0.5 * moved.length_squared());
+        let offset = bone.offset();
         span += offset;
-        slope -= Mat3::from_cols(offset * direction.x, offset * direction.y, offset * direction.z);
+        squares += offset * bone.direction;
+        products += offset * bone.direction.yzx();
     }
-    (span, slope)
+    let (own, across) = (Vec3::splat(length * (1.0 + 1e-6)) - squares, -products);
+    let columns = [[own.x, across.x, across.z], [across.x, own.y, across.y], [across.z, across.y, own.z]];
+    (span, Mat3::from_cols_array_2d(&columns))
 }

@@ -1,6 +1,6 @@
 //! The pose that solvers work on.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 
 use super::bend::Bone;
 use super::turn;
@@ -181,8 +181,12 @@ impl<'a> Body<'a> {
 
     #[inline]
     fn place(&mut self, place: Place, local: Transform) {
-        self.model.slots[usize::from(place.lane) + 1] =
-            (self.parent_matrix(place) * local.to_matrix()).into();
+        // As `Mat3x4` multiplies, a row at a time.
+        let [x, y, z] = local.to_matrix().rows;
+        let (x, y, z, above) = (Vec4::from(x), Vec4::from(y), Vec4::from(z), self.parent_matrix(place));
+        for (own, row) in self.model.slots[usize::from(place.lane) + 1].0.iter_mut().zip(above.rows) {
+            *own = ((x * row[0] + y * row[1]) + (z * row[2] + Vec4::new(0.0, 0.0, 0.0, row[3]))).into();
+        }
     }
 
     pub(super) fn refresh_all(&mut self, places: &[Place]) {

@@ -38,7 +38,7 @@ impl Link {
         let turn = match self.limit.0 {
             Kind::Fixed => return rotation,
             Kind::Hinge { axis, .. } => turn::around(quat::rotate(self.rest, axis), from, to),
-            _ => turn::arc(from, to),
+            _ => turn::rough_arc(from, to, (from.length_squared() * to.length_squared()).sqrt()),
         };
         self.clamp(quat::normalize(quat::mul(turn, rotation)))
     }

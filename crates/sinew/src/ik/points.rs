@@ -75,12 +75,12 @@ pub(super) fn solve(
         return Solution { turn: Quat::IDENTITY, length };
     }
     let direction = |v: Vec3| {
-        Some(v).filter(|v| v.length_squared() > (1e-6 * length).powi(2)).map(Vec3::normalize)
+        Some(v).filter(|v| v.length_squared() > 1e-12 * length * length).map(Vec3::normalize)
     };
     let chord = direction(tip).or(direction(target)).unwrap_or(bones[0].direction);
     let side = turn::side(bulge / length, chord, length, || hint().or(pole).unwrap_or_default());
     let within_reach = bend(bones, chord, side, target.length());
-    let turn = turn::aim(chord, side, direction(target).unwrap_or(chord), pole);
+    let turn = quat::normalize(turn::aim(chord, side, direction(target).unwrap_or(chord), pole));
     bones.iter_mut().for_each(|bone| bone.direction = quat::rotate(turn, bone.direction));
     for _ in 0..if within_reach { effort.iterations } else { 0 } {
         if span(bones).distance(target) <= effort.tolerance * length {

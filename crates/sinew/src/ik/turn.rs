@@ -32,10 +32,16 @@ pub(super) fn any_side(axis: Vec3) -> Vec3 {
 /// The smallest rotation from one direction to another, at any lengths; none if one has no length.
 #[inline]
 pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
+    quat::normalize(rough_arc(from, to, (from.length_squared() * to.length_squared()).sqrt()))
+}
+
+/// As `arc`, given the product of the lengths. A rough quaternion is of any length: bringing it to 1 is
+/// slow, and can wait until several have been multiplied.
+#[inline]
+pub(super) fn rough_arc(from: Vec3, to: Vec3, lengths: f32) -> Quat {
     let (normal, dot) = (from.cross(to), from.dot(to));
-    let lengths = (from.length_squared() * to.length_squared()).sqrt();
     if dot >= -0.99 * lengths {
-        return quat::normalize(Quat::from_vec4(normal.extend(lengths + dot)));
+        return if lengths > 1e-15 { Quat::from_vec4(normal.extend(lengths + dot)) } else { Quat::IDENTITY };
     }
     // Near a half turn that sum cancels, and the normal is mostly rounding.
     let from = from.normalize_or(Vec3::X);
@@ -43,19 +49,18 @@ pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
     about(axis.map_or_else(|| any_side(from), Vec3::normalize), libm::atan2f(normal.length(), dot))
 }
 
-/// The rotation about a unit axis by the angle whose cosine and sine are in this ratio.
+/// The rough rotation about a unit axis by the angle with this cosine and sine, both times `length`.
 #[inline]
-pub(super) fn by_ratio(axis: Vec3, cosine: f32, sine: f32) -> Quat {
-    let length = (cosine * cosine + sine * sine).sqrt();
-    let (sine, cosine) =
-        if cosine >= 0.0 { (sine, length + cosine) } else { (length - cosine, sine) };
-    quat::normalize(Quat::from_vec4((axis * sine).extend(cosine)))
+pub(super) fn by_ratio(axis: Vec3, cosine: f32, sine: f32, length: f32) -> Quat {
+    let (sine, cosine) = if cosine >= 0.0 { (sine, length + cosine) } else { (length - cosine, sine) };
+    if length > 1e-15 { Quat::from_vec4((axis * sine).extend(cosine)) } else { Quat::IDENTITY }
 }
 
-/// The rotation about a unit axis that brings `from` nearest to `to`.
+/// The rough rotation about a unit axis that brings `from` nearest to `to`.
 #[inline]
 pub(super) fn around(axis: Vec3, from: Vec3, to: Vec3) -> Quat {
-    by_ratio(axis, from.dot(to) - from.dot(axis) * to.dot(axis), from.cross(to).dot(axis))
+    let (cosine, sine) = (from.dot(to) - from.dot(axis) * to.dot(axis), from.cross(to).dot(axis));
+    by_ratio(axis, cosine, sine, (cosine * cosine + sine * sine).sqrt())
 }
 
 /// A model-space vector in the space with these `axes`, at some length. A mirror keeps its sense.
@@ -106,21 +111,23 @@ pub(super) fn side(
     (bulge * (trust / least) + fallback * (1.0 - trust)).normalize_or(fallback)
 }
 
-/// The rotation that takes a chain's unit `chord` to the unit `aim`, and its `side` towards the `pole`,
-/// which is relative to the root. A pole loses its say as it comes into line with the aim.
+/// The rough rotation that takes a chain's unit `chord` to the unit `aim`, and its unit `side` towards
+/// the `pole`, which is relative to the root. A pole loses its say as it comes into line with the aim.
 #[inline]
 pub(super) fn aim(chord: Vec3, side: Vec3, aim: Vec3, pole: Option<Vec3>) -> Quat {
-    let swing = arc(chord, aim);
+    let swing = rough_arc(chord, aim, 1.0);
     let Some(pole) = pole else { return swing };
-    let (swung, wanted) = (quat::rotate(swing, side), across(pole, aim));
-    let off_line = wanted.length_squared() / pole.length_squared();
-    let wanted = match off_line {
-        0.01.. => wanted,
-        4e-4.. => {
+    let wanted = across(pole, aim);
+    // `side`, turned by the rough swing and so of another length.
+    let (axis, w) = (swing.xyz(), swing.w);
+    let swung = side * (w * w - axis.length_squared()) + (axis * axis.dot(side) + axis.cross(side) * w) * 2.0;
+    let roll = around(aim, swung, wanted);
+    match wanted.length_squared() / pole.length_squared() {
+        0.01.. => quat::mul(roll, swing),
+        off_line @ 4e-4.. => {
             let say = (off_line.sqrt() - 0.02) / 0.08;
-            return quat::mul(quat::slerp(Quat::IDENTITY, around(aim, swung, wanted), say), swing);
+            quat::mul(quat::slerp(Quat::IDENTITY, quat::normalize(roll), say), swing)
         }
-        _ => return swing,
-    };
-    quat::mul(around(aim, swung, wanted), swing)
+        _ => swing,
+    }
 }

@@ -3,7 +3,7 @@
 //! `glam`'s quaternions sum in an order that depends on the instruction set, and take their
 //! trigonometry from the platform. The runtime calls these instead.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Quat, Vec3, Vec4, Vec4Swizzles};
 
 #[inline]
 pub(crate) fn dot(a: Quat, b: Quat) -> f32 {
@@ -13,12 +13,10 @@ pub(crate) fn dot(a: Quat, b: Quat) -> f32 {
 /// The rotation `b`, then `a`.
 #[inline]
 pub(crate) fn mul(a: Quat, b: Quat) -> Quat {
-    Quat::from_xyzw(
-        (a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
-        (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
-        (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
-        (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z),
-    )
+    // Lane by lane, `glam`'s vectors give the same bits everywhere.
+    let (a, b, sign) = (Vec4::from(a), Vec4::from(b), Vec4::new(1.0, 1.0, 1.0, -1.0));
+    let straight = a.wwww() * b + a.xyzx() * sign * b.wwwx();
+    Quat::from_vec4(straight + (a.yzxy() * sign * b.zxyy() - a.zxyz() * b.yzxz()))
 }
 
 /// `q` at unit length, or the identity if it has no length.
