@@ -81,8 +81,9 @@ impl Setting {
         } else if name == "END" {
             Ok(Some(Change::End(on()?)))
         } else {
-            let all: Vec<_> = definition.flags.iter().chain(triggers).chain(floats).collect();
-            bail!("there is no input {name:?}; the controller has {all:?}")
+            let all = definition.flags.iter().chain(triggers).chain(floats).map(String::as_str);
+            sinew::find_name("input", name, all)?;
+            bail!("there is no input {name:?}; give its whole name")
         }
     }
 }

@@ -85,7 +85,9 @@ fn names_stay_text() {
     let odd = Machine::new(odd).unwrap();
     assert_eq!(texts(&to_svg(&odd)).concat(), r#"</text><a>&lt;"];\N\n\u{0}\u{ffff}"#.repeat(3));
     let dot = to_dot(&odd);
-    assert_eq!(dot.matches(r#"" </text><a>&amp;lt;\"];\\N\\n\\u{0}"#).count(), 3, "{dot}");
+    // The graph, the layer, the state and its clip: each time that the name appears, it is escaped.
+    let escaped = dot.matches(r#"</text><a>&amp;lt;\"];\\N\\n\\u{0}"#).count();
+    assert_eq!((escaped, dot.matches("</text>").count()), (4, 4), "{dot}");
 }
 
 #[test]

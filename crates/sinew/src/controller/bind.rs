@@ -13,6 +13,8 @@ use crate::{Asset, Clip, Player, Result};
 pub(super) struct Cast {
     roles: Vec<Vec<Role>>,
     pub spaces: Vec<Arc<Space>>,
+    /// Whether any state runs at other than its clip's own pace.
+    pub paced: bool,
 }
 
 #[derive(Debug)]
@@ -47,7 +49,10 @@ pub(super) fn bind(asset: &Asset, machine: &Machine) -> Result<(Cast, Player)> {
         .iter()
         .flatten()
         .filter_map(|role| if let Role::Space(space) = role { Some(space.clone()) } else { None });
-    Ok((Cast { spaces: spaces.collect(), roles }, Player::with_layers(asset, layers)))
+    let mut states = definition.layers.iter().flat_map(|layer| &layer.states);
+    let paced =
+        states.any(|state| state.speed.abs() != 1.0 || matches!(state.plays, Plays::Space(_)));
+    Ok((Cast { spaces: spaces.collect(), roles, paced }, Player::with_layers(asset, layers)))
 }
 
 fn role(asset: &Asset, layer: &machine::Layer, state: &State, any_level: bool) -> Result<Role> {

@@ -54,8 +54,8 @@ pub struct Controller {
     cast: Arc<Cast>,
     /// For each layer, a bit that is set while it plays a one-off clip.
     one_offs: u64,
-    /// Whether blend spaces have yet to move to where the floats are.
-    stale_spaces: bool,
+    /// Whether the player's blend spaces and paces have yet to follow the logic.
+    behind: bool,
 }
 
 impl Controller {
@@ -68,7 +68,7 @@ impl Controller {
         let (cast, player) = bind::bind(asset, machine)?;
         let stepper = Stepper::with_lengths(machine, |clip| Ok(asset.clip(clip)?.end()))?;
         let mut controller =
-            Self { stepper, player, cast: Arc::new(cast), one_offs: 0, stale_spaces: false };
+            Self { stepper, player, cast: Arc::new(cast), one_offs: 0, behind: false };
         machine.definition().layer_ids().for_each(|layer| controller.show_start(layer));
         Ok(controller)
     }
@@ -129,6 +129,7 @@ impl Controller {
     /// As for [`LayerMut::play`](crate::player::LayerMut::play), or the layer is another machine's.
     pub fn play_one_off(&mut self, layer: LayerId, clip: impl ToClip, how: Play) -> Result<()> {
         ensure!(layer.index() < self.stepper.cursors.len(), "the layer is another machine's");
+        self.end_first_cut();
         self.player.layer_mut(layer).play(clip, how)?;
         self.one_offs |= 1 << layer.index();
         Ok(())

@@ -26,7 +26,7 @@ impl Controller {
             put_each(out, self.stepper.cursors.iter(), |cursor, out| {
                 put_cursor(cursor, self.machine(), out)
             });
-            ((self.stepper.calm, self.stepper.started), self.one_offs, self.stale_spaces).put(out);
+            ((self.stepper.calm, self.stepper.started), self.one_offs, self.behind).put(out);
             self.player.put_state(out);
         });
     }
@@ -82,13 +82,12 @@ impl Controller {
                 self.stepper.cursors[layer.index()] = cursor;
             }
         }
-        let ((calm, started), one_offs, stale_spaces): ((Time, bool), u64, bool) = input.get()?;
+        let ((calm, started), one_offs, behind): ((Time, bool), u64, bool) = input.get()?;
         self.player.get_state(input.remaining(), clips, &self.cast.spaces, pass)?;
         if pass == Pass::Apply {
             // A changed machine may wait for something sooner.
             self.stepper.calm = calm.max(Time::ZERO).min(self.stepper.measure_calm());
-            (self.stepper.started, self.one_offs, self.stale_spaces) =
-                (started, one_offs, stale_spaces);
+            (self.stepper.started, self.one_offs, self.behind) = (started, one_offs, behind);
             self.stepper.forget_results();
         }
         Ok(())

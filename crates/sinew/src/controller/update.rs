@@ -29,10 +29,7 @@ impl Controller {
     pub fn advance(&mut self, step: Time) -> Result<()> {
         let step = self.player.begin_update(step, Stepper::check_step)?;
         self.stepper.begin_update();
-        if step < self.stepper.calm.min(self.player.calm())
-            && step > Time::ZERO
-            && !self.stale_spaces
-        {
+        if step < self.stepper.calm.min(self.player.calm()) && step > Time::ZERO && !self.behind {
             self.stepper.pass(step);
             self.player.coast(step);
         } else {
@@ -50,8 +47,8 @@ impl Controller {
             if done == step {
                 return self.player.measure_calm();
             }
-            if std::mem::take(&mut self.stale_spaces) {
-                self.follow_floats();
+            if std::mem::take(&mut self.behind) {
+                self.follow_logic();
             }
             let part = self.player.quiet((step - done).min(self.stepper.calm));
             instant = self.player.pass(part);
@@ -64,7 +61,8 @@ impl Controller {
     /// chain is one cross-fade to its last state, as long as its longest blend.
     fn settle(&mut self, offset: Time) {
         let first = self.stepper.transitions().len();
-        self.stale_spaces |= self.stepper.calm == Time::ZERO && !self.cast.spaces.is_empty();
+        self.behind |= self.stepper.calm == Time::ZERO && self.cast.paced;
+        self.end_first_cut();
         self.stepper.settle(offset);
         if self.stepper.transitions().len() == first && self.one_offs == 0 {
             return;
@@ -107,8 +105,17 @@ impl Controller {
         let (cursor, speed) =
             (self.stepper.cursors[layer.index()], self.speed_of(layer, &playable));
         let played = playable.end().share(cursor.progress.ticks(), cursor.pass.ticks());
+        // A ping-pong is on its way back in every other pass.
+        let repeat = self.machine().definition()[cursor.state].repeat;
+        let passes = cursor.time_in_state.ticks().checked_div(cursor.pass.ticks()).unwrap_or(0);
+        let played = if repeat == Repeat::PingPong && passes % 2 == 1 {
+            played + playable.end()
+        } else {
+            played
+        };
+        self.behind |= self.cast.paced;
         let cue = Cue {
-            repeat: self.machine().definition()[cursor.state].repeat,
+            repeat,
             speed,
             start: Some(if speed.is_backwards() { playable.end() - played } else { played }),
             fade: Some(fade.length),
@@ -144,21 +151,37 @@ impl Controller {
         }
     }
 
-    /// Moves the blend spaces that are current. Those fading out keep the mix that they had.
-    fn follow_floats(&mut self) {
+    /// Moves the current blend spaces to where the floats are, and paces every current clock by the logic.
+    /// Those fading out keep the mix and the pace that they had.
+    fn follow_logic(&mut self) {
         for layer in self.player.layer_ids() {
-            let Role::Space(space) = self.cast.role(self.state(layer)) else { continue };
-            let wanted = space.definition.position(&self.stepper.inputs.floats);
-            let Some(current) = self.player.layer(layer).timeline.current() else { continue };
-            if matches!(current.source, Playable::Blend { position, .. } if position != wanted) {
-                let (factor, heaviest) =
-                    (self.speed_of(layer, &current.source).factor, space.leader(wanted));
-                if let Some(playback) = self.player.timeline_mut(layer).current_mut()
-                    && let Playable::Blend { position, leader, .. } = &mut playback.source
-                {
-                    (*position, *leader, playback.clock.speed.factor) = (wanted, heaviest, factor);
-                }
+            if self.is_playing_one_off(layer) {
+                continue;
             }
+            let Some(current) = self.player.layer(layer).timeline.current() else { continue };
+            let (nominal, cursor) =
+                (self.speed_of(layer, &current.source), self.stepper.cursors[layer.index()]);
+            // Rounding would otherwise let the clock wrap a few ticks before the logic completes its pass.
+            let to_end = current.clock.left(&current.source);
+            let exact =
+                Speed::covering(to_end, cursor.pass - cursor.progress, nominal.is_backwards());
+            let is_near =
+                exact.factor.abs_diff(nominal.factor) <= nominal.factor.unsigned_abs() / 100;
+            let Some(playback) = self.player.timeline_mut(layer).current_mut() else { continue };
+            playback.clock.speed = if is_near { exact } else { nominal };
+            if let Playable::Blend { space, position, leader } = &mut playback.source {
+                *position = space.definition.position(&self.stepper.inputs.floats);
+                *leader = space.leader(*position);
+            }
+        }
+    }
+
+    /// Once time has passed, the rest pose has been seen, so the base layer fades in from it too.
+    pub(super) fn end_first_cut(&mut self) {
+        if self.time_in_state(LayerId::BASE) > Time::ZERO
+            && self.player.layer(LayerId::BASE).timeline.cuts_in
+        {
+            self.player.timeline_mut(LayerId::BASE).cuts_in = false;
         }
     }
 }

@@ -72,7 +72,8 @@ pub(super) fn bend(bones: &mut [Bone], chord: Vec3, side: Vec3, distance: f32) -
         // Newton's step. The slack shrinks by a factor for each equal pull, so near full extension the
         // step is stretched; and it is cut short where it is too long to trust.
         let slack = (length - reached.dot(chord)).max(0.0);
-        let step = turn::direction_in(slope, miss) * (slack / (slack + (length - distance))).max(0.25);
+        let step =
+            turn::direction_in(slope, miss) * (slack / (slack + (length - distance))).max(0.25);
         pull = step * (1.0 / (1.0 + 4.0 * step.length_squared()).sqrt());
         if !pull.is_finite() {
             break;
@@ -109,6 +110,7 @@ fn draw_towards(bones: &mut [Bone], pull: Vec3, length: f32) -> (Vec3, Mat3) {
         products += offset * bone.direction.yzx();
     }
     let (own, across) = (Vec3::splat(length * (1.0 + 1e-6)) - squares, -products);
-    let columns = [[own.x, across.x, across.z], [across.x, own.y, across.y], [across.z, across.y, own.z]];
+    let columns =
+        [[own.x, across.x, across.z], [across.x, own.y, across.y], [across.z, across.y, own.z]];
     (span, Mat3::from_cols_array_2d(&columns))
 }

@@ -183,9 +183,12 @@ impl<'a> Body<'a> {
     fn place(&mut self, place: Place, local: Transform) {
         // As `Mat3x4` multiplies, a row at a time.
         let [x, y, z] = local.to_matrix().rows;
-        let (x, y, z, above) = (Vec4::from(x), Vec4::from(y), Vec4::from(z), self.parent_matrix(place));
-        for (own, row) in self.model.slots[usize::from(place.lane) + 1].0.iter_mut().zip(above.rows) {
-            *own = ((x * row[0] + y * row[1]) + (z * row[2] + Vec4::new(0.0, 0.0, 0.0, row[3]))).into();
+        let (x, y, z, above) =
+            (Vec4::from(x), Vec4::from(y), Vec4::from(z), self.parent_matrix(place));
+        for (own, row) in self.model.slots[usize::from(place.lane) + 1].0.iter_mut().zip(above.rows)
+        {
+            *own = ((x * row[0] + y * row[1]) + (z * row[2] + Vec4::new(0.0, 0.0, 0.0, row[3])))
+                .into();
         }
     }
 

@@ -33,7 +33,7 @@ impl Link {
     }
 
     /// The rotation, within the limit, that best takes `from` to `to`, both in the parent's space.
-    #[inline]
+    #[inline(always)]
     pub fn swing(&self, rotation: Quat, from: Vec3, to: Vec3) -> Quat {
         let turn = match self.limit.0 {
             Kind::Fixed => return rotation,

@@ -41,7 +41,11 @@ pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
 pub(super) fn rough_arc(from: Vec3, to: Vec3, lengths: f32) -> Quat {
     let (normal, dot) = (from.cross(to), from.dot(to));
     if dot >= -0.99 * lengths {
-        return if lengths > 1e-15 { Quat::from_vec4(normal.extend(lengths + dot)) } else { Quat::IDENTITY };
+        return if lengths > 1e-15 {
+            Quat::from_vec4(normal.extend(lengths + dot))
+        } else {
+            Quat::IDENTITY
+        };
     }
     // Near a half turn that sum cancels, and the normal is mostly rounding.
     let from = from.normalize_or(Vec3::X);
@@ -52,7 +56,8 @@ pub(super) fn rough_arc(from: Vec3, to: Vec3, lengths: f32) -> Quat {
 /// The rough rotation about a unit axis by the angle with this cosine and sine, both times `length`.
 #[inline]
 pub(super) fn by_ratio(axis: Vec3, cosine: f32, sine: f32, length: f32) -> Quat {
-    let (sine, cosine) = if cosine >= 0.0 { (sine, length + cosine) } else { (length - cosine, sine) };
+    let (sine, cosine) =
+        if cosine >= 0.0 { (sine, length + cosine) } else { (length - cosine, sine) };
     if length > 1e-15 { Quat::from_vec4((axis * sine).extend(cosine)) } else { Quat::IDENTITY }
 }
 
@@ -63,7 +68,7 @@ pub(super) fn around(axis: Vec3, from: Vec3, to: Vec3) -> Quat {
     by_ratio(axis, cosine, sine, (cosine * cosine + sine * sine).sqrt())
 }
 
-/// A model-space vector in the space with these `axes`, at some length. A mirror keeps its sense.
+/// A model-space vector in the space with these `axes`.
 #[inline]
 pub(super) fn direction_in(axes: Mat3, direction: Vec3) -> Vec3 {
     let (unscaled, volume) = by_adjugate(axes, direction);
@@ -120,7 +125,8 @@ pub(super) fn aim(chord: Vec3, side: Vec3, aim: Vec3, pole: Option<Vec3>) -> Qua
     let wanted = across(pole, aim);
     // `side`, turned by the rough swing and so of another length.
     let (axis, w) = (swing.xyz(), swing.w);
-    let swung = side * (w * w - axis.length_squared()) + (axis * axis.dot(side) + axis.cross(side) * w) * 2.0;
+    let swung = side * (w * w - axis.length_squared())
+        + (axis * axis.dot(side) + axis.cross(side) * w) * 2.0;
     let roll = around(aim, swung, wanted);
     match wanted.length_squared() / pole.length_squared() {
         0.01.. => quat::mul(roll, swing),

@@ -92,7 +92,11 @@ impl TwoBone {
     }
 
     fn plan(&self, body: &Body<'_>, goal: &Goal) -> Plan {
-        let [root, middle, tip] = [body.position(self.places[0]), body.position(self.places[1]), body.position(self.places[2])];
+        let [root, middle, tip] = [
+            body.position(self.places[0]),
+            body.position(self.places[1]),
+            body.position(self.places[2]),
+        ];
         let (upper, lower, target, pole) =
             (middle - root, tip - middle, goal.position - root, goal.pole.map(|pole| pole - root));
         let (a, b) = (upper.length(), lower.length());
@@ -113,8 +117,16 @@ impl TwoBone {
         let new_upper = glam::Vec2::new(along, ((a - along) * (a + along)).max(0.0).sqrt());
         let new_lower = glam::Vec2::new(distance, 0.0) - new_upper;
         let unit = 1.0 / ((a + b) * (a + b));
-        let turn = |from: glam::Vec2, to: glam::Vec2, length: f32| turn::by_ratio(hinge, from.dot(to) * unit, to.perp_dot(from) * unit, length * length * unit);
-        let (upper_turn, lower_turn) = (turn(flat(upper), new_upper, a), turn(flat(lower), new_lower, b));
+        let turn = |from: glam::Vec2, to: glam::Vec2, length: f32| {
+            turn::by_ratio(
+                hinge,
+                from.dot(to) * unit,
+                to.perp_dot(from) * unit,
+                length * length * unit,
+            )
+        };
+        let (upper_turn, lower_turn) =
+            (turn(flat(upper), new_upper, a), turn(flat(lower), new_lower, b));
 
         let aim = target.try_normalize().unwrap_or(chord);
         let root_turn = quat::mul(turn::aim(chord, side, aim, pole), upper_turn);

@@ -44,7 +44,9 @@ impl Cursor {
 
     /// The time of one pass, from the lengths of the state's clips.
     pub fn pass_of(state: &State, lengths: &[Time], floats: &[f32]) -> Time {
-        let ticks = lengths.iter().map(|length| length.ticks() as f64);
+        // A single pose has no pace of its own, so it goes at the first clip's.
+        let ticks =
+            lengths.iter().map(|&own| if own < SHORTEST { lengths[0] } else { own }.ticks() as f64);
         let length: f64 = match &state.plays {
             Plays::Space(space) => space
                 .weights(space.position(floats))
@@ -86,10 +88,12 @@ impl Cursor {
 
     /// The time in state that a transition waits for.
     pub fn wait_of(transition: &Transition) -> Time {
-        at_least_shortest(
-            Time::from_seconds(transition.after).unwrap_or_default(),
-            transition.after,
-        )
+        at_least_shortest(Self::wait_for(transition.after), transition.after)
+    }
+
+    pub fn wait_for(seconds: f32) -> Time {
+        let time = Time::from_seconds(seconds).unwrap_or_default();
+        if time > Time::ZERO { time.max(SHORTEST) } else { time }
     }
 
     /// The time until one of the clocks reaches something that these transitions may wait for.

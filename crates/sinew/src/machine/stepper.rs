@@ -310,7 +310,7 @@ impl Stepper {
 
     /// Returns the triggers that the layer has left unused.
     fn settle_layer(&mut self, layer: LayerId, offset: Time) -> u64 {
-        let (chain, mut triggers) = (self.taken.len(), self.inputs.triggers);
+        let (mut chain, mut triggers) = (self.taken.len(), self.inputs.triggers);
         let pass = self.pass_of(self.state(layer));
         self.cursors[layer.index()].stretch(pass);
         if let Some((to, blend)) = self.cursors[layer.index()].forced {
@@ -322,6 +322,10 @@ impl Stepper {
         while let Some((index, transition, term)) = self.first_open(layer, triggers) {
             let (from, to, blend, locks) =
                 (self.state(layer), transition.to, transition.blend, transition.locks);
+            if term.triggers.value != 0 {
+                // Using up a trigger is progress, so what went before is no part of a circle.
+                chain = self.taken.len();
+            }
             if self.taken[chain..].iter().any(|taken| taken.to == to) {
                 self.events.push(StateEvent::Cycle(from));
                 break;
@@ -333,8 +337,7 @@ impl Stepper {
     }
 
     fn take(&mut self, taken: Taken, locks: bool) {
-        let locked =
-            if locks { Time::from_seconds(taken.blend).unwrap_or_default() } else { Time::ZERO };
+        let locked = if locks { Cursor::wait_for(taken.blend) } else { Time::ZERO };
         self.cursors[taken.to.layer.index()] = self.entering(taken.to, locked);
         self.events.extend([StateEvent::Exit(taken.from), StateEvent::Enter(taken.to)]);
         self.taken.push(taken);

@@ -137,6 +137,11 @@ impl Clock {
         self.ended &= self.repeat == Repeat::Once;
     }
 
+    /// The distance to the end that the clock is heading for, in a player that runs forwards.
+    pub fn left(&self, course: &impl Course) -> Time {
+        if self.is_forward(false) { course.end() - self.time } else { self.time }
+    }
+
     /// Jumps to `time`. Outside the course, that is where the clock would be after running so far.
     pub fn seek(&mut self, course: &impl Course, time: Time) {
         let (end, ticks) = (course.end().ticks(), time.ticks());

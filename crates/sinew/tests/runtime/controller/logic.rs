@@ -198,3 +198,27 @@ fn a_layer_that_waits_for_a_trigger_to_be_off_goes_on_once_another_has_used_it()
     controller.update(0.001).unwrap();
     assert!(controller.is_in(b) && controller.is_in(free));
 }
+
+#[test]
+fn coming_back_to_a_state_by_way_of_a_trigger_is_no_cycle() {
+    let (mut definition, [a, hub, b]) = layer_of(["A", "B", "C"]);
+    let pulse = definition.trigger("PULSE", 1.0);
+    definition.transition(Transition::new(a, hub));
+    definition.transition(Transition::new(hub, b).when(pulse));
+    definition.transition(Transition::new(b, hub));
+    let mut controller = controller(definition);
+    controller.trigger(pulse);
+    controller.update(0.0).unwrap();
+    assert_eq!(controller.events()[4..], [Enter(b), Exit(b), Enter(hub)]);
+}
+
+#[test]
+fn the_shortest_lock_holds_a_circle_to_one_transition_a_millisecond() {
+    let (mut definition, [a, b]) = layer_of(["A", "B"]);
+    for (from, to) in [(a, b), (b, a)] {
+        definition.transition(Transition::new(from, to).blend(1e-8).locking());
+    }
+    let mut controller = controller(definition);
+    controller.update(0.01).unwrap();
+    assert_eq!(controller.stepper().transitions().len(), 11);
+}

@@ -89,3 +89,54 @@ fn a_save_game_outlives_new_inputs_and_states() {
     assert!(loaded.is_in(b) && loaded.stepper().flag(go) && !loaded.stepper().flag(added));
     assert_eq!(x_of(loaded.player()), x_of(saved.player()));
 }
+
+#[test]
+fn a_loop_cut_off_at_its_end_starts_no_further_pass_at_any_speed() {
+    let (skeleton, _) = chain::<1>();
+    let marked = slide("A", &skeleton, 0.0, 1.0).with_marker("start", 0.0).unwrap();
+    let asset = Asset::builder(&skeleton)
+        .clip(marked)
+        .clip(slide("B", &skeleton, 0.0, 0.0))
+        .build()
+        .unwrap();
+    for speed in [1.0, 1.1, 1.3, 0.7] {
+        let (mut definition, [a, b]) = layer_of(["A", "B"]);
+        definition.layers[0].states[0].speed = speed;
+        definition
+            .transition(Transition::new(a, b).when(Condition::end()).after(7.5 / speed).blend(0.0));
+        let mut controller = Controller::new(&asset, &Machine::new(definition).unwrap()).unwrap();
+        controller.update(20.0).unwrap();
+        let starts = controller
+            .player()
+            .events()
+            .iter()
+            .filter(|event| event.kind() == sinew::player::EventKind::Marker("start"));
+        assert_eq!(starts.count(), 8, "at speed {speed}");
+    }
+}
+
+#[test]
+fn a_base_layer_that_has_shown_the_rest_pose_fades_from_it() {
+    let (mut definition, [a, b]) = layer_of(["A", "B"]);
+    definition.layers[0].states[0].plays = Plays::Nothing;
+    definition.transition(Transition::new(a, b).after(1.0).blend(1.0));
+    let mut controller = controller(definition);
+    controller.update(1.25).unwrap();
+    assert_close(x_of(controller.player()), 10.25 / 4.0, 1e-4);
+}
+
+#[test]
+fn a_ping_pong_comes_back_from_a_one_off_on_its_way_back() {
+    let (mut definition, _) = layer_of(["A"]);
+    definition.layers[0].states[0].repeat = sinew::machine::Repeat::PingPong;
+    let mut controller = controller(definition);
+    controller
+        .play_one_off(LayerId::BASE, "C", Play::looping())
+        .and_then(|()| controller.update(1.25))
+        .unwrap();
+    controller.end_one_off(LayerId::BASE);
+    controller.update(0.25).unwrap();
+    assert_close(x_of(controller.player()), 0.5, 1e-4);
+    controller.update(0.25).unwrap();
+    assert_eq!(controller.player().time(), 0.25);
+}

@@ -161,3 +161,26 @@ fn missing_or_unequal_sync_markers_are_refused() {
         "has 2 sync markers, but \"Walk\" has 1",
     );
 }
+
+#[test]
+fn a_single_pose_slows_the_stride_and_not_the_cycle() {
+    let pose = Clip::builder("Stand", &chain::<1>().0).build().unwrap();
+    let space = |x, _| BlendSpace::line(x).at(1.0, "Walk").at(0.0, "Stand");
+    let (mut controller, [x, _]) =
+        blending(vec![gait("Walk", 1.0, 1.0, &[]), pose], space).unwrap();
+    controller.set_float(x, 0.25).and_then(|()| controller.update(2.5)).unwrap();
+    assert_close(controller.root_motion().translation.x, 0.625, 1e-3);
+}
+
+#[test]
+fn a_space_takes_up_the_pace_of_a_float_that_was_set_during_a_one_off() {
+    let (mut controller, x) = walk_and_run(&[], &[], &[]).unwrap();
+    controller
+        .play_one_off(LayerId::BASE, "Walk", sinew::Play::looping())
+        .and_then(|()| controller.update(0.1))
+        .unwrap();
+    controller.set_float(x, 1.0).unwrap();
+    controller.end_one_off(LayerId::BASE);
+    controller.update(1.0).and_then(|()| controller.update(1.0)).unwrap();
+    assert_close(controller.root_motion().translation.x, 4.0, 1e-3);
+}
