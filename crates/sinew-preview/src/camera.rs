@@ -15,6 +15,8 @@ use crate::{Picture, Scene, View, draw};
 const LENS: f64 = 0.2;
 /// The share of the picture's width or height that the subject may fill.
 const FILL: f64 = 0.88;
+/// A marker's radius, as a share of the picture's shorter side.
+const MARKER: f64 = 0.014;
 
 /// A place, a lens and a floor, fitted to what is to be seen.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +49,7 @@ impl Camera {
         for scene in scenes {
             let parts = scene.borrow().parts(Mat3x4::IDENTITY);
             extent.include(parts.iter().flat_map(Part::points).map(|point| point.as_dvec3()));
+            scene.borrow().markers.iter().for_each(|marker| extent.keep_in_view(marker.as_dvec3()));
         }
         extent.give_room();
         let (floor, radius) = (extent.floor(), extent.size() / 2.0);
@@ -66,7 +69,10 @@ impl Camera {
     #[must_use]
     pub fn draw(&self, scene: &Scene) -> Picture {
         let scale = Mat3::from_diagonal(Vec3::splat(self.radius.recip()));
-        draw::picture(self, &scene.parts(Mat3x4::new(scale, -self.origin / self.radius)))
+        let to_stage = Mat3x4::new(scale, -self.origin / self.radius);
+        let mut parts = scene.parts(to_stage);
+        parts.extend(scene.props(to_stage, |at| (self.project(at).z * 2.0 * LENS * MARKER) as f32));
+        draw::picture(self, &parts)
     }
 
     /// A point of the stage as (x w, y w, w): x and y in pixels from the top left, w the depth.
@@ -138,13 +144,18 @@ impl Extent {
         let (mut min, mut max) = (DVec3::MAX, DVec3::MIN);
         for point in points {
             (min, max) = (min.min(point), max.max(point));
-            self.sides.iter_mut().chain([&mut self.front]).for_each(|side| side.include(point));
+            self.keep_in_view(point);
         }
         if min.x <= max.x {
             (self.min, self.max) = (self.min.min(min), self.max.max(max));
             self.highest_sole = self.highest_sole.max(min.y);
             self.sides.iter_mut().for_each(|side| side.include_floor_under(min.midpoint(max)));
         }
+    }
+
+    /// Widens the view, but leaves the floor and the lights where they are.
+    fn keep_in_view(&mut self, point: DVec3) {
+        self.sides.iter_mut().chain([&mut self.front]).for_each(|side| side.include(point));
     }
 
     /// Gives nothing, or a single point, a size.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use sinew::glam::{DVec3, Vec3, Vec4};
 
 use crate::facet::{self, Facet};
-use crate::floor::Floor;
+use crate::floor::{BACKDROP, Floor};
 use crate::light::Lights;
 use crate::part::{Layer, Part, Spot};
 use crate::{Camera, Picture, srgb};
@@ -28,14 +28,20 @@ const SAMPLES: [(f64, f64); 8] = [
 
 pub(crate) fn picture(camera: &Camera, parts: &[Part<'_>]) -> Picture {
     let (width, height) = (camera.view.width, camera.view.height);
+    let is_flat = parts.iter().all(|part| part.paint.layer != Layer::Ground);
     let ((lights, floor), facets) = rayon::join(
-        || rayon::join(|| Lights::new(camera, parts), || Floor::new(camera, parts)),
+        || {
+            rayon::join(
+                || Lights::new(camera, parts),
+                || is_flat.then(|| Floor::new(camera, parts)),
+            )
+        },
         || facet::collect(camera, parts),
     );
     let mut pixels = vec![[0; 3]; width as usize * height as usize];
     pixels.par_chunks_mut(width as usize * BAND_ROWS).enumerate().for_each(|(index, out)| {
         let top = (index * BAND_ROWS) as u32;
-        let mut band = Band::new(width, top..height.min(top + BAND_ROWS as u32), &floor);
+        let mut band = Band::new(width, top..height.min(top + BAND_ROWS as u32), floor.as_ref());
         facets.iter().for_each(|facet| band.fill(facet, &lights));
         out.iter_mut().zip(&band.pixels).for_each(|(out, pixel)| *out = pixel.resolve());
     });
@@ -89,11 +95,14 @@ struct Band {
 }
 
 impl Band {
-    fn new(width: u32, rows: Range<u32>, floor: &Floor<'_>) -> Self {
+    fn new(width: u32, rows: Range<u32>, floor: Option<&Floor<'_>>) -> Self {
+        let behind = |x: u32, y: u32| {
+            floor.map_or(BACKDROP, |floor| floor.color(f64::from(x) + 0.5, f64::from(y) + 0.5))
+        };
         let mut pixels = Vec::with_capacity(width as usize * rows.len());
         for y in rows.clone() {
             pixels.extend((0..width).map(|x| Pixel {
-                colors: [floor.color(f64::from(x) + 0.5, f64::from(y) + 0.5); _],
+                colors: [behind(x, y); _],
                 nearness: [0.0; _],
                 overlaid: false,
             }));

@@ -12,7 +12,7 @@ pub(crate) const BACKDROP: Vec3 = Vec3::new(0.36, 0.43, 0.54);
 const POOL: Vec3 = Vec3::new(0.58, 0.62, 0.69);
 const SHADE: Vec3 = Vec3::new(0.04, 0.05, 0.09);
 /// Where the floor has faded away, on the stage.
-const RADIUS: f64 = 1.9;
+const RADIUS: f32 = 1.9;
 const CELLS: u32 = 256;
 
 type Darkness = ImageBuffer<Luma<f32>, Vec<f32>>;
@@ -43,7 +43,7 @@ impl<'a> Floor<'a> {
         let (eye, ray) = (self.camera.eye, self.camera.ray(x, y));
         let depth = -eye.y / ray.y;
         let point = eye + ray * depth;
-        let presence = 1.0 - point.xz().length_squared() / (RADIUS * RADIUS);
+        let presence = presence(point.as_vec3());
         if !(eye.y > 0.0 && depth > 0.0 && presence > 0.0) {
             return BACKDROP;
         }
@@ -51,7 +51,6 @@ impl<'a> Floor<'a> {
             ((axis - ray * (axis.y / ray.y)) * depth / self.camera.focal_length).xz().abs()
         };
         let blur = per_pixel(self.camera.axes.x_axis) + per_pixel(self.camera.axes.y_axis);
-        let presence = presence as f32;
         let at = self.rays.locate(point.as_vec3()) - 0.5;
         let shadow = imageops::interpolate_bilinear(&self.darkness, at.x, at.y);
         let shadow = shadow.map_or(0.0, |Luma([darkness])| darkness) * (presence * 3.0).min(1.0);
@@ -69,6 +68,11 @@ impl<'a> Floor<'a> {
             (half_width + blur / 2.0 - distance).min(blur.min(DVec2::splat(half_width * 2.0)));
         (overlap / blur).max_element().max(0.0) as f32
     }
+}
+
+/// From 1 under the subject to 0 where the floor has faded away.
+pub(crate) fn presence(point: Vec3) -> f32 {
+    (1.0 - point.xz().length_squared() / (RADIUS * RADIUS)).max(0.0)
 }
 
 /// The height of the lowest surface on each ray.

@@ -4,7 +4,7 @@ use sinew::glam::{Mat3, Vec3, Vec4};
 
 use crate::Camera;
 use crate::facet::Facet;
-use crate::floor::BACKDROP;
+use crate::floor::{self, BACKDROP};
 use crate::part::{Layer, Part, Spot};
 use crate::shadow::ShadowMap;
 
@@ -59,7 +59,11 @@ impl Lights {
             _ => color.truncate(),
         };
         let lit = (reflected + part.glow(spot)).map(soften);
-        let pallor = if part.paint.layer == Layer::Paled { 0.4 } else { 0.0 };
+        let pallor = match part.paint.layer {
+            Layer::Paled => 0.4,
+            Layer::Ground => 1.0 - floor::presence(spot.mix(&part.positions)).powi(2),
+            Layer::Solid | Layer::Overlay => 0.0,
+        };
         lit.lerp(BACKDROP, pallor).extend(color.w)
     }
 

@@ -14,13 +14,15 @@ pub(crate) enum Layer {
     Paled,
     /// In front of the other layers, neither casting nor taking shadows.
     Overlay,
+    /// Takes shadows but casts none, and fades into the backdrop as the floor does.
+    Ground,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Paint<'a> {
     pub material: &'a Material,
     /// Holds the material's images.
-    pub model: &'a Model,
+    pub model: Option<&'a Model>,
     pub layer: Layer,
 }
 
@@ -128,7 +130,7 @@ impl<'a> Part<'a> {
 
     fn texel(&self, slot: Option<TextureUse>, spot: &Spot) -> Option<Vec4> {
         let slot = slot?;
-        let image = self.paint.model.image(slot.texture)?;
+        let image = self.paint.model?.image(slot.texture)?;
         let uvs = self.geometry.uvs.get(usize::from(slot.uv_set)).filter(|uvs| !uvs.is_empty())?;
         let [a, b, c] = spot.vertices.map(|vertex| Vec2::from(uvs[vertex as usize]));
         let footprint = (b - a).perp_dot(c - a).abs() / 2.0 / spot.pixels;

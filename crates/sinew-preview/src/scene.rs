@@ -1,9 +1,9 @@
 //! What a picture shows.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use sinew::Frame;
-use sinew::glam::Vec3;
+use sinew::glam::{Mat3, Vec3};
 use sinew::math::Mat3x4;
 use sinew::mesh::{Geometry, Material};
 use sinew::skin::Vertices;
@@ -13,6 +13,7 @@ use crate::part::{Layer, Paint, Part};
 use crate::sticks;
 
 static WHITE: LazyLock<Material> = LazyLock::new(|| Material::new("white"));
+static MARKER: LazyLock<Geometry> = LazyLock::new(sticks::marker);
 
 /// A model in one pose, at one place.
 #[derive(Clone, Debug)]
@@ -71,22 +72,24 @@ impl Figure {
         let layer = if self.sticks.is_some() { Layer::Paled } else { Layer::Solid };
         let meshes = asset.meshes().iter().zip(&self.meshes).map(move |(mesh, skinned)| {
             let material = mesh.material().map_or(&*WHITE, |index| &asset.materials()[index]);
-            let paint = Paint { material, model: &self.model, layer };
+            let paint = Paint { material, model: Some(&self.model), layer };
             Part::new(mesh.geometry(), &skinned[0], &skinned[1], matrix, paint)
         });
         let sticks = self.sticks.iter().map(move |sticks| {
             let layer = if self.is_bare() { Layer::Solid } else { Layer::Overlay };
-            let paint = Paint { material: &WHITE, model: &self.model, layer };
+            let paint = Paint { material: &WHITE, model: Some(&self.model), layer };
             Part::new(sticks, &sticks.positions, &sticks.normals, matrix, paint)
         });
         meshes.chain(sticks)
     }
 }
 
-/// The figures in one picture.
+/// The figures in one picture, with any markers and ground.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     figures: Vec<Figure>,
+    pub(crate) markers: Vec<Vec3>,
+    ground: Option<Arc<Geometry>>,
 }
 
 impl Scene {
@@ -103,10 +106,48 @@ impl Scene {
         self
     }
 
-    /// All that is drawn, moved by `to_stage`.
+    /// Marks a point, such as an IK target, with a green ball that nothing hides. Its size in the
+    /// picture is fixed, and framing keeps it in view. A point that is not finite is left out.
+    #[must_use]
+    pub fn with_marker(mut self, point: Vec3) -> Self {
+        self.markers.extend(point.is_finite().then_some(point));
+        self
+    }
+
+    /// Draws a mesh in its vertex colours in place of the flat floor. It takes the figures' shadows
+    /// and fades with the distance from them. Framing ignores it, so it can be of any size.
+    ///
+    /// # Errors
+    /// Those of [`Geometry::check`].
+    pub fn with_ground(self, ground: Geometry) -> sinew::Result<Self> {
+        ground.check()?;
+        Ok(Self { ground: Some(Arc::new(ground)), ..self })
+    }
+
+    /// The ground and the markers, moved by `to_stage`. `radius` is a marker's, at a place there.
+    pub(crate) fn props(
+        &self,
+        to_stage: Mat3x4,
+        radius: impl Fn(Vec3) -> f32,
+    ) -> impl Iterator<Item = Part<'_>> {
+        let ground = self.ground.iter().map(move |ground| plain(ground, to_stage, Layer::Ground));
+        ground.chain(self.markers.iter().map(move |&marker| {
+            let at = to_stage.transform_point(marker);
+            let size = Mat3::from_diagonal(Vec3::splat(radius(at)));
+            plain(&MARKER, Mat3x4::new(size, at), Layer::Overlay)
+        }))
+    }
+
+    /// The figures, moved by `to_stage`.
     pub(crate) fn parts(&self, to_stage: Mat3x4) -> Vec<Part<'_>> {
         self.figures.iter().flat_map(|figure| figure.parts(to_stage)).collect()
     }
+}
+
+/// A mesh in its vertex colours.
+fn plain(mesh: &Geometry, matrix: Mat3x4, layer: Layer) -> Part<'_> {
+    let paint = Paint { material: &WHITE, model: None, layer };
+    Part::new(mesh, &mesh.positions, &mesh.normals, matrix, paint)
 }
 
 impl From<Figure> for Scene {
@@ -117,6 +158,6 @@ impl From<Figure> for Scene {
 
 impl FromIterator<Figure> for Scene {
     fn from_iter<I: IntoIterator<Item = Figure>>(figures: I) -> Self {
-        Self { figures: figures.into_iter().collect() }
+        Self { figures: figures.into_iter().collect(), ..Self::default() }
     }
 }

@@ -29,7 +29,8 @@ impl Rays {
 
     /// Calls `hit` with the cell's index and the height wherever a ray meets a surface.
     pub fn trace(&self, parts: &[Part<'_>], mut hit: impl FnMut(usize, f32)) {
-        for part in parts.iter().filter(|part| part.paint.layer != Layer::Overlay) {
+        let casts = |part: &&Part<'_>| matches!(part.paint.layer, Layer::Solid | Layer::Paled);
+        for part in parts.iter().filter(casts) {
             let solid = part.paint.material.alpha == Alpha::Opaque;
             for &vertices in part.triangles() {
                 let corners = part.corners(vertices);

@@ -1,4 +1,4 @@
-//! A skeleton as a mesh: a ball at each joint and a tapered stick to its parent.
+//! A skeleton as a mesh: a ball at each joint and a tapered stick to its parent. Also a marker.
 
 use std::collections::BTreeSet;
 use std::f32::consts::{PI, TAU};
@@ -9,6 +9,7 @@ use sinew::{JointId, Skeleton};
 
 const LEFT: [f32; 4] = [0.04, 0.27, 0.85, 1.0];
 const RIGHT: [f32; 4] = [0.95, 0.27, 0.03, 1.0];
+const MARKER: [f32; 4] = [0.05, 1.0, 0.12, 1.0];
 const MIDDLE: [f32; 4] = [0.10, 0.12, 0.17, 1.0];
 
 /// `joints` holds each joint's position.
@@ -44,6 +45,15 @@ pub(crate) fn build(skeleton: &Skeleton, joints: &[Vec3]) -> Geometry {
         let outline = ball.map(|(sin, cos)| (-cos * radius * 0.8, sin * radius * 0.8));
         lathe(&mut mesh, tip, Vec3::Y, &outline, color);
     }
+    mesh
+}
+
+/// A ball of radius 1 about the origin.
+pub(crate) fn marker() -> Geometry {
+    let outline = (0..=8).map(|ring| (ring as f32 * PI / 8.0).sin_cos());
+    let outline: Vec<_> = outline.map(|(sin, cos)| (-cos, sin)).collect();
+    let mut mesh = Geometry::default();
+    lathe(&mut mesh, Vec3::ZERO, Vec3::Y, &outline, MARKER);
     mesh
 }
 

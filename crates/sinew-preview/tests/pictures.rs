@@ -389,3 +389,33 @@ fn a_gif_lasts_as_long_as_its_film_with_no_delay_that_browsers_stretch() {
         assert!(delays.iter().all(|&delay| delay >= 2));
     }
 }
+
+#[test]
+fn a_marker_shows_through_a_figure_and_is_framed_wherever_it_is() {
+    for point in [Vec3::new(0.0, 0.5, -1.0), Vec3::new(6.0, -3.0, 0.0), Vec3::new(0.0, 1.0, 30.0)] {
+        let scene = Scene::from(card(paint(RED))).with_marker(point);
+        let view = View::new(300, 300).unwrap().yaw(0.0).pitch(0.0);
+        let picture = Camera::framing([&scene], view).draw(&scene);
+        let (min, max) = bounds(&picture, GREEN);
+        assert!(min.min_element() > 2.0 && max.max_element() < 298.0, "{point}");
+        assert!((3.0..9.0).contains(&(max - min).max_element()), "{point}");
+        assert!(!places(&picture, RED).is_empty(), "{point}");
+    }
+}
+
+#[test]
+fn ground_hides_what_is_under_it_and_does_not_change_the_framing() {
+    let mut ground = square();
+    ground.positions = [[-50.0, 50.0], [50.0, 50.0], [50.0, -50.0], [-50.0, -50.0]]
+        .map(|[x, z]| [x, 0.5, z])
+        .into();
+    (ground.normals, ground.colors) = (vec![[0.0, 1.0, 0.0]; 4], vec![BLUE; 4]);
+    let flat = Scene::from(card(paint(RED)));
+    let buried = flat.clone().with_ground(ground).unwrap();
+    let [whole, half] =
+        [flat, buried].map(|scene| Camera::framing([&scene], front().pitch(0.3)).draw(&scene));
+    let ((top, bottom), (new_top, new_bottom)) = (bounds(&whole, RED), bounds(&half, RED));
+    assert_eq!(top.y, new_top.y);
+    assert!((new_bottom.y - top.y.midpoint(bottom.y)).abs() < 5.0);
+    assert!(centre(&half, BLUE).y > centre(&half, RED).y);
+}
