@@ -5,6 +5,7 @@ mod console;
 mod controller;
 mod convert;
 mod demo;
+mod ik;
 mod inspect;
 mod machine;
 mod numbers;

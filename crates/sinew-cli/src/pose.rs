@@ -8,6 +8,7 @@ use sinew::skin::Vertices;
 use sinew::{Asset, Frame, Transform};
 
 use crate::console::{self, Console};
+use crate::ik::{Report, Targets};
 use crate::playback::{self, Playback};
 use crate::source::Source;
 
@@ -15,6 +16,8 @@ use crate::source::Source;
 pub struct Args {
     #[command(flatten)]
     playback: Playback,
+    #[command(flatten)]
+    targets: Targets,
     /// Also print the skinned vertices
     #[arg(long)]
     vertices: bool,
@@ -31,6 +34,8 @@ struct Pose<'a> {
     joints: Vec<Joint<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     vertices: Option<Vec<[f32; 3]>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ik: Vec<Report<'a>>,
 }
 
 #[derive(Serialize)]
@@ -45,11 +50,14 @@ struct Joint<'a> {
 pub fn run(args: &Args, console: Console) -> Result<()> {
     let asset = args.source.load(console)?;
     let clip = args.playback.clip(&asset, &args.source.file)?;
-    let player = playback::player_at(&asset, clip.as_ref(), args.playback.time.unwrap_or(0.0))?;
+    let mut player = playback::player_at(&asset, clip.as_ref(), args.playback.time.unwrap_or(0.0))?;
+    let reaches = args.targets.resolve(asset.skeleton(), &args.source.file)?;
+    let solvers = reaches.attach(&mut player)?;
     let mut buffers = args.playback.buffers(&asset);
     let frame = player.evaluate(&mut buffers);
     let vertices = args.vertices.then(|| vertices(&asset, &frame)).transpose()?;
-    let pose = Pose { joints: joints(&asset, &frame), vertices };
+    let pose =
+        Pose { joints: joints(&asset, &frame), vertices, ik: reaches.report(&solvers, &frame) };
     if args.json { console::print_json(&pose) } else { console::print(|out| pose.write(out)) }
 }
 
@@ -89,7 +97,12 @@ impl Pose<'_> {
         console::table(out, ["Joint", " Position", " Rotation (x y z w)", " Scale"], joints)?;
         let vertices = self.vertices.iter().flatten().enumerate();
         let vertices = vertices.map(|(index, position)| [index.to_string(), row(position)]);
-        console::table(out, ["Vertex", " Position"], vertices)
+        console::table(out, ["Vertex", " Position"], vertices)?;
+        let ik = self.ik.iter().map(|chain| {
+            let reached = if chain.reached { "yes" } else { "no" };
+            [chain.root.into(), chain.tip.into(), reached.into(), row(&[chain.distance])]
+        });
+        console::table(out, ["IK root", "Tip", "Reached", " Distance"], ik)
     }
 }
 

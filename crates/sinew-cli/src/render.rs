@@ -8,6 +8,7 @@ use sinew::{Asset, Clip, Controller, Player, Time};
 use sinew_preview::{Camera, Figure, Film, Model, Scene};
 
 use crate::console::Console;
+use crate::ik::Targets;
 use crate::machine::Attached;
 use crate::numbers;
 use crate::output::{ending_in, ends_in};
@@ -26,6 +27,8 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     playback: Playback,
+    #[command(flatten)]
+    targets: Targets,
     /// Show the skeleton over the meshes
     #[arg(long)]
     skeleton: bool,
@@ -49,20 +52,23 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let Args { output, playback, look, source, .. } = args;
     let asset = source.load_for(output, console)?.asset().clone();
     let clip = playback.clip(&asset, &source.file)?;
+    let reaches = args.targets.resolve(asset.skeleton(), &source.file)?;
     let model = Model::new(&asset);
     console.warn(&source.file, model.warnings())?;
 
     let is_gif = ends_in(output, "gif");
     let machine = args.controller.load(&asset, output, console)?;
-    let (film, players) = match &machine {
+    let (film, mut players) = match &machine {
         Some(machine) => drive(args, &asset, machine, console)?,
         None => play(args, &asset, clip.as_ref())?,
     };
+    players.iter_mut().try_for_each(|player| reaches.attach(player).map(drop))?;
     let frames = 0..film.frame_count();
     let mut buffers = playback.buffers(&asset);
     let mut scene = |frame: usize| {
         let figure = Figure::new(&model, &players[frame].evaluate(&mut buffers));
-        Scene::from(if args.skeleton { figure.with_skeleton() } else { figure })
+        let figure = if args.skeleton { figure.with_skeleton() } else { figure };
+        args.targets.points().fold(Scene::from(figure), Scene::with_marker)
     };
 
     let framing = console.progress("framing", frames.len());

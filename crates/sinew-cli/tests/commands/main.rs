@@ -6,6 +6,7 @@ mod controller;
 mod convert;
 mod demo;
 mod desk;
+mod ik;
 mod inspect;
 mod levels;
 mod pose;
