@@ -62,7 +62,8 @@ fn end_is_an_input_only_without_an_asset() {
 fn a_wrong_setting_names_its_fault() {
     let desk = desk();
     let line = |rest: &str| format!("controller run wave.fsm --until 1 {rest}");
-    assert!(desk.failure(&line("--set 5:G0=1")).contains(r#""G0"; the controller has ["GO"]"#));
+    let message = desk.failure(&line("--set 5:G0=1"));
+    assert!(message.contains(r#"no input named "G0""#) && message.contains(r#""GO""#), "{message}");
     assert!(desk.failure(&line("--set 0:GO=2")).contains("1 or 0"));
     for wrong in ["--set GO=1", "--set 1:GO", "--set nan:GO=1", "--step 0", "--map Swing"] {
         desk.run(&line(wrong), 2);
