@@ -88,7 +88,8 @@ fn bow(bones: &mut [Bone], side: Vec3, length: f32, shorter: f32, longer: f32) {
     let (amount, mut along) = (0.5 * shorter.sqrt() + 0.02 * longer, 0.0);
     for bone in bones {
         let place = 0.5 - (along + bone.length / 2.0) / length;
-        bone.direction = (bone.direction + side * (amount * place)).normalize_or(bone.direction);
+        // The offset is shorter than 1, so the sum has a length.
+        bone.direction = (bone.direction + side * (amount * place)).normalize();
         along += bone.length;
     }
 }

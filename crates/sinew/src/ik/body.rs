@@ -149,7 +149,7 @@ impl<'a> Body<'a> {
     }
 
     /// A joint's rotation after a further turn in model space.
-    #[inline]
+    #[inline(always)]
     pub(super) fn turned(&self, place: Place, turn: Quat) -> Quat {
         quat::normalize(quat::mul(
             turn::rotation_in(self.parent_matrix(place).linear(), turn),
@@ -167,20 +167,9 @@ impl<'a> Body<'a> {
     }
 
     /// Recomputes a joint in model space, from its parent.
-    #[inline]
+    #[inline(always)]
     pub(super) fn refresh(&mut self, place: Place) {
-        self.place(place, self.local(place));
-    }
-
-    /// Sets a joint's rotation to `local`'s, of which the rest is as in the pose, and recomputes it.
-    #[inline]
-    pub(super) fn put(&mut self, place: Place, local: Transform) {
-        self.set_rotation(place, local.rotation);
-        self.place(place, local);
-    }
-
-    #[inline]
-    fn place(&mut self, place: Place, local: Transform) {
+        let local = self.local(place);
         // As `Mat3x4` multiplies, a row at a time.
         let [x, y, z] = local.to_matrix().rows;
         let (x, y, z, above) =

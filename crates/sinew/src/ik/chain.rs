@@ -102,36 +102,41 @@ fn fabrik(links: &[Link], body: &mut Body<'_>, goal: &Goal, effort: Effort) -> (
     let (root, mut bones) =
         (body.position(links[0].place), std::mem::take(&mut body.scratch.bones));
     bones.clear();
-    bones.extend(segments(links).map(|links| {
-        Bone::new(body.position(links[links.len() - 1].place) - body.position(links[0].place))
-    }));
+    for links in segments(links) {
+        bones.push(Bone::new(offset(links, body)));
+    }
     let pole = goal.pole.map(|pole| pole - root);
     let solution =
         points::solve(&mut bones, goal.position - root, pole, || hinge_side(links, body), effort);
 
-    body.set_rotation(links[0].place, body.turned(links[0].place, solution.turn));
-    let mut wanted = root;
-    for (links, bone) in segments(links).zip(&bones) {
-        let (link, mut local) = (&links[0], body.local(links[0].place));
-        wanted += bone.offset();
-        let end = links[1..]
-            .iter()
-            .rfold(Vec3::ZERO, |end, link| body.local(link.place).transform_point(end));
-        let (above, rotation) = (body.parent_matrix(link.place), link.clamp(local.rotation));
-        let to =
-            turn::direction_in(above.linear(), wanted - above.transform_point(local.translation));
-        let from = quat::rotate(rotation, end * local.scale);
-        local.rotation = if bone.length > 1e-6 * solution.length {
-            link.swing(rotation, from, to)
-        } else {
-            rotation
+    // Each joint's turn is found in model space as it was, which is only refreshed at the end. `carried`
+    // is how the joints above have turned the bone already.
+    let (mut carried, mut wanted) = (solution.turn, root);
+    for (index, (links, bone)) in segments(links).zip(&bones).enumerate() {
+        let (link, old) = (&links[0], offset(links, body));
+        let own = match bone.length > 1e-6 * solution.length {
+            true => turn::rough_arc(
+                old * (1.0 / bone.length),
+                quat::rotate(carried.conjugate(), bone.direction),
+                1.0,
+            ),
+            false => Quat::IDENTITY,
         };
-        body.put(link.place, local);
-        links[1..links.len() - 1].iter().for_each(|helper| body.refresh(helper.place));
+        (carried, wanted) = (quat::normalize(quat::mul(carried, own)), wanted + bone.offset());
+        body.set_rotation(
+            link.place,
+            link.clamp(body.turned(link.place, if index == 0 { carried } else { own })),
+        );
     }
-    body.refresh(links[links.len() - 1].place);
+    links.iter().for_each(|link| body.refresh(link.place));
     body.scratch.bones = bones;
     (solution.length, wanted.distance(goal.position))
+}
+
+/// From the first link to the last, in model space.
+#[inline]
+fn offset(links: &[Link], body: &Body<'_>) -> Vec3 {
+    body.position(links[links.len() - 1].place) - body.position(links[0].place)
 }
 
 /// Each joint that may turn, with the fixed ones after it and the next that may, or the tip.

@@ -66,6 +66,8 @@ struct Leg {
     length: f32,
     /// The ankle's height at rest.
     ankle: f32,
+    /// The ankle and the joints below it, each with its height at rest.
+    sole: Arc<[(Place, f32)]>,
     /// How much of the ground's height and slope is used.
     weight: f32,
     /// The ground that is followed, in the world.
@@ -104,7 +106,13 @@ impl Feet {
             );
             let (ankle, ground) =
                 (at_rest[at_rest.len() - 1].y, Ground { point: Vec3::ZERO, normal: Vec3::Y });
+            let below = Place::subtree(skeleton, limb.links.tip().joint);
+            let joints = skeleton.joints().map(|joint| {
+                (Place::of(skeleton, joint), skeleton.rest_in_model(joint).translation().y)
+            });
+            let sole = joints.filter(|(place, _)| below.contains(place)).collect();
             Ok(Leg {
+                sole,
                 limb,
                 length,
                 ankle,
@@ -135,7 +143,8 @@ impl Feet {
         Ok(Self { footing, ..self })
     }
 
-    /// Says whether the character is jumping or falling. The feet then fade back to the clip's.
+    /// Says whether the character is jumping or falling. The feet then fade back to the clip's. They take
+    /// as long to fade in again, so clear it a little before the landing.
     pub fn set_airborne(&mut self, airborne: bool) {
         self.airborne = airborne;
     }
@@ -234,7 +243,14 @@ impl Leg {
         let tilt: Quat = turn::about(Vec3::Y.cross(normal).normalize_or_zero(), slope * flat_on);
         // On a slope, an ankle that is as far from the ground stands higher above it.
         let height = (height + self.ankle * (1.0 / libm::cosf(slope.min(1.2)) - 1.0)) * self.weight;
-        let target = ankle + self.slip * self.weight + Vec3::Y * height;
+        // A cross-fade between two planted poses swings the foot through the floor on the way.
+        let sunk = self
+            .sole
+            .iter()
+            .map(|&(place, rest)| rest - body.position(place).y)
+            .fold(0.0, f32::max);
+        let target =
+            ankle + Vec3::Y * sunk * self.weight + self.slip * self.weight + Vec3::Y * height;
         let rotation = Transform::from_matrix(body.matrix(self.limb.places[2])).rotation;
         self.goal = Goal::at(target).rotation(quat::mul(tilt, rotation));
 

@@ -37,7 +37,7 @@ pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
 
 /// As `arc`, given the product of the lengths. A rough quaternion is of any length: bringing it to 1 is
 /// slow, and can wait until several have been multiplied.
-#[inline]
+#[inline(always)]
 pub(super) fn rough_arc(from: Vec3, to: Vec3, lengths: f32) -> Quat {
     let (normal, dot) = (from.cross(to), from.dot(to));
     if dot >= -0.99 * lengths {
@@ -47,7 +47,12 @@ pub(super) fn rough_arc(from: Vec3, to: Vec3, lengths: f32) -> Quat {
             Quat::IDENTITY
         };
     }
-    // Near a half turn that sum cancels, and the normal is mostly rounding.
+    half_turn(from, normal, dot, lengths)
+}
+
+/// Near a half turn the sum of the lengths and the dot product cancels, and the normal is mostly rounding.
+#[cold]
+fn half_turn(from: Vec3, normal: Vec3, dot: f32, lengths: f32) -> Quat {
     let from = from.normalize_or(Vec3::X);
     let axis = Some(across(normal, from)).filter(|axis| axis.length() > 1e-6 * lengths);
     about(axis.map_or_else(|| any_side(from), Vec3::normalize), libm::atan2f(normal.length(), dot))
@@ -62,21 +67,21 @@ pub(super) fn by_ratio(axis: Vec3, cosine: f32, sine: f32, length: f32) -> Quat 
 }
 
 /// The rough rotation about a unit axis that brings `from` nearest to `to`.
-#[inline]
+#[inline(always)]
 pub(super) fn around(axis: Vec3, from: Vec3, to: Vec3) -> Quat {
     let (cosine, sine) = (from.dot(to) - from.dot(axis) * to.dot(axis), from.cross(to).dot(axis));
     by_ratio(axis, cosine, sine, (cosine * cosine + sine * sine).sqrt())
 }
 
 /// A model-space vector in the space with these `axes`.
-#[inline]
+#[inline(always)]
 pub(super) fn direction_in(axes: Mat3, direction: Vec3) -> Vec3 {
     let (unscaled, volume) = by_adjugate(axes, direction);
     unscaled * (1.0 / volume)
 }
 
 /// A model-space rotation in the space with these `axes`. Under an uneven scale it is only near.
-#[inline]
+#[inline(always)]
 pub(super) fn rotation_in(axes: Mat3, rotation: Quat) -> Quat {
     // An axis of rotation changes sign in a mirror, as the adjugate does.
     let axis = by_adjugate(axes, rotation.xyz()).0;
@@ -96,7 +101,7 @@ fn by_adjugate(Mat3 { x_axis: x, y_axis: y, z_axis: z }: Mat3, v: Vec3) -> (Vec3
 
 /// Which way a chain of this `length` bends, at right angles to its unit `chord`: as its `bulge` says,
 /// or as `otherwise` does where it is too straight to tell.
-#[inline]
+#[inline(always)]
 pub(super) fn side(
     bulge: Vec3,
     chord: Vec3,
@@ -118,7 +123,7 @@ pub(super) fn side(
 
 /// The rough rotation that takes a chain's unit `chord` to the unit `aim`, and its unit `side` towards
 /// the `pole`, which is relative to the root. A pole loses its say as it comes into line with the aim.
-#[inline]
+#[inline(always)]
 pub(super) fn aim(chord: Vec3, side: Vec3, aim: Vec3, pole: Option<Vec3>) -> Quat {
     let swing = rough_arc(chord, aim, 1.0);
     let Some(pole) = pole else { return swing };

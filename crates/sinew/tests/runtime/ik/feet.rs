@@ -127,3 +127,12 @@ fn the_edge_of_a_stair_is_no_pop() {
     }
     assert_close(before[1].y, 0.3, 1e-3);
 }
+
+#[test]
+fn a_foot_that_a_blend_has_pushed_through_the_floor_stands_on_it() {
+    let mut walker = Walker::new();
+    walker.pose.set_translation(walker.joints[0], Vec3::Y * 0.93);
+    let ([pelvis, left, _], _) = walker.frame(Vec3::ZERO, level(|_| 0.0));
+    assert_close(left.y, 0.1, 1e-3);
+    assert_close(pelvis.y, 0.93, 1e-5);
+}
