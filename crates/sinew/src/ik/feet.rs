@@ -29,7 +29,7 @@ pub struct Ground {
 pub struct Footing {
     /// Ground farther above or below the character than this is a wall or a ledge. 0.5 by default.
     pub step: f32,
-    /// An ankle within this of its height at rest is planted. 0.03 by default.
+    /// A foot whose ankle or toe is within this of its height at rest is down. 0.03 by default.
     pub contact: f32,
     /// How far a planted foot is held from where the clip has it, before it is dragged along. 0 holds
     /// nothing. 0.15 by default.
@@ -56,6 +56,8 @@ pub struct Feet {
     legs: Box<[Leg]>,
     footing: Footing,
     airborne: bool,
+    /// How much lower than the lowest ground asks the pelvis is, for a held foot to be within reach.
+    crouch: f32,
     /// Whether there is a last frame to go on from.
     settled: bool,
 }
@@ -72,8 +74,11 @@ struct Leg {
     weight: f32,
     /// The ground that is followed, in the world.
     ground: Ground,
-    /// Where the foot is held, in the world.
-    held: Option<Vec3>,
+    /// That ground's height in model space.
+    height: f32,
+    /// The joint of the sole that was lowest, and where it was put, in the world.
+    pivot: (Place, Vec3),
+    planted: bool,
     /// From where the clip has the foot to where it is put, along the floor.
     slip: Vec3,
     goal: Goal,
@@ -113,12 +118,14 @@ impl Feet {
             let sole = joints.filter(|(place, _)| below.contains(place)).collect();
             Ok(Leg {
                 sole,
+                pivot: (limb.places[2], Vec3::ZERO),
                 limb,
                 length,
                 ankle,
                 weight: 0.0,
                 ground,
-                held: None,
+                height: 0.0,
+                planted: false,
                 slip: Vec3::ZERO,
                 goal: Goal::at(Vec3::ZERO),
             })
@@ -127,7 +134,14 @@ impl Feet {
         let legs: Box<[Leg]> = legs.into_iter().map(leg).collect::<Result<_>>()?;
         ensure!(!legs.is_empty(), "feet need at least one leg");
         let pelvis = Place::subtree(skeleton, pelvis).into();
-        Ok(Self { pelvis, legs, footing: Footing::default(), airborne: false, settled: false })
+        Ok(Self {
+            pelvis,
+            legs,
+            footing: Footing::default(),
+            airborne: false,
+            crouch: 0.0,
+            settled: false,
+        })
     }
 
     /// Sets how the feet behave.
@@ -157,7 +171,7 @@ impl Feet {
     /// Whether a leg's foot is being held in place.
     #[must_use]
     pub fn is_planted(&self, leg: usize) -> bool {
-        self.legs.get(leg).is_some_and(|leg| leg.held.is_some())
+        self.legs.get(leg).is_some_and(|leg| leg.planted)
     }
 
     /// Lowers the pelvis, bends the legs and tilts the soles, `seconds` after the last call.
@@ -184,12 +198,18 @@ impl Feet {
         } else {
             f32::MAX.sqrt()
         };
-        let step = Step { to_world, to_model, footing: self.footing, pace, fresh: !self.settled };
-        let mut rise = f32::MAX;
+        let step =
+            Step { to_world, to_model, footing: self.footing, seconds, pace, fresh: !self.settled };
+        let (mut lowest, mut most) = (f32::MAX, f32::MAX);
         for leg in &mut self.legs {
-            rise =
-                rise.min(leg.follow(body, &step, |point| ground(point).filter(|_| !self.airborne)));
+            let (height, rise) =
+                leg.follow(body, &step, |point| ground(point).filter(|_| !self.airborne));
+            (lowest, most) = (lowest.min(height), most.min(rise));
         }
+        // The pelvis eases back up, as the need ends at once when a trailing foot lifts.
+        self.crouch = (lowest - most).max(self.crouch * (1.0 - pace).max(0.0));
+        let rise =
+            lowest - self.crouch * self.legs.iter().map(|leg| leg.weight).fold(0.0, f32::max);
         self.settled = true;
 
         let pelvis = self.pelvis[0];
@@ -203,31 +223,35 @@ impl Feet {
     }
 }
 
+/// A foot that moves more leg lengths a second than this is still swinging, however low it is.
+const SWING_SPEED: f32 = 1.0;
+
 /// One call's circumstances.
 struct Step {
     to_world: Mat3x4,
     to_model: Mat3x4,
     footing: Footing,
+    seconds: f32,
     /// The share of a fade that passes.
     pace: f32,
     fresh: bool,
 }
 
 impl Leg {
-    /// Sets the leg's goal. Returns how far up the pelvis may go for the foot to reach it.
+    /// Sets the leg's goal. Returns its ground's height, and how far up the pelvis may go to reach it.
     fn follow(
         &mut self,
         body: &Body<'_>,
         step: &Step,
         mut query: impl FnMut(Vec3) -> Option<Ground>,
-    ) -> f32 {
+    ) -> (f32, f32) {
         let [hip, knee, ankle] = self.limb.places.map(|place| body.position(place));
-        let (lift, reach) = ((ankle.y - self.ankle) / self.length, step.footing.step * self.length);
-        self.hold(
-            ankle.with_y(0.0),
-            lift <= step.footing.contact && (self.weight > 0.0 || step.fresh),
-            step,
-        );
+        let lifts = self.sole.iter().map(|&(place, rest)| (place, body.position(place).y - rest));
+        let (lowest, clearance) =
+            lifts.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((self.pivot.0, 0.0));
+        let (lift, reach) = (clearance / self.length, step.footing.step * self.length);
+        let down = lift <= step.footing.contact && (self.weight > 0.0 || step.fresh);
+        self.hold(body, lowest, down, step);
 
         let above = step.to_world.transform_point((ankle + self.slip).with_y(reach));
         let height_of = |ground: &Ground| step.to_model.transform_point(ground.point).y;
@@ -244,11 +268,7 @@ impl Leg {
         // On a slope, an ankle that is as far from the ground stands higher above it.
         let height = (height + self.ankle * (1.0 / libm::cosf(slope.min(1.2)) - 1.0)) * self.weight;
         // A cross-fade between two planted poses swings the foot through the floor on the way.
-        let sunk = self
-            .sole
-            .iter()
-            .map(|&(place, rest)| rest - body.position(place).y)
-            .fold(0.0, f32::max);
+        let sunk = (-clearance).max(0.0);
         let target =
             ankle + Vec3::Y * sunk * self.weight + self.slip * self.weight + Vec3::Y * height;
         let rotation = Transform::from_matrix(body.matrix(self.limb.places[2])).rotation;
@@ -259,22 +279,26 @@ impl Leg {
         let drop_for = |foot: Vec3| {
             (longest * longest - (foot - hip).with_y(0.0).length_squared()).max(0.0).sqrt()
         };
-        height.min(
-            (target.y + drop_for(target) - hip.y).max(height - step.footing.hold * self.length),
-        )
+        let lowest = height - step.footing.hold * self.length;
+        (height, (target.y + drop_for(target) - hip.y).max(lowest).min(height))
     }
 
-    /// Keeps a planted foot where it landed, and lets a lifted one catch up with the clip.
-    fn hold(&mut self, foot: Vec3, planted: bool, step: &Step) {
+    /// Keeps a planted foot where it landed, rolling from heel to toe, and lets a lifted one catch up
+    /// with the clip.
+    fn hold(&mut self, body: &Body<'_>, lowest: Place, down: bool, step: &Step) {
         let farthest = step.footing.hold * self.length;
-        self.slip = match self.held {
-            _ if step.fresh => Vec3::ZERO,
-            Some(held) if planted => {
-                (step.to_model.transform_point(held) - foot).with_y(0.0).clamp_length_max(farthest)
-            }
-            _ => self.slip.move_towards(Vec3::ZERO, farthest * step.pace),
+        let held =
+            (step.to_model.transform_point(self.pivot.1) - body.position(self.pivot.0)).with_y(0.0);
+        let slow = held.distance(self.slip) <= SWING_SPEED * self.length * step.seconds;
+        self.planted = down && (self.planted || slow || step.fresh);
+        self.slip = if step.fresh {
+            Vec3::ZERO
+        } else if self.planted {
+            held.clamp_length_max(farthest)
+        } else {
+            self.slip.move_towards(Vec3::ZERO, farthest * step.pace)
         };
-        self.held = planted.then(|| step.to_world.transform_point(foot + self.slip));
+        self.pivot = (lowest, step.to_world.transform_point(body.position(lowest) + self.slip));
     }
 
     /// Follows the ground at a bounded speed, so that the edge of a stair is no pop. Returns its height.
@@ -286,7 +310,9 @@ impl Leg {
     ) -> f32 {
         let reach = step.footing.step * self.length;
         if let Some(ground) = found {
-            let (old, new) = (height_of(&self.ground), height_of(&ground));
+            // Ground that stayed in the world, or went along with the character, has not jumped.
+            let (stayed, new) = (height_of(&self.ground), height_of(&ground));
+            let old = new.min(stayed.max(self.height)).max(stayed.min(self.height));
             let most = if self.weight == 0.0 { f32::MAX } else { reach * step.pace };
             let lag = (old - new).signum() * ((old - new).abs() - most).max(0.0);
             let normal = self
@@ -297,9 +323,10 @@ impl Leg {
                 point: ground.point + step.to_world.transform_vector(Vec3::Y * lag),
                 normal,
             };
+            self.height = height_of(&self.ground).clamp(-reach, reach);
         }
         self.weight =
             (self.weight + if found.is_some() { step.pace } else { -step.pace }).clamp(0.0, 1.0);
-        height_of(&self.ground).clamp(-reach, reach)
+        self.height
     }
 }

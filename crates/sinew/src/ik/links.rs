@@ -111,6 +111,13 @@ impl Links {
         })
     }
 
+    /// Brings every joint within its limit, for solvers that may leave some unturned.
+    pub fn clamp(&self, body: &mut Body<'_>) {
+        for link in self.links.iter().filter(|link| link.is_limited()) {
+            body.set_rotation(link.place, link.clamp(body.rotation(link.place)));
+        }
+    }
+
     pub fn set_limit(&mut self, joint: JointId, limit: Limit) -> Result<()> {
         let index = self.index_of(joint)?;
         self.links[index].limit = limit.check()?;

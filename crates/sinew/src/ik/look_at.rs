@@ -25,7 +25,9 @@ pub struct LookAt {
 /// A gaze this near, in radians, has arrived.
 const TOLERANCE: f32 = 2e-3;
 /// A point further round than this, in radians, is being let go of.
-const BEHIND: f32 = PI * 0.75;
+const BEHIND: f32 = PI * 0.67;
+/// And from here on it is ignored: nearer half a turn, the way round to it is anyone's guess.
+const LOST: f32 = PI * 0.86;
 
 impl LookAt {
     /// The joints from `root` to `head`, which may be the same, in equal shares. `forward` is where the
@@ -79,12 +81,16 @@ impl LookAt {
         goal.check()?;
         let limited = self.links.links.iter().any(Link::is_limited);
         let hold = if limited {
-            ((PI - self.miss(body, goal)) / (PI - BEHIND)).clamp(0.0, 1.0)
+            ((LOST - self.miss(body, goal)) / (LOST - BEHIND)).clamp(0.0, 1.0)
         } else {
             1.0
         };
         let weight = goal.weight * hold * hold * (3.0 - 2.0 * hold);
         body.remember(&self.links.places, weight);
+        if limited {
+            self.links.clamp(body);
+            body.refresh_all(&self.links.places);
+        }
         // Further passes hand on what limits have held back.
         (0..if limited { 4 } else { 1 }).for_each(|_| self.spread(body, goal));
         self.links.finish(body, weight);

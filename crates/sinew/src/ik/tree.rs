@@ -75,9 +75,15 @@ impl Tree {
     /// # Errors
     /// The joint is on no branch, or the limit's numbers are out of range.
     pub fn with_limit(mut self, joint: JointId, limit: Limit) -> Result<Self> {
+        let skeleton = self.skeleton().clone();
+        skeleton.check_joint(joint)?;
         let branches = Arc::make_mut(&mut self.shared).branches.iter_mut();
         let mut holders = branches.filter(|branch| branch.links.index_of(joint).is_ok()).peekable();
-        ensure!(holders.peek().is_some(), "joint {} is on no branch of the tree", joint.index());
+        ensure!(
+            holders.peek().is_some(),
+            "joint {:?} is on no branch of the tree",
+            skeleton.name(joint)
+        );
         holders.try_for_each(|branch| branch.links.set_limit(joint, limit)).map(|()| self)
     }
 
@@ -94,7 +100,7 @@ impl Tree {
     }
 
     /// Brings each tip to its goal, in the order of the tips. The outcome is that of the tip that is
-    /// left farthest off. A goal's weight moves its target towards where the tip was animated.
+    /// left farthest off. A goal's weight moves its target and its pole from where the branch was animated.
     ///
     /// # Errors
     /// The number of goals is wrong, one is not finite, or the pose is of another skeleton. The pose
@@ -111,16 +117,21 @@ impl Tree {
         let Shared { branches, places, subtree } = &*self.shared;
         // The strongest goal's weight blends the whole solution in; the others' are relative to it.
         let weight = goals.iter().map(|goal| goal.weight).fold(0.0, f32::max);
-        let mut targets = std::mem::take(&mut body.scratch.targets);
-        targets.clear();
-        targets.extend(branches.iter().zip(goals).map(|(branch, goal)| {
-            let animated = branch.tip(body);
-            animated
-                + (goal.position - animated) * if weight > 0.0 { goal.weight / weight } else { 0.0 }
+        let mut points = std::mem::take(&mut body.scratch.targets);
+        let share = |goal: &Goal| if weight > 0.0 { goal.weight / weight } else { 0.0 };
+        let each = || branches.iter().zip(goals);
+        points.clear();
+        points
+            .extend(each().map(|(branch, goal)| branch.tip(body).lerp(goal.position, share(goal))));
+        points.extend(each().map(|(branch, goal)| {
+            branch.middle(body).lerp(goal.pole.unwrap_or_default(), share(goal))
         }));
         body.remember(places, weight);
-        self.iterate(body, goals, &targets);
-        body.scratch.targets = targets;
+        branches.iter().for_each(|branch| branch.links.clamp(body));
+        body.refresh_all(places);
+        let (targets, poles) = points.split_at(goals.len());
+        self.iterate(body, goals, targets, poles);
+        body.scratch.targets = points;
         branches.iter().zip(goals).for_each(|(branch, goal)| branch.orient(body, goal, weight));
         body.weaken(places, weight);
         body.refresh_all(subtree);
@@ -146,17 +157,19 @@ impl Tree {
         self.effort.tolerance * bones.sum::<f32>()
     }
 
-    fn iterate(&self, body: &mut Body<'_>, goals: &[Goal], targets: &[Vec3]) {
+    fn iterate(&self, body: &mut Body<'_>, goals: &[Goal], targets: &[Vec3], poles: &[Vec3]) {
         let branches = &self.shared.branches;
         for round in 0..=self.effort.iterations {
             let shared = branches.iter().flat_map(|branch| &branch.links.links[..branch.own]);
             shared
                 .filter(|link| round > 0 && !link.is_fixed())
                 .for_each(|link| self.serve(link, body, targets));
-            for ((branch, goal), &position) in branches.iter().zip(goals).zip(targets) {
+            for (((branch, goal), &position), &pole) in
+                branches.iter().zip(goals).zip(targets).zip(poles)
+            {
                 // The rounds are many, so each does little by itself.
                 let effort = Effort { iterations: self.effort.iterations.min(4), ..self.effort };
-                let pole = goal.pole.filter(|_| goal.weight > 0.0);
+                let pole = goal.pole.and(Some(pole));
                 chain::reach(
                     &branch.links.links[branch.own..],
                     body,
@@ -195,6 +208,12 @@ impl Tree {
 impl Branch {
     fn tip(&self, body: &Body<'_>) -> Vec3 {
         body.position(self.links.tip().place)
+    }
+
+    /// The mean of the branch's own joints: a pole here keeps it bent as it is.
+    fn middle(&self, body: &Body<'_>) -> Vec3 {
+        let own = &self.links.places[self.own..];
+        own.iter().map(|&place| body.position(place)).sum::<Vec3>() / own.len() as f32
     }
 
     fn orient(&self, body: &mut Body<'_>, goal: &Goal, strongest: f32) {

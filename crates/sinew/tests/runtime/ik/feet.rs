@@ -136,3 +136,29 @@ fn a_foot_that_a_blend_has_pushed_through_the_floor_stands_on_it() {
     assert_close(left.y, 0.1, 1e-3);
     assert_close(pelvis.y, 0.93, 1e-5);
 }
+
+#[test]
+fn a_jump_or_a_rising_lift_does_not_pull_the_body_down() {
+    for airborne in [true, false] {
+        let mut walker = Walker::new();
+        for frame in 0..12 {
+            let height = frame as f32 * 5.0 / 60.0;
+            walker.feet.set_airborne(airborne && frame > 0);
+            let ([pelvis, ..], _) = walker.frame(Vec3::Y * height, level(|_| height));
+            assert_close(pelvis.y - height, 1.0, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_foot_that_skims_the_ground_is_planted_only_once_it_stops() {
+    let mut walker = Walker::new();
+    for (forward, up, planted) in
+        [(0.0, 0.2, false), (0.05, 0.0, false), (0.1, 0.0, false), (0.1, 0.0, true)]
+    {
+        walker.pose.set_translation(walker.joints[0], Vec3::new(0.0, 1.0 + up, forward));
+        let ([_, left, _], _) = walker.frame(Vec3::ZERO, level(|_| 0.0));
+        assert_eq!(walker.feet.is_planted(0), planted);
+        assert_close(left.z, forward, 1e-4);
+    }
+}

@@ -110,6 +110,22 @@ fn two_hands_share_a_spine_which_bends_only_when_it_must() {
         assert!(farthest(&solved.points[1..], &targets.map(Vec3::from)) < 1e-3);
         assert_eq!(solved.points[0].distance(Vec3::Y * 0.6) > 0.05, leans);
     }
+    let goals = [Goal::at([0.3, 0.6, 0.3].into()), Goal::at([-0.2, 0.8, 0.2].into())];
+    let mut bowed = Rig { pose: rig.pose.clone(), joints: rig.joints.clone() };
+    bowed.pose.set_rotation(chest, rx(20.0));
+    let stiff = tree.clone().with_limit(chest, Limit::ball(0.01, -0.01, 0.01)).unwrap();
+    assert!(
+        bowed.solve(&stiff, &goals).pose.joint(chest).rotation.to_scaled_axis().length() < 0.015
+    );
+
+    let elbow = skeleton.parent(hands[1]).unwrap();
+    bowed.pose.set_rotation(elbow, ry(60.0));
+    let [off, faint] = [0.0, 1e-3].map(|weight| {
+        let goal = goals[1].pole(Vec3::Y * 3.0).weight(weight);
+        bowed.solve(&tree, &[goals[0], goal]).model.joint(elbow).translation()
+    });
+    assert_near(faint, off, 0.01);
+
     let torn = rig.solve(&tree, &[5.0, -5.0].map(|x| Goal::at(Vec3::new(x, 0.6, 0.0))));
     assert_close(torn.outcome.distance, 4.4, 0.05);
     assert_refused(Tree::new(&skeleton, hips, &[chest, hands[0]]), "on the way to another");
@@ -135,6 +151,11 @@ fn a_gaze_is_spread_over_the_chain_and_stops_at_its_limits() {
         .iter()
         .try_fold(free, |gaze, &joint| gaze.with_limit(joint, Limit::ball(0.3, -0.2, 0.2)))
         .unwrap();
+    let mut nodding = Rig::straight(&[0.2, 0.2], Vec3::Y);
+    nodding.pose.set_rotation(rig.joints[1], rx(40.0));
+    let idle = stiff.clone().with_share(rig.joints[1], 0.0).unwrap();
+    let neck = nodding.solve(&idle, &[Goal::at(Vec3::Z * 5.0)]).pose.joint(rig.joints[1]);
+    assert_close(neck.rotation.to_scaled_axis().length(), 0.3, 1e-3);
     let stiff = stiff.with_limit(rig.tip(), Limit::cone(1.0)).unwrap();
     assert_near(yaws(&stiff, 120.0), [0.2, 0.2, 1.0].map(f32::to_degrees), 0.01);
     assert!(
