@@ -68,20 +68,35 @@ struct Leg {
     length: f32,
     /// The ankle's height at rest.
     ankle: f32,
-    /// The ankle and the joints below it, each with its height at rest.
-    sole: Arc<[(Place, f32)]>,
+    /// The ankle and the joints below it.
+    sole: Box<[SoleJoint]>,
     /// How much of the ground's height and slope is used.
     weight: f32,
     /// The ground that is followed, in the world.
     ground: Ground,
     /// That ground's height in model space.
     height: f32,
-    /// The joint of the sole that was lowest, and where it was put, in the world.
-    pivot: (Place, Vec3),
     planted: bool,
     /// From where the clip has the foot to where it is put, along the floor.
     slip: Vec3,
     goal: Goal,
+}
+
+#[derive(Clone, Debug)]
+struct SoleJoint {
+    place: Place,
+    /// Its height at rest.
+    rest: f32,
+    /// How far above that it was in the last frame.
+    last_lift: f32,
+    /// Where it was put then, in the world, before the ground's height.
+    last_point: Vec3,
+}
+
+impl SoleJoint {
+    fn lift(&self, body: &Body<'_>) -> f32 {
+        body.position(self.place).y - self.rest
+    }
 }
 
 impl Feet {
@@ -112,13 +127,15 @@ impl Feet {
             let (ankle, ground) =
                 (at_rest[at_rest.len() - 1].y, Ground { point: Vec3::ZERO, normal: Vec3::Y });
             let below = Place::subtree(skeleton, limb.links.tip().joint);
-            let joints = skeleton.joints().map(|joint| {
-                (Place::of(skeleton, joint), skeleton.rest_in_model(joint).translation().y)
+            let joints = skeleton.joints().map(|joint| SoleJoint {
+                place: Place::of(skeleton, joint),
+                rest: skeleton.rest_in_model(joint).translation().y,
+                last_lift: 0.0,
+                last_point: Vec3::ZERO,
             });
-            let sole = joints.filter(|(place, _)| below.contains(place)).collect();
+            let sole = joints.filter(|joint| below.contains(&joint.place)).collect();
             Ok(Leg {
                 sole,
-                pivot: (limb.places[2], Vec3::ZERO),
                 limb,
                 length,
                 ankle,
@@ -246,12 +263,10 @@ impl Leg {
         mut query: impl FnMut(Vec3) -> Option<Ground>,
     ) -> (f32, f32) {
         let [hip, knee, ankle] = self.limb.places.map(|place| body.position(place));
-        let lifts = self.sole.iter().map(|&(place, rest)| (place, body.position(place).y - rest));
-        let (lowest, clearance) =
-            lifts.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((self.pivot.0, 0.0));
+        let clearance = self.sole.iter().map(|joint| joint.lift(body)).fold(f32::MAX, f32::min);
         let (lift, reach) = (clearance / self.length, step.footing.step * self.length);
         let down = lift <= step.footing.contact && (self.weight > 0.0 || step.fresh);
-        self.hold(body, lowest, down, step);
+        self.hold(body, down, step);
 
         let above = step.to_world.transform_point((ankle + self.slip).with_y(reach));
         let height_of = |ground: &Ground| step.to_model.transform_point(ground.point).y;
@@ -285,10 +300,15 @@ impl Leg {
 
     /// Keeps a planted foot where it landed, rolling from heel to toe, and lets a lifted one catch up
     /// with the clip.
-    fn hold(&mut self, body: &Body<'_>, lowest: Place, down: bool, step: &Step) {
+    fn hold(&mut self, body: &Body<'_>, down: bool, step: &Step) {
         let farthest = step.footing.hold * self.length;
-        let held =
-            (step.to_model.transform_point(self.pivot.1) - body.position(self.pivot.0)).with_y(0.0);
+        // The foot turns on the joint that was low both then and now.
+        let highest = |joint: &SoleJoint| joint.last_lift.max(joint.lift(body));
+        let pivot = self.sole.iter().min_by(|a, b| highest(a).total_cmp(&highest(b)));
+        let held = pivot.map_or(Vec3::ZERO, |pivot| {
+            (step.to_model.transform_point(pivot.last_point) - body.position(pivot.place))
+                .with_y(0.0)
+        });
         let slow = held.distance(self.slip) <= SWING_SPEED * self.length * step.seconds;
         self.planted = down && (self.planted || slow || step.fresh);
         self.slip = if step.fresh {
@@ -298,7 +318,11 @@ impl Leg {
         } else {
             self.slip.move_towards(Vec3::ZERO, farthest * step.pace)
         };
-        self.pivot = (lowest, step.to_world.transform_point(body.position(lowest) + self.slip));
+        for joint in &mut self.sole {
+            joint.last_lift = joint.lift(body);
+            joint.last_point =
+                step.to_world.transform_point(body.position(joint.place) + self.slip);
+        }
     }
 
     /// Follows the ground at a bounded speed, so that the edge of a stair is no pop. Returns its height.

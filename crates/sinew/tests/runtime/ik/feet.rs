@@ -5,6 +5,9 @@ use sinew::{JointId, Skeleton, Transform};
 
 use crate::fixtures::*;
 
+/// From an ankle to its toe, which is on the floor.
+const TOE: Vec3 = Vec3::new(0.0, -0.1, 0.2);
+
 /// Hips 1 m up, slightly bent legs 0.2 m to each side, and ankles 0.1 m above the floor.
 struct Walker {
     pose: Pose,
@@ -23,7 +26,9 @@ impl Walker {
         let legs = [0.2, -0.2].map(|x| {
             let hip = add(Some(pelvis), [x, 0.0, 0.0]);
             let knee = add(Some(hip), [0.0, -0.45, 0.1]);
-            [hip, knee, add(Some(knee), [0.0, -0.45, -0.1])]
+            let ankle = add(Some(knee), [0.0, -0.45, -0.1]);
+            add(Some(ankle), TOE.into());
+            [hip, knee, ankle]
         });
         let skeleton = builder.build().unwrap();
         let limbs =
@@ -160,5 +165,19 @@ fn a_foot_that_skims_the_ground_is_planted_only_once_it_stops() {
         let ([_, left, _], _) = walker.frame(Vec3::ZERO, level(|_| 0.0));
         assert_eq!(walker.feet.is_planted(0), planted);
         assert_close(left.z, forward, 1e-4);
+    }
+}
+
+#[test]
+fn a_foot_whose_heel_rises_is_held_by_its_toe() {
+    let mut walker = Walker::new();
+    for frame in 0..=20 {
+        // The clip rolls the foot over a toe that stays put, while the character drifts.
+        let roll = rx(frame as f32 * 2.0);
+        walker.pose.set_rotation(walker.joints[1], roll);
+        walker.pose.set_translation(walker.joints[0], Vec3::Y + TOE - roll * TOE);
+        let ([_, ankle, _], _) = walker.frame(Vec3::Z * frame as f32 * 0.004, level(|_| 0.0));
+        assert_near(ankle + roll * TOE, [0.2, 0.0, 0.2], 1e-3);
+        assert!(walker.feet.is_planted(0));
     }
 }
