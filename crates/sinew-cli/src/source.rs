@@ -92,11 +92,11 @@ impl Source {
             Influences::Eight => MaxInfluences::Eight,
         };
         let options = Options::default()
-            .scale(self.scale.unwrap_or(1.0))
             .tolerance(self.tolerance.unwrap_or(ClipBuilder::TOLERANCE))
             .influences(influences)
             .trim(self.trim)
             .palette(self.palette.into());
+        let options = self.scale.into_iter().fold(options, Options::scale);
         let options = self.level.into_iter().fold(options, Options::level);
         let options = self
             .clip_level

@@ -7,7 +7,7 @@ use sinew::{Asset, Clip};
 use crate::companion::{Companions, read_file};
 use crate::error::{Fault, fault};
 use crate::format::Format;
-use crate::{Error, Options, fbx, gltf, levels, pipeline};
+use crate::{Error, Options, assimp, bvh, collada, fbx, gltf, levels, obj, pipeline, text};
 
 /// A converted asset, and what was dropped or changed on the way.
 #[derive(Clone, Debug)]
@@ -81,12 +81,16 @@ fn run(
 ) -> Result<(Asset, Vec<String>), Fault> {
     progress(Progress { stage: "reading", item: "", done: 0, total: 1 });
     let bytes = read_file(path)?;
+    let companions = Companions::of(path);
+    let mut convert = |scene| pipeline::run(scene, options, progress);
     let (asset, mut warnings) = match Format::of(path, &bytes)? {
         Format::Sinew => (reopen(&bytes, options)?, Vec::new()),
-        Format::Fbx => pipeline::run(fbx::read(&bytes, &Companions::of(path))?, options, progress)?,
-        Format::Gltf => {
-            pipeline::run(gltf::read(&bytes, &Companions::of(path))?, options, progress)?
-        }
+        Format::Fbx => convert(fbx::read(&bytes, &companions)?)?,
+        Format::Gltf => convert(gltf::read(&bytes, &companions)?)?,
+        Format::Collada => convert(collada::read(&text::decode(&bytes)?, &companions)?)?,
+        Format::Bvh => convert(bvh::read(&text::decode(&bytes)?, &companions)?)?,
+        Format::Obj => convert(obj::read(&text::decode(&bytes)?, &companions)?)?,
+        Format::Assimp => convert(assimp::read(path, options)?)?,
     };
     Ok((levels::bake(asset, options, &mut warnings, progress)?, warnings))
 }
@@ -94,8 +98,12 @@ fn run(
 /// A `.sinew` file is converted already, so only the choice of clips and levels applies to it.
 fn reopen(bytes: &[u8], options: &Options) -> Result<Asset, Fault> {
     let (mut asset, plain) = (Asset::from_bytes(bytes)?, Options::default());
-    if (options.scale, options.tolerance, options.influences, options.trim)
-        != (plain.scale, plain.tolerance, plain.influences, plain.trim)
+    if (
+        options.scale.filter(|&scale| scale != 1.0),
+        options.tolerance,
+        options.influences,
+        options.trim,
+    ) != (plain.scale, plain.tolerance, plain.influences, plain.trim)
     {
         return Err(fault!(
             "scale, tolerance, influences and trimming cannot change in a .sinew file; convert its source again"

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::assimp;
 use crate::error::{Fault, fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +10,11 @@ pub(crate) enum Format {
     Sinew,
     Fbx,
     Gltf,
+    Collada,
+    Bvh,
+    Obj,
+    /// One that the `assimp` program reads for us.
+    Assimp,
 }
 
 impl Format {
@@ -16,22 +22,36 @@ impl Format {
     pub fn of(path: &Path, bytes: &[u8]) -> Result<Self, Fault> {
         let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
         let starts = |signature: &[u8]| text.starts_with(signature);
-        Ok(match extension(path).as_str() {
-            _ if text.is_empty() => return Err(fault!("the file is empty")),
-            _ if starts(b"version https://git-lfs") => {
+        let opening = &text[..text.len().min(1024)];
+        Ok(match () {
+            () if text.is_empty() => return Err(fault!("the file is empty")),
+            () if starts(b"version https://git-lfs") => {
                 return Err(fault!("this is a Git LFS pointer, not the model; run `git lfs pull`"));
             }
-            _ if starts(b"SINEW") => Self::Sinew,
-            _ if starts(b"Kaydara FBX Binary") || starts(b"; FBX") => Self::Fbx,
-            _ if starts(b"glTF") => Self::Gltf,
+            () if starts(b"SINEW") => Self::Sinew,
+            () if starts(b"Kaydara FBX Binary") || starts(b"; FBX") => Self::Fbx,
+            () if starts(b"glTF") => Self::Gltf,
+            () if starts(b"<") && opening.windows(8).any(|tag| tag == b"<COLLADA") => Self::Collada,
+            () if starts(b"HIERARCHY") => Self::Bvh,
+            () => Self::by_extension(path).ok_or_else(|| {
+                fault!(
+                    "this is not a format that Sinew reads: .fbx, .gltf, .glb, .vrm, .dae, .bvh, \
+                     .obj, .bbmod, .sinew, or one of Assimp's"
+                )
+            })?,
+        })
+    }
+
+    pub fn by_extension(path: &Path) -> Option<Self> {
+        Some(match extension(path).as_str() {
             "sinew" => Self::Sinew,
             "fbx" => Self::Fbx,
             "gltf" | "glb" | "vrm" | "vrma" => Self::Gltf,
-            _ => {
-                return Err(fault!(
-                    "this is not a format that Sinew reads: .fbx, .gltf, .glb, .vrm or .sinew"
-                ));
-            }
+            "dae" => Self::Collada,
+            "bvh" => Self::Bvh,
+            "obj" => Self::Obj,
+            other if assimp::EXTENSIONS.contains(&other) => Self::Assimp,
+            _ => return None,
         })
     }
 }

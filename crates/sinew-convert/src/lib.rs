@@ -9,6 +9,9 @@
 //! # Ok::<(), sinew_convert::Error>(())
 //! ```
 
+mod assimp;
+mod bvh;
+mod collada;
 mod companion;
 mod conversion;
 mod error;
@@ -17,10 +20,12 @@ mod format;
 mod glb;
 mod gltf;
 mod levels;
+mod obj;
 mod options;
 mod output;
 mod pipeline;
 mod scene;
+mod text;
 
 pub use conversion::{Conversion, Progress, convert, convert_with_progress};
 pub use error::Error;

@@ -1,5 +1,8 @@
 //! How to convert.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use sinew::Skinning;
 use sinew::clip::{ClipBuilder, Level};
 
@@ -18,7 +21,7 @@ pub enum MaxInfluences {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
-    pub(crate) scale: f32,
+    pub(crate) scale: Option<f32>,
     pub(crate) tolerance: f32,
     pub(crate) influences: MaxInfluences,
     pub(crate) trim: bool,
@@ -27,12 +30,14 @@ pub struct Options {
     pub(crate) level: Option<Level>,
     pub(crate) clip_levels: Vec<(String, Level)>,
     pub(crate) palette: Skinning,
+    pub(crate) assimp: PathBuf,
+    pub(crate) assimp_time_limit: Duration,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            scale: 1.0,
+            scale: None,
             tolerance: ClipBuilder::TOLERANCE,
             influences: MaxInfluences::default(),
             trim: false,
@@ -41,6 +46,8 @@ impl Default for Options {
             level: None,
             clip_levels: Vec::new(),
             palette: Skinning::Linear,
+            assimp: "assimp".into(),
+            assimp_time_limit: Duration::from_secs(120),
         }
     }
 }
@@ -48,7 +55,7 @@ impl Default for Options {
 impl Options {
     /// Multiplies the model's size, after the file's own units. Above 0; 1 by default.
     pub fn scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
+        Self { scale: Some(scale), ..self }
     }
 
     /// Sets the clips' [tolerance](ClipBuilder::tolerance), in metres. 0.1 mm by default.
@@ -86,6 +93,17 @@ impl Options {
     /// Sets the format of level-2 palettes. Matrices by default.
     pub fn palette(self, palette: Skinning) -> Self {
         Self { palette, ..self }
+    }
+
+    /// Sets the program that reads the formats which Sinew does not. By default it is `assimp`, on the
+    /// search path.
+    pub fn assimp(self, program: impl Into<PathBuf>) -> Self {
+        Self { assimp: program.into(), ..self }
+    }
+
+    /// Sets how long that program may take for one file. Two minutes by default.
+    pub fn assimp_time_limit(self, limit: Duration) -> Self {
+        Self { assimp_time_limit: limit, ..self }
     }
 
     /// Keeps this clip, by name or else by index, and any others named so. By default all are kept.

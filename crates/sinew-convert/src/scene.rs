@@ -12,6 +12,8 @@ use sinew::mesh::{Geometry, Material, Morph, MorphTarget, Texture};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scene {
     pub space: Space,
+    /// Whether this is a figure in units that the file does not state, so that its size may be far off.
+    pub unit_unknown: bool,
     /// In any order.
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,

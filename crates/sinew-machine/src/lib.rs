@@ -13,6 +13,7 @@ mod check;
 mod codegen;
 mod diagnostic;
 mod draft;
+mod encoding;
 mod expression;
 mod graph;
 mod origin;
@@ -24,5 +25,7 @@ mod value;
 
 pub use codegen::{Language, generate};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+#[doc(hidden)] // for sinew-convert, whose text formats are saved in the same ways
+pub use encoding::decode as decode_text;
 pub use graph::{to_dot, to_svg};
 pub use source::{Source, load, load_text};

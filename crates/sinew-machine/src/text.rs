@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use crate::encoding::decode;
 
 const LARGEST_FILE: u64 = 64 << 20;
 
@@ -32,10 +32,7 @@ impl File {
         if bytes.len() as u64 > LARGEST_FILE {
             return Err(format!("{} is over {} MiB", path.display(), LARGEST_FILE >> 20));
         }
-        let (text, ..) = encoding_of(&bytes).decode(&bytes);
-        if text.contains('\0') {
-            return Err(format!("{} is not a text file", path.display()));
-        }
+        let text = decode(&bytes).ok_or(format!("{} is not a text file", path.display()))?;
         Ok(Self::new(path, &text))
     }
 
@@ -62,24 +59,6 @@ impl fmt::Debug for File {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.fmt(formatter)
     }
-}
-
-/// The encoding to use unless there is a byte order mark.
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => declared_encoding(bytes).unwrap_or(WINDOWS_1252),
-    }
-}
-
-/// What an XML declaration names, unless that is Unicode, which the bytes are known not to be.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
-    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
-    let encoding = Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes())?;
-    (encoding.output_encoding() != encoding_rs::UTF_8).then_some(encoding)
 }
 
 /// Some bytes of a file.

@@ -31,8 +31,11 @@ pub(crate) fn run(
     hierarchy::put_parents_first(&mut scene)?;
     make_names_unique(&mut scene.morphs);
     let parts = take_parts(&mut scene)?;
-    let into_joints = space::convert(&mut scene, options.scale)?;
+    let into_joints = space::convert(&mut scene, options.scale.unwrap_or(1.0))?;
     let skeleton = hierarchy::skeleton(&scene.nodes)?;
+    if scene.unit_unknown && options.scale.is_none() {
+        scene.warnings.extend(space::hint_at_scale(&skeleton));
+    }
     let model = build_model(&mut scene, parts, &into_joints, &skeleton, options, progress)?;
     let clips = takes::to_clips(&mut scene, &skeleton, &Extent::of(&model)?, options, progress)?;
     Ok((model.to_builder().clips(clips).build()?, scene.warnings))

@@ -3,10 +3,10 @@
 //! Every node's own axes are turned to ours, so no root is left with a quarter turn. Units and other
 //! constant uniform scale move out of the nodes and into the translations and meshes below them.
 
-use sinew::Transform;
 use sinew::curve::{Channel, Value};
 use sinew::glam::{Mat3, Quat, Vec3};
 use sinew::math::Mat3x4;
+use sinew::{Skeleton, Transform};
 
 use crate::error::{Fault, fault};
 use crate::scene::{Scene, Track};
@@ -42,6 +42,21 @@ pub(super) fn convert(scene: &mut Scene, scale: f32) -> Result<Vec<Mat3x4>, Faul
             .map_err(|error| fault!("the motion of {:?}: {error}", node.name))?;
     }
     Ok(changes.iter().map(|change| Mat3x4::new(axes * change.total(), Vec3::ZERO)).collect())
+}
+
+/// Advice for a figure whose numbers are kept as they are, unless they can be metres.
+pub(super) fn hint_at_scale(skeleton: &Skeleton) -> Option<String> {
+    const PERSON: f32 = 1.75;
+    let places = skeleton.joints().map(|joint| skeleton.rest_in_model(joint).translation());
+    let (min, max) = (places.clone().reduce(Vec3::min)?, places.reduce(Vec3::max)?);
+    let length = (max - min).max_element();
+    (length > 0.0 && !(0.3..4.0).contains(&length)).then(|| {
+        format!(
+            "the file states no unit, so its figure is taken to be {length:.1} m long; \
+             --scale {:.4} would make it a person of {PERSON} m",
+            PERSON / length
+        )
+    })
 }
 
 /// What happens to one node.
