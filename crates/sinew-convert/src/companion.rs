@@ -1,4 +1,4 @@
-//! Files that a model refers to: buffers and textures.
+//! Files that a model refers to: buffers, material libraries and textures.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -39,15 +39,32 @@ pub(crate) fn image_type(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
+/// The last part of a path with either slash.
+pub(crate) fn file_name(reference: &str) -> &str {
+    reference.rsplit(['/', '\\']).next().unwrap_or(reference)
+}
+
 /// Finds the files that one model refers to.
 pub(crate) struct Companions {
     folder: PathBuf,
+    stem: String,
 }
 
 impl Companions {
     pub fn of(model: &Path) -> Self {
         let folder = model.parent().filter(|folder| !folder.as_os_str().is_empty());
-        Self { folder: folder.unwrap_or(Path::new(".")).to_owned() }
+        let stem = model.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Self { folder: folder.unwrap_or(Path::new(".")).to_owned(), stem }
+    }
+
+    /// The model's own file name, without its extension.
+    pub fn stem(&self) -> &str {
+        &self.stem
+    }
+
+    /// Whether there is a file at this relative path.
+    pub fn has(&self, reference: &str) -> bool {
+        self.follow(reference).is_some()
     }
 
     /// Reads a data file, which must be in the model's folder or below it: any bytes pass for
@@ -56,10 +73,7 @@ impl Companions {
         let path = self.follow(reference).ok_or_else(|| {
             fault!("its data file {reference:?} is missing; put it beside the model")
         })?;
-        let inside = |path: &Path| {
-            Some(path.canonicalize().ok()?.starts_with(self.folder.canonicalize().ok()?))
-        };
-        if inside(&path) != Some(true) {
+        if !self.admits(&path, &[]) {
             return Err(fault!(
                 "its data file {reference:?} is outside the model's folder; move it there"
             ));
@@ -67,10 +81,20 @@ impl Companions {
         read_file(&path).map_err(|fault| fault!("its data file {reference:?}: {fault}"))
     }
 
+    /// Reads an OBJ's material library.
+    pub fn library(&self, reference: &str) -> Result<Vec<u8>, Fault> {
+        let path =
+            self.follow(reference).ok_or_else(|| fault!("is missing; put it beside the model"))?;
+        if !self.admits(&path, &["mtl"]) {
+            return Err(fault!("is outside the model's folder and not an .mtl; move it there"));
+        }
+        read_file(&path)
+    }
+
     /// Reads an image: at its relative path, or by its file name beside the model or in a folder
     /// named `textures`, since exporters often write a path on the author's machine.
     pub fn texture(&self, reference: &str) -> Result<Texture, Fault> {
-        let name = reference.rsplit(['/', '\\']).next().unwrap_or(reference);
+        let name = file_name(reference);
         let places = [reference, name, &format!("textures/{name}"), &format!("../textures/{name}")];
         let path = places
             .into_iter()
@@ -78,11 +102,22 @@ impl Companions {
             .ok_or_else(|| fault!("texture {reference:?} is missing; put it beside the model"))?;
         let bytes = read_file(&path).map_err(|fault| fault!("texture {reference:?}: {fault}"))?;
         match image_type(&bytes) {
-            Some(_) => Ok(Texture::new(name, bytes)),
-            None => {
-                Err(fault!("texture {reference:?} is not a known kind of image; save it as PNG"))
+            // Much that is no image passes for TGA.
+            Some(kind) if kind != "image/x-tga" || self.admits(&path, &["tga"]) => {
+                Ok(Texture::new(name, bytes))
             }
+            _ => Err(fault!("texture {reference:?} is not a known kind of image; save it as PNG")),
         }
+    }
+
+    /// Whether a file, with links followed, is in or below the model's folder, or else has one of
+    /// the `extensions`.
+    fn admits(&self, path: &Path, extensions: &[&str]) -> bool {
+        let (Ok(path), Ok(folder)) = (path.canonicalize(), self.folder.canonicalize()) else {
+            return false;
+        };
+        let extension = path.extension().unwrap_or_default();
+        path.starts_with(folder) || extensions.iter().any(|e| extension.eq_ignore_ascii_case(e))
     }
 
     /// The file at a relative path, with either slash and in any case, as on Windows.

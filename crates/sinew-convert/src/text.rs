@@ -11,8 +11,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
     let text = sinew_machine::decode_text(bytes)
         .or_else(|| sinew_machine::decode_text(&bytes[..bytes.len() - padding]))
         .ok_or_else(|| fault!("holds binary data, but its format is text; check its extension"))?;
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    // Control-Z ends a file from DOS.
+    Ok(if text.contains('\r') || text.ends_with('\x1a') {
+        text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
         text
     })
@@ -22,4 +23,17 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
 pub(crate) fn number(word: &str) -> Option<f64> {
     let parsed = word.parse().or_else(|_| word.replacen(',', ".", 1).parse());
     parsed.ok().filter(|number: &f64| number.is_finite())
+}
+
+/// As [`number`], if it fits a 32-bit float.
+pub(crate) fn float(word: &str) -> Option<f32> {
+    number(word).map(|number| number as f32).filter(|number| number.is_finite())
+}
+
+/// A word as a message shows it: in quotes, and cut if it is long.
+pub(crate) fn quoted(word: &str) -> String {
+    match word.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}…", &word[..end]),
+        None => format!("{word:?}"),
+    }
 }

@@ -32,11 +32,10 @@ pub(super) fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
     } else if closing_record(bytes).is_none() {
         return Err(truncated());
     }
-    let memory_limit = bytes.len().saturating_mul(MEMORY_PER_BYTE).saturating_add(MEMORY);
-    let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
+    let memory_limit = allocator(bytes.len()).memory_limit;
     let options = ufbx::LoadOpts {
-        temp_allocator: allocator(),
-        result_allocator: allocator(),
+        temp_allocator: allocator(bytes.len()),
+        result_allocator: allocator(bytes.len()),
         file_format: ufbx::FileFormat::Fbx,
         load_external_files: false,
         node_depth_limit: NODE_DEPTH,
@@ -47,6 +46,12 @@ pub(super) fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
     let file = ufbx::load_memory(bytes, options).map_err(|error| explain(&error, memory_limit))?;
     limits::check("joints", file.nodes.len().saturating_sub(1), limits::JOINTS)?;
     Ok(file)
+}
+
+/// Bounds the parser's memory for a file of `size` bytes.
+pub(crate) fn allocator(size: usize) -> ufbx::AllocatorOpts {
+    let memory_limit = size.saturating_mul(MEMORY_PER_BYTE).saturating_add(MEMORY);
+    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
 }
 
 /// Follows a binary file's top-level records, each of which starts with the offset of its end, to

@@ -1,5 +1,6 @@
 //! Materials and their textures.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use sinew::glam::{DAffine2, DVec2, DVec3, Vec3Swizzles};
@@ -7,27 +8,31 @@ use sinew::mesh::{Alpha, Material, Texture, TextureUse, Tiling};
 use ufbx::{MaterialMap, ShaderType};
 
 use super::numbers::affine;
-use crate::companion::{Companions, image_type};
+use crate::companion::{Companions, file_name, image_type};
 use crate::error::{Fault, fault};
 use crate::scene::Scene;
 
 /// A material as one mesh wears it.
 #[derive(Clone, Copy)]
-pub(super) struct Look {
+pub(crate) struct Look {
     pub material: usize,
     /// For each UV set, how its textures are tiled, turned and shifted. The mesh bakes this in.
     pub placements: [DAffine2; 2],
 }
 
 /// Adds materials and textures to a scene as meshes ask for them, each once.
-pub(super) struct Materials<'a> {
+pub(crate) struct Materials<'a> {
     file: &'a ufbx::Scene,
     companions: &'a Companions,
+    unescape: Unescape,
     /// A material names its UV sets, so meshes that order them differently each get a variant.
     variants: HashMap<u32, Vec<usize>>,
     /// `None` for an image that could not be read.
     images: HashMap<Image, Option<usize>>,
 }
+
+/// Gives a name or a path as the user's file has it.
+type Unescape = fn(&str) -> Cow<'_, str>;
 
 /// What tells images apart: many of a file's textures can show the same one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,11 +52,16 @@ impl Image {
 
 impl<'a> Materials<'a> {
     pub fn new(file: &'a ufbx::Scene, companions: &'a Companions) -> Self {
-        Self { file, companions, variants: HashMap::new(), images: HashMap::new() }
+        Self::escaped(file, companions, |text| text.into())
+    }
+
+    /// For a file whose names and paths were escaped to get them through ufbx.
+    pub fn escaped(file: &'a ufbx::Scene, companions: &'a Companions, unescape: Unescape) -> Self {
+        Self { file, companions, unescape, variants: HashMap::new(), images: HashMap::new() }
     }
 
     pub fn find(&mut self, source: &ufbx::Material, mesh: &ufbx::Mesh, scene: &mut Scene) -> Look {
-        let (name, pbr) = (&*source.element.name, &source.pbr);
+        let (name, pbr) = (&*(self.unescape)(&source.element.name), &source.pbr);
         let mut warnings = Vec::new();
         let (mut placements, mut shown) = ([None; 2], Vec::new());
         let mut slot = |texture: Option<&ufbx::Texture>| {
@@ -96,7 +106,7 @@ impl<'a> Materials<'a> {
 
     fn image(&mut self, texture: &ufbx::Texture, scene: &mut Scene) -> Option<usize> {
         *self.images.entry(Image::of(texture)).or_insert_with(|| {
-            let image = read_image(self.file, texture, self.companions);
+            let image = read_image(self.file, texture, self.companions, self.unescape);
             let image = image.map_err(|fault| scene.warnings.push(fault.to_string())).ok()?;
             scene.textures.push(image);
             Some(scene.textures.len() - 1)
@@ -108,14 +118,15 @@ fn read_image(
     file: &ufbx::Scene,
     texture: &ufbx::Texture,
     companions: &Companions,
+    unescape: Unescape,
 ) -> Result<Texture, Fault> {
     let paths = [&*texture.relative_filename, &*texture.absolute_filename, &*texture.element.name];
-    let path = paths.into_iter().find(|path| !path.is_empty()).unwrap_or_default();
+    let path = &*unescape(paths.into_iter().find(|path| !path.is_empty()).unwrap_or_default());
     // Of several textures that show one embedded image, only one holds it.
     let shared = file.texture_files.get(texture.file_index as usize).map(|file| &*file.content);
     match [&*texture.content].into_iter().chain(shared).find(|bytes| !bytes.is_empty()) {
         Some(bytes) if image_type(bytes).is_some() => {
-            Ok(Texture::new(path.rsplit(['/', '\\']).next().unwrap_or(path), bytes.to_vec()))
+            Ok(Texture::new(file_name(path), bytes.to_vec()))
         }
         Some(_) => Err(fault!("texture {path:?} is not a known kind of image; embed it as PNG")),
         None => companions

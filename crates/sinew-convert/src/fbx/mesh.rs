@@ -43,6 +43,7 @@ pub(super) fn read_all(
                     material: look.map(|look| look.material),
                     geometry: part.geometry(look.map(|look| look.placements).unwrap_or_default()),
                     smooth: true,
+                    made_normals: mesh.generated_normals && part.has_normals(),
                     skin: part.skin(rig, &mut entries)?,
                     targets: part.targets(shapes.of(node), &mut entries)?,
                 });
@@ -89,19 +90,19 @@ fn influences(skin: &ufbx::SkinDeformer, vertex: usize) -> &[ufbx::SkinWeight] {
 }
 
 /// The faces of one instance that share a material and a topology.
-struct Part<'a> {
+pub(crate) struct Part<'a> {
     mesh: &'a ufbx::Mesh,
     /// The node's geometric transform, which children do not inherit. It is baked into the vertices.
     to_node: DAffine3,
     to_node_normals: DMat3,
     topology: Topology,
     /// For each of our vertices, the mesh's corner.
-    corners: Vec<usize>,
+    pub corners: Vec<usize>,
     indices: Vec<u32>,
 }
 
 impl<'a> Part<'a> {
-    fn new(
+    pub fn new(
         node: &ufbx::Node,
         mesh: &'a ufbx::Mesh,
         faces: &[ufbx::Face],
@@ -143,11 +144,13 @@ impl<'a> Part<'a> {
     }
 
     fn normal(&self, corner: usize, offset: DVec3) -> DVec3 {
-        let normal = vector(self.mesh.vertex_normal[corner]).normalize_or_zero() + offset;
+        let ufbx::VertexVec3 { values, indices, .. } = &self.mesh.vertex_normal;
+        let given = at_corner(values, indices, corner).map(vector).unwrap_or_default();
+        let normal = given.normalize_or_zero() + offset;
         (self.to_node_normals * normal).normalize_or_zero()
     }
 
-    fn geometry(&self, placements: [DAffine2; 2]) -> Geometry {
+    pub fn geometry(&self, placements: [DAffine2; 2]) -> Geometry {
         let mesh = self.mesh;
         let mut geometry = Geometry::default();
         geometry.topology = self.topology;
@@ -159,7 +162,8 @@ impl<'a> Part<'a> {
             self.each(self.has_normals(), |corner| floats(self.normal(corner, DVec3::ZERO)));
         for ((uvs, set), placement) in geometry.uvs.iter_mut().zip(&mesh.uv_sets).zip(placements) {
             *uvs = self.each(set.vertex_uv.exists, |corner| {
-                let ufbx::Vec2 { x, y } = set.vertex_uv[corner];
+                let ufbx::VertexVec2 { values, indices, .. } = &set.vertex_uv;
+                let ufbx::Vec2 { x, y } = at_corner(values, indices, corner).unwrap_or_default();
                 let uv = placement.transform_point2(DVec2::new(x, y));
                 [uv.x as f32, (1.0 - uv.y) as f32]
             });
@@ -247,6 +251,11 @@ impl<'a> Part<'a> {
         }
         target
     }
+}
+
+/// In an OBJ, some faces may have an attribute that others lack.
+fn at_corner<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
+    values.get(indices[corner] as usize).copied()
 }
 
 fn spend(entries: &mut usize, count: usize) -> Result<(), Fault> {

@@ -13,6 +13,11 @@ mod sample;
 mod space;
 mod take;
 
+pub(crate) use load::allocator;
+pub(crate) use material::Materials;
+pub(crate) use mesh::Part;
+pub(crate) use numbers::vector;
+
 use crate::companion::Companions;
 use crate::error::Fault;
 use crate::scene::Scene;

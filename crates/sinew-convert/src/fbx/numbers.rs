@@ -3,7 +3,7 @@
 use sinew::glam::{DAffine3, DQuat, DVec3};
 use sinew::math::Mat3x4;
 
-pub(super) fn vector(v: ufbx::Vec3) -> DVec3 {
+pub(crate) fn vector(v: ufbx::Vec3) -> DVec3 {
     DVec3::new(v.x, v.y, v.z)
 }
 

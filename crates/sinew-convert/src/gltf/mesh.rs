@@ -105,6 +105,7 @@ impl Reader<'_> {
             material,
             geometry,
             smooth: false,
+            made_normals: false,
             skin,
             targets,
         }))

@@ -39,8 +39,27 @@ const COSMETIC: [&str; 5] =
     ["EXT_lights_", "EXT_texture_", "KHR_lights_", "KHR_materials_", "KHR_xmp"];
 
 pub(crate) fn read(bytes: &[u8], companions: &Companions) -> Result<Scene, Fault> {
+    read_edited(bytes, companions, |_| {})
+}
+
+/// As [`read`], for a file whose extensions only restate its core, so that none is worth a warning.
+pub(crate) fn read_core(bytes: &[u8], companions: &Companions) -> Result<Scene, Fault> {
+    read_edited(bytes, companions, |document| {
+        document.extensions_used.clear();
+        for material in &mut document.materials {
+            material.extensions.specular_glossiness = None;
+        }
+    })
+}
+
+fn read_edited(
+    bytes: &[u8],
+    companions: &Companions,
+    edit: fn(&mut Document),
+) -> Result<Scene, Fault> {
     let mut scene = Scene::default();
-    let (document, chunk) = container::open(bytes, &mut scene.warnings)?;
+    let (mut document, chunk) = container::open(bytes, &mut scene.warnings)?;
+    edit(&mut document);
     check_extensions(&document, &mut scene.warnings)?;
     let source = Source::new(&document, chunk, bytes.len(), companions);
     let places = hierarchy::read(&document, &mut scene)?;

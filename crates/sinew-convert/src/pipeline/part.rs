@@ -29,7 +29,7 @@ pub(super) struct Part {
 
 impl Part {
     pub fn new(mesh: scene::Mesh) -> Result<Self, Fault> {
-        let scene::Mesh { name, node, material, geometry, smooth, skin, targets } = mesh;
+        let scene::Mesh { name, node, material, geometry, smooth, skin, targets, .. } = mesh;
         geometry.check().map_err(|error| fault!("mesh {name:?}: {error}"))?;
         if !targets.iter().all(|target| target.fits(geometry.positions.len())) {
             return Err(fault!(
