@@ -10,6 +10,9 @@ const TAIL: u64 = 1 << 20;
 /// The most warnings that are passed on in full.
 const WARNINGS: usize = 8;
 
+/// What Assimp logs where its authors left a message unwritten.
+const NO_MESSAGE: &str = "<add reason>";
+
 pub(super) struct Log(String);
 
 impl Log {
@@ -22,8 +25,8 @@ impl Log {
     pub fn reason(&self) -> Option<String> {
         let errors =
             self.0.lines().filter_map(|line| line.strip_prefix("ERROR:").or(entry(line, "Error,")));
-        let last =
-            self.0.lines().rfind(|line| !line.trim().is_empty()).filter(|line| !is_routine(line));
+        let said = |line: &&str| !line.starts_with("ERROR:") && !line.trim().is_empty();
+        let last = self.0.lines().rfind(said).filter(|line| !is_routine(line));
         errors.map(tidy).rfind(|error| !error.is_empty()).or(last.map(tidy))
     }
 
@@ -32,7 +35,7 @@ impl Log {
         let mut seen = HashSet::new();
         let entries =
             self.0.lines().filter_map(|line| entry(line, "Warn,").or(entry(line, "Error,")));
-        let mut distinct = entries.filter(|entry| seen.insert(*entry));
+        let mut distinct = entries.filter(|entry| *entry != NO_MESSAGE && seen.insert(*entry));
         let shown = distinct.by_ref().take(WARNINGS);
         let mut warnings: Vec<_> =
             shown.map(|entry| format!("Assimp says: {}", tidy(entry))).collect();
@@ -55,7 +58,7 @@ fn entry<'a>(line: &'a str, level: &str) -> Option<&'a str> {
 }
 
 fn is_routine(line: &str) -> bool {
-    ["Info,", "Debug,", "ERROR:", "---"].iter().any(|start| line.starts_with(start))
+    ["Info,", "Debug,", "---"].iter().any(|start| line.starts_with(start))
 }
 
 /// A message may quote a damaged file, so it is cut and its control characters are dropped.

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::companion::{Companions, read_file};
 use crate::error::{Fault, fault};
+use crate::format::extension;
 use crate::scene::Scene;
 use crate::{Options, gltf};
 
@@ -37,7 +38,6 @@ pub(crate) const EXTENSIONS: &[&str] = &[
     "irrmesh",
     "lwo",
     "lxo",
-    "m3d",
     "md2",
     "md3",
     "md5anim",
@@ -65,7 +65,6 @@ pub(crate) const EXTENSIONS: &[&str] = &[
     "ter",
     "uc",
     "vta",
-    "wrl",
     "x",
     "x3d",
     "x3db",
@@ -73,6 +72,9 @@ pub(crate) const EXTENSIONS: &[&str] = &[
     "zae",
     "zgl",
 ];
+
+/// Formats whose animation Assimp skips without a word.
+const LOSE_MOTION: [&str; 4] = ["iqm", "md2", "md3", "mdc"];
 
 /// The material of the mesh that Assimp invents to show a skeleton that has none.
 const STAND_IN_MATERIAL: &str = "SkeletonMaterial";
@@ -86,10 +88,14 @@ pub(crate) fn read(path: &Path, options: &Options) -> Result<Scene, Fault> {
     let glb = folder.path().join("model.glb");
     let log = program::export(path, &glb, options)?;
     let mut scene = read_file(&glb)
-        .and_then(|bytes| gltf::read_core(&bytes, &Companions::of(path)))
+        .and_then(|bytes| gltf::read_from_assimp(&bytes, &Companions::of(path)))
         .map_err(|fault| fault!("the glTF that Assimp made of it is unusable: {fault}"))?;
     scene.unit_unknown = scene.meshes.iter().any(|mesh| mesh.skin.is_some());
     remove_stand_ins(&mut scene);
+    tint_emission(&mut scene);
+    if scene.takes.is_empty() && LOSE_MOTION.contains(&&*extension(path)) {
+        scene.warnings.push("Assimp reads one pose of this format; any motion is dropped".into());
+    }
     scene.warnings.extend(log.warnings());
     Ok(scene)
 }
@@ -100,4 +106,11 @@ fn remove_stand_ins(scene: &mut Scene) {
         scene.materials.clear();
     }
     scene.warnings.retain(|warning| !warning.contains(STAND_IN_TEXTURE));
+}
+
+/// These formats are made for fixed-function lighting, where the texture multiplies emission too.
+fn tint_emission(scene: &mut Scene) {
+    for material in scene.materials.iter_mut().filter(|material| material.emissive != [0.0; 3]) {
+        material.emissive_texture = material.emissive_texture.or(material.base_color_texture);
+    }
 }

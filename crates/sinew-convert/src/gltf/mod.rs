@@ -42,14 +42,26 @@ pub(crate) fn read(bytes: &[u8], companions: &Companions) -> Result<Scene, Fault
     read_edited(bytes, companions, |_| {})
 }
 
-/// As [`read`], for a file whose extensions only restate its core, so that none is worth a warning.
-pub(crate) fn read_core(bytes: &[u8], companions: &Companions) -> Result<Scene, Fault> {
-    read_edited(bytes, companions, |document| {
-        document.extensions_used.clear();
-        for material in &mut document.materials {
-            material.extensions.specular_glossiness = None;
-        }
+/// As [`read`], for a file that Assimp wrote. Its extensions only restate its core, so none is worth
+/// a warning, and clips that it spoils do not take the model with them.
+pub(crate) fn read_from_assimp(bytes: &[u8], companions: &Companions) -> Result<Scene, Fault> {
+    read_edited(bytes, companions, remove_extensions).or_else(|fault| {
+        let mut scene = read_edited(bytes, companions, |document| {
+            remove_extensions(document);
+            document.animations.clear();
+        })?;
+        scene
+            .warnings
+            .push(format!("its clips are dropped, as Assimp wrote them wrongly: {fault}"));
+        Ok(scene)
     })
+}
+
+fn remove_extensions(document: &mut Document) {
+    document.extensions_used.clear();
+    for material in &mut document.materials {
+        material.extensions.specular_glossiness = None;
+    }
 }
 
 fn read_edited(

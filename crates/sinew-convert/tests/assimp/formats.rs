@@ -77,3 +77,16 @@ fn a_refusal_gives_assimps_reason() {
     let error = Model::write(&[("junk.x", b"junk")], &Options::default()).unwrap_err();
     assert_says(&error, &["junk.x", "XFile is too small"]);
 }
+
+#[test]
+#[ignore = "needs assimp-utils and assimp-testmodels"]
+fn motion_that_assimp_skips_is_a_warning() {
+    assert_says(&sample("MD2/sydney.md2").warnings(), &["motion is dropped"]);
+}
+
+#[test]
+#[ignore = "needs assimp-utils and assimp-testmodels"]
+fn emission_takes_the_colour_of_the_texture() {
+    let model = sample("MS3D/jeep1.ms3d");
+    assert!(model.asset().materials()[0].emissive_texture.is_some());
+}

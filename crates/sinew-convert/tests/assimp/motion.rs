@@ -78,7 +78,8 @@ fn an_smd_without_triangles_gives_a_clip_and_no_mesh() {
 #[test]
 #[ignore = "needs assimp-utils and assimp-testmodels"]
 fn an_md5anim_gives_a_clip_and_no_mesh() {
-    let model = read("rise.md5anim", MD5_ANIMATION);
+    // With bare line feeds, Assimp 5.2 runs the heading's lines together.
+    let model = read("rise.md5anim", &MD5_ANIMATION.replace('\n', "\r\n"));
     assert_eq!((model.triangles(), model.asset().clips()[0].duration()), (0, 1.0));
     assert_near(model.position("arm", 0.5), [1., 1., 0.]);
 }

@@ -43,11 +43,21 @@ fn its_warnings_are_passed_on_however_much_it_prints() {
 }
 
 #[test]
+fn a_spoilt_clip_is_dropped_and_the_model_kept() {
+    let clip =
+        r#""animations": [{"channels": [{"sampler": 7, "target": {"node": 0, "path": "scale"}}]}]"#;
+    let model = outcome(&format!(r#"sed 's/"nodes"/{clip}, &/' "$2" > "$3""#)).unwrap();
+    assert_says(&model.warnings(), &["clips are dropped"]);
+    assert_eq!(model.joints(), ["Made"]);
+}
+
+#[test]
 fn a_failure_gives_its_reason() {
     let cases = [
         ("echo 'ERROR: Bad magic.'; echo bye; exit 10", ["cannot convert", "Bad magic"]),
         ("echo 'libz is missing' >&2; exit 127", ["cannot convert", "libz is missing"]),
         ("echo 'Assertion failed' >&2; kill -KILL $$", ["crashed", "Assertion failed"]),
+        ("echo 'Failed to write'; echo 'ERROR: '; exit 11", ["cannot convert", "Failed to write"]),
         ("true", ["wrote nothing", "model.x"]),
         (r#"echo junk > "$3""#, ["Assimp made", "not glTF"]),
     ];
