@@ -2,28 +2,39 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use serde::Serialize;
 use sinew_machine::{Diagnostics, Severity};
 
 use crate::numbers;
 
 /// The options of every command.
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "Messages", next_display_order = 900)]
 pub struct Console {
     /// Fail if there is any warning, and write nothing
     #[arg(long, global = true)]
-    strict: bool,
+    pub strict: bool,
     /// Show no progress, warnings or summary
     #[arg(long, short, global = true)]
-    quiet: bool,
+    pub quiet: bool,
+    #[arg(skip)]
+    no_progress: bool,
 }
 
+/// The bar that is showing, which a message must not run into.
+static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
+
 impl Console {
+    /// For work under another's progress bar.
+    pub fn without_progress(self) -> Self {
+        Self { no_progress: true, ..self }
+    }
+
     /// Shows the warnings about a file. Under `--strict` they are an error.
     pub fn warn(self, file: &Path, warnings: &[String]) -> Result<()> {
         if self.strict || !self.quiet {
@@ -55,7 +66,7 @@ impl Console {
 
     /// A bar that shows only on a terminal, and is wiped when dropped.
     pub fn progress(self, message: &'static str, steps: usize) -> ProgressBar {
-        if self.quiet {
+        if self.quiet || self.no_progress {
             return ProgressBar::hidden();
         }
         let style = ProgressStyle::with_template("{spinner} {bar:24} {pos}/{len} {wide_msg}");
@@ -65,6 +76,7 @@ impl Console {
             .with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
+            BAR.lock().iter_mut().for_each(|shown| **shown = Some(bar.downgrade()));
         }
         bar
     }
@@ -94,7 +106,9 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// Writes one line to stderr, if that is still open.
 pub fn tell(label: &str, message: &str) {
-    writeln!(io::stderr(), "{label}: {}", printable(message)).ok();
+    let bar = BAR.lock().ok().and_then(|shown| shown.as_ref()?.upgrade());
+    let bar = bar.unwrap_or_else(ProgressBar::hidden);
+    bar.suspend(|| writeln!(io::stderr(), "{label}: {}", printable(message)).ok());
 }
 
 /// Escapes control characters, so that a name from a file stays text on a terminal.

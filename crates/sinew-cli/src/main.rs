@@ -1,10 +1,12 @@
 //! The `sinew` command. Each command has a file of its name; the other modules are what they share.
 
+mod bbmod;
 mod bench;
 mod console;
 mod controller;
 mod convert;
 mod demo;
+mod folder;
 mod ik;
 mod inspect;
 mod machine;
@@ -38,8 +40,11 @@ struct Cli {
 enum Command {
     /// Convert, play and draw the built-in character
     Demo(demo::Args),
-    /// Convert a model and its clips to .sinew or .glb
+    /// Convert a model and its clips to .sinew, .glb or .bbmod
     Convert(convert::Args),
+    /// Convert as BBMOD's converter does, with its flags
+    #[command(disable_help_flag = true)]
+    Bbmod(bbmod::Args),
     /// List a file's joints, meshes, materials and clips
     Inspect(inspect::Args),
     /// Print one pose, as the runtime computes it
@@ -54,21 +59,25 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, console } = Cli::parse();
-    let result = match command {
-        Command::Demo(args) => demo::run(&args, console),
-        Command::Convert(args) => convert::run(&args, console),
-        Command::Inspect(args) => inspect::run(&args, console),
-        Command::Pose(args) => pose::run(&args, console),
-        Command::Controller(command) => controller::run(&command, console),
-        Command::Bench(args) => bench::run(&args, console),
-        Command::Render(args) => render::run(&args, console),
-    };
+    let result = bbmod::run_if_called().unwrap_or_else(|| run(Cli::parse()));
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             console::tell("error", &format!("{error:#}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run(Cli { command, console }: Cli) -> anyhow::Result<()> {
+    match command {
+        Command::Demo(args) => demo::run(&args, console),
+        Command::Convert(args) => convert::run(&args, console),
+        Command::Bbmod(args) => bbmod::run(&args, console),
+        Command::Inspect(args) => inspect::run(&args, console),
+        Command::Pose(args) => pose::run(&args, console),
+        Command::Controller(command) => controller::run(&command, console),
+        Command::Bench(args) => bench::run(&args, console),
+        Command::Render(args) => render::run(&args, console),
     }
 }

@@ -5,8 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use sinew::Asset;
+use sinew_convert::Encoded;
 
 use crate::console::printable;
+use crate::folder::Claims;
 use crate::numbers;
 
 const ADVICE: &str = "which is never overwritten; name another output with -o";
@@ -52,6 +54,17 @@ pub fn write(path: &Path, bytes: &[u8], detail: Option<String>) -> Result<String
     sinew::write_atomically(path, bytes)?;
     let details: Vec<_> = std::iter::once(numbers::bytes(bytes.len())).chain(detail).collect();
     Ok(format!("Wrote {} ({})\n", printable(&path.display().to_string()), details.join(", ")))
+}
+
+/// Writes a conversion's files, unless one of them is an input or another conversion's.
+pub fn write_all<'a>(
+    encoded: &Encoded,
+    mut inputs: impl Iterator<Item = &'a PathBuf>,
+    claims: &Claims,
+) -> Result<()> {
+    inputs.try_for_each(|input| encoded.paths().try_for_each(|path| spare_input(input, path)))?;
+    claims.take(encoded.paths())?;
+    Ok(encoded.write()?)
 }
 
 /// Makes the folder that a file is to be in.

@@ -42,7 +42,10 @@ impl Playback {
     pub fn clip(&self, asset: &Asset, file: &Path) -> Result<Option<Clip>> {
         let Some(wanted) = &self.clip else { return Ok(None) };
         let clips = asset.clips();
-        let clip = asset.clip(wanted).or_else(|error| match wanted.parse::<usize>() {
+        // BBMOD's clips are named after their files, which start with the model's name.
+        let prefixed = format!("{}_{wanted}", file.file_stem().unwrap_or_default().display());
+        let clip = asset.clip(wanted).or_else(|error| asset.clip(&prefixed).or(Err(error)));
+        let clip = clip.or_else(|error| match wanted.parse::<usize>() {
             Ok(index) => clips.get(index).cloned().with_context(|| {
                 let count = numbers::count(clips.len(), "clip", "clips");
                 format!("there is no clip {index}: the file has {count}, and indices start at 0")

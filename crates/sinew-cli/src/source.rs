@@ -1,22 +1,29 @@
 //! The input file, with the options for reading it.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 use sinew::Asset;
 use sinew::clip::{ClipBuilder, Level};
-use sinew_convert::{Conversion, MaxInfluences, Options};
+use sinew_convert::{Conversion, MaxInfluences, Options, Up};
 
 use crate::console::{Console, printable};
 use crate::playback::Method;
 use crate::{numbers, output};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct Source {
-    /// An FBX, glTF (.gltf, .glb, .vrm) or .sinew file
+    /// An FBX, glTF, VRM, COLLADA, BVH, OBJ, BBMOD or .sinew file, or one that Assimp reads
     #[arg(help_heading = None::<&str>)]
     pub file: PathBuf,
+    /// Add the clips of another file, matching joints by name; may be repeated
+    #[arg(long = "clips", value_name = "CLIP_FILE")]
+    pub clip_files: Vec<PathBuf>,
+    /// The axis that points up in FILE [default: what FILE says]
+    #[arg(long, value_enum, ignore_case = true)]
+    up: Option<Axis>,
     /// Multiply every length, after the file's units have become metres
     #[arg(long, value_name = "FACTOR", allow_negative_numbers = true)]
     #[arg(value_parser = numbers::positive)]
@@ -43,6 +50,18 @@ pub struct Source {
     /// The format of level-2 palettes
     #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
     palette: Method,
+    /// The program that reads other formats [default: assimp]
+    #[arg(long, value_name = "PROGRAM")]
+    assimp: Option<PathBuf>,
+    /// How long that program may take for one file [default: 120]
+    #[arg(long, value_name = "S", value_parser = numbers::positive)]
+    assimp_time_limit: Option<f32>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Axis {
+    Y,
+    Z,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -60,6 +79,11 @@ impl Source {
         Self { file, ..Self::default() }
     }
 
+    /// Another file to read with the same options.
+    pub fn with_file(&self, file: &Path) -> Self {
+        Self { file: file.to_owned(), ..self.clone() }
+    }
+
     /// Reads the file, showing progress and warnings.
     pub fn load(&self, console: Console) -> Result<Asset> {
         Ok(self.convert(console)?.asset().clone())
@@ -67,10 +91,15 @@ impl Source {
 
     /// Reads the file, unless writing `output` would overwrite what is read.
     pub fn load_for(&self, output: &Path, console: Console) -> Result<Conversion> {
-        output::spare_input(&self.file, output)?;
+        self.files().try_for_each(|file| output::spare_input(file, output))?;
         let conversion = self.convert(console)?;
         output::spare_textures(conversion.asset(), output)?;
         Ok(conversion)
+    }
+
+    /// The model's file, and the clips'.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.file).chain(&self.clip_files)
     }
 
     fn convert(&self, console: Console) -> Result<Conversion> {
@@ -97,6 +126,15 @@ impl Source {
             .trim(self.trim)
             .palette(self.palette.into());
         let options = self.scale.into_iter().fold(options, Options::scale);
+        let options = self.clip_files.iter().fold(options, Options::clip_file);
+        let options = self.assimp.iter().fold(options, Options::assimp);
+        let limit = self.assimp_time_limit.map(|seconds| Duration::from_secs_f32(seconds.min(1e9)));
+        let options = limit.into_iter().fold(options, Options::assimp_time_limit);
+        let options = match self.up {
+            Some(Axis::Y) => options.up(Up::Y),
+            Some(Axis::Z) => options.up(Up::Z),
+            None => options,
+        };
         let options = self.level.into_iter().fold(options, Options::level);
         let options = self
             .clip_level

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use sinew::{Asset, Clip};
+use sinew::Asset;
 
-use crate::companion::{Companions, read_file};
+use crate::character::{Adjust, Character, Role};
+use crate::clips::{self, Entry};
 use crate::error::{Fault, fault};
-use crate::format::Format;
-use crate::{Error, Options, assimp, bvh, collada, fbx, gltf, levels, obj, pipeline, text};
+use crate::format::extension;
+use crate::{Error, Options, bbmod};
 
 /// A converted asset, and what was dropped or changed on the way.
 #[derive(Clone, Debug)]
@@ -36,7 +37,7 @@ impl Conversion {
 pub struct Progress<'a> {
     /// What is being done: `"reading"`, `"meshes"`, `"clips"` or `"levels"`.
     pub stage: &'static str,
-    /// The mesh or clip in hand, or empty.
+    /// The file, mesh or clip in hand.
     pub item: &'a str,
     /// How many of the stage's items are finished.
     pub done: usize,
@@ -44,7 +45,7 @@ pub struct Progress<'a> {
     pub total: usize,
 }
 
-/// Reads an FBX, glTF or `.sinew` file and converts it in memory.
+/// Reads a file of any [known format](crate::is_readable), and converts it in memory.
 ///
 /// # Errors
 /// The file is missing, damaged, of another format or beyond the limits; or there is a warning and
@@ -63,8 +64,9 @@ pub fn convert_with_progress(
     mut progress: impl FnMut(Progress<'_>),
 ) -> Result<Conversion, Error> {
     let path = path.as_ref();
+    let character = gather(path, options, &mut |_, _, _| {}, &mut progress)?;
     let (asset, warnings) =
-        run(path, options, &mut progress).map_err(|fault| Error::new(path, fault))?;
+        finish(character, options, &mut progress).map_err(|fault| Error::new(path, fault))?;
     if options.strict && !warnings.is_empty() {
         return Err(Error::new(
             path,
@@ -74,45 +76,55 @@ pub fn convert_with_progress(
     Ok(Conversion { asset, warnings })
 }
 
-fn run(
+/// Reads a model, and adds the clips of the further files to its own.
+pub(crate) fn gather(
     path: &Path,
+    options: &Options,
+    adjust: Adjust<'_>,
+    progress: &mut dyn FnMut(Progress<'_>),
+) -> Result<Character, Error> {
+    let mut character = Character::read(path, Role::Model, options, adjust, progress)
+        .map_err(|fault| Error::new(path, fault))?;
+    // The axes that were given are the model's.
+    let options = &Options { up: None, ..options.clone() };
+    for file in options.clip_files.iter().filter(|file| !bbmod::is_own_clip(path, file)) {
+        let mut warnings = Vec::new();
+        let clips =
+            Character::read(file, Role::Clips, options, adjust, progress).and_then(|mut own| {
+                warnings.append(&mut own.warnings);
+                clips::further_clips(own, file, &character.model, &mut warnings)
+            });
+        for mut entry in clips.map_err(|fault| Error::new(file, fault))? {
+            warnings.extend(make_name_unique(&mut entry, &character.clips, file));
+            character.clips.push(entry);
+        }
+        let name = file.display();
+        character.warnings.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
+    }
+    Ok(character)
+}
+
+/// Gives the asset and the warnings.
+pub(crate) fn finish(
+    Character { model, clips, mut warnings }: Character,
     options: &Options,
     progress: &mut dyn FnMut(Progress<'_>),
 ) -> Result<(Asset, Vec<String>), Fault> {
-    progress(Progress { stage: "reading", item: "", done: 0, total: 1 });
-    let bytes = read_file(path)?;
-    let companions = Companions::of(path);
-    let mut convert = |scene| pipeline::run(scene, options, progress);
-    let (asset, mut warnings) = match Format::of(path, &bytes)? {
-        Format::Sinew => (reopen(&bytes, options)?, Vec::new()),
-        Format::Fbx => convert(fbx::read(&bytes, &companions)?)?,
-        Format::Gltf => convert(gltf::read(&bytes, &companions)?)?,
-        Format::Collada => convert(collada::read(&text::decode(&bytes)?, &companions)?)?,
-        Format::Bvh => convert(bvh::read(&text::decode(&bytes)?, &companions)?)?,
-        Format::Obj => convert(obj::read(&text::decode(&bytes)?, &companions)?)?,
-        Format::Assimp => convert(assimp::read(path, options)?)?,
-    };
-    Ok((levels::bake(asset, options, &mut warnings, progress)?, warnings))
+    let chosen = clips::choose(clips, &options.only_clips)?;
+    let asset = clips::add_clips(&model, chosen, options, &mut warnings, progress)?;
+    Ok((clips::bake(asset, options, &mut warnings, progress)?, warnings))
 }
 
-/// A `.sinew` file is converted already, so only the choice of clips and levels applies to it.
-fn reopen(bytes: &[u8], options: &Options) -> Result<Asset, Fault> {
-    let (mut asset, plain) = (Asset::from_bytes(bytes)?, Options::default());
-    if (
-        options.scale.filter(|&scale| scale != 1.0),
-        options.tolerance,
-        options.influences,
-        options.trim,
-    ) != (plain.scale, plain.tolerance, plain.influences, plain.trim)
-    {
-        return Err(fault!(
-            "scale, tolerance, influences and trimming cannot change in a .sinew file; convert its source again"
-        ));
-    }
-    if !options.only_clips.is_empty() {
-        let clips =
-            pipeline::choose_clips(asset.clips().to_vec(), Clip::name, &options.only_clips)?;
-        asset = asset.to_builder().clips(clips).build()?;
-    }
-    Ok(asset)
+/// Puts the file's name before a clip's that is taken, and gives the warning.
+fn make_name_unique(entry: &mut Entry, others: &[Entry], file: &Path) -> Option<String> {
+    let is_free = |name: &String| others.iter().all(|other| other.name() != name);
+    let (old, stem) = (entry.name().to_owned(), file.file_stem()?.to_string_lossy());
+    let first =
+        if old == stem { format!("{old}_{}", extension(file)) } else { format!("{stem}_{old}") };
+    let numbered = (2..).map(|number| format!("{first}_{number}"));
+    let new = [old.clone(), first.clone()].into_iter().chain(numbered).find(is_free)?;
+    (new != old).then(|| {
+        entry.rename(new.clone());
+        format!("there is a clip {old:?} already, so this one is named {new:?}")
+    })
 }

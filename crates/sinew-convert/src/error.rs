@@ -38,3 +38,13 @@ macro_rules! fault {
     ($($message:tt)+) => { $crate::error::Fault(format!($($message)+)) };
 }
 pub(crate) use fault;
+
+/// The first few of some names, for a message.
+pub(crate) fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 6;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

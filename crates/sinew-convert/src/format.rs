@@ -5,6 +5,14 @@ use std::path::Path;
 use crate::assimp;
 use crate::error::{Fault, fault};
 
+/// Whether a path's extension is that of a format which Sinew reads, by itself or through Assimp.
+///
+/// By itself it reads `.fbx`, `.gltf`, `.glb`, `.vrm`, `.dae`, `.bvh`, `.obj`, `.bbmod`, `.bbanim` and
+/// `.sinew`.
+pub fn is_readable(path: impl AsRef<Path>) -> bool {
+    Format::by_extension(path.as_ref()).is_some()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Sinew,
@@ -13,6 +21,8 @@ pub(crate) enum Format {
     Collada,
     Bvh,
     Obj,
+    Bbmod,
+    Bbanim,
     /// One that the `assimp` program reads for us.
     Assimp,
 }
@@ -30,6 +40,8 @@ impl Format {
             }
             () if starts(b"SINEW") => Self::Sinew,
             () if starts(b"Kaydara FBX Binary") || starts(b"; FBX") => Self::Fbx,
+            () if starts(b"BBMOD\0") || starts(b"bbmod\0") => Self::Bbmod,
+            () if starts(b"BBANIM\0") || starts(b"bbanim\0") => Self::Bbanim,
             () if starts(b"glTF") => Self::Gltf,
             () if starts(b"<") && opening.windows(8).any(|tag| tag == b"<COLLADA") => Self::Collada,
             () if starts(b"HIERARCHY") => Self::Bvh,
@@ -50,6 +62,8 @@ impl Format {
             "dae" => Self::Collada,
             "bvh" => Self::Bvh,
             "obj" => Self::Obj,
+            "bbmod" => Self::Bbmod,
+            "bbanim" => Self::Bbanim,
             other if assimp::EXTENSIONS.contains(&other) => Self::Assimp,
             _ => return None,
         })

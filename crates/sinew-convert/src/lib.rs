@@ -10,7 +10,10 @@
 //! ```
 
 mod assimp;
+pub mod bbmod;
 mod bvh;
+mod character;
+mod clips;
 mod collada;
 mod companion;
 mod conversion;
@@ -19,7 +22,6 @@ mod fbx;
 mod format;
 mod glb;
 mod gltf;
-mod levels;
 mod obj;
 mod options;
 mod output;
@@ -29,5 +31,7 @@ mod text;
 
 pub use conversion::{Conversion, Progress, convert, convert_with_progress};
 pub use error::Error;
+pub use format::is_readable;
 pub use options::{MaxInfluences, Options};
 pub use output::{Encoded, encode, write};
+pub use sinew_bbmod::Up;

@@ -6,6 +6,8 @@ use std::time::Duration;
 use sinew::Skinning;
 use sinew::clip::{ClipBuilder, Level};
 
+use crate::Up;
+
 /// How many bones may move one vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +24,9 @@ pub enum MaxInfluences {
 #[must_use]
 pub struct Options {
     pub(crate) scale: Option<f32>,
+    pub(crate) up: Option<Up>,
+    pub(crate) clip_files: Vec<PathBuf>,
+    pub(crate) make_normals: bool,
     pub(crate) tolerance: f32,
     pub(crate) influences: MaxInfluences,
     pub(crate) trim: bool,
@@ -38,6 +43,9 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             scale: None,
+            up: None,
+            clip_files: Vec::new(),
+            make_normals: true,
             tolerance: ClipBuilder::TOLERANCE,
             influences: MaxInfluences::default(),
             trim: false,
@@ -56,6 +64,17 @@ impl Options {
     /// Multiplies the model's size, after the file's own units. Above 0; 1 by default.
     pub fn scale(self, scale: f32) -> Self {
         Self { scale: Some(scale), ..self }
+    }
+
+    /// Sets the axis that points up in the model's file, in place of what that says.
+    pub fn up(self, up: Up) -> Self {
+        Self { up: Some(up), ..self }
+    }
+
+    /// Adds the clips of another file, whose joints are matched with the model's by name.
+    pub fn clip_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.clip_files.push(path.into());
+        self
     }
 
     /// Sets the clips' [tolerance](ClipBuilder::tolerance), in metres. 0.1 mm by default.

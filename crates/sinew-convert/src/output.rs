@@ -4,16 +4,15 @@ use std::path::{Path, PathBuf};
 
 use sinew::Asset;
 
-use crate::Error;
-use crate::error::fault;
+use crate::error::{Fault, fault};
 use crate::format::extension;
+use crate::{Error, bbmod};
 
 /// An asset in a file's format, not yet written.
 #[derive(Clone, Debug)]
 pub struct Encoded {
-    path: PathBuf,
-    bytes: Vec<u8>,
-    warnings: Vec<String>,
+    pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Encoded {
@@ -23,34 +22,44 @@ impl Encoded {
         &self.warnings
     }
 
-    /// Writes the file. If that fails, a file that was there stays whole.
+    /// The file that was asked for, and then those that go beside it, as a `.bbmod`'s clips do.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.files.iter().map(|(path, _)| path.as_path())
+    }
+
+    /// Writes the files. If that fails, a file that was there stays whole.
     ///
     /// # Errors
-    /// The file cannot be written.
+    /// A file cannot be written.
     pub fn write(&self) -> Result<(), Error> {
-        sinew::write_atomically(&self.path, &self.bytes).map_err(|error| match error {
-            sinew::Error::File { cause, .. } => {
-                Error::new(&self.path, fault!("cannot be written: {cause}"))
-            }
-            error => Error::new(&self.path, error),
+        self.files.iter().try_for_each(|(path, bytes)| {
+            sinew::write_atomically(path, bytes).map_err(|error| match error {
+                sinew::Error::File { cause, .. } => {
+                    Error::new(path, fault!("cannot be written: {cause}"))
+                }
+                error => Error::new(path, error),
+            })
         })
     }
 }
 
-/// Encodes an asset as `.sinew` or `.glb`, by the path's extension, so that the warnings can be read
-/// before anything is written.
+/// Encodes an asset as `.sinew`, `.glb` or `.bbmod`, by the path's extension, so that the warnings can
+/// be read before anything is written.
 ///
 /// # Errors
-/// The extension is neither, or the asset is too large for the format.
+/// The extension is none of these, or the asset is too large for the format.
 pub fn encode(asset: &Asset, path: impl AsRef<Path>) -> Result<Encoded, Error> {
     let path = path.as_ref();
+    let alone = |(bytes, warnings)| Encoded { files: vec![(path.to_owned(), bytes)], warnings };
     let encoded = match extension(path).as_str() {
-        "sinew" => asset.to_bytes().map(|bytes| (bytes, Vec::new())).map_err(Into::into),
-        "glb" => crate::glb::write(asset),
-        _ => Err(fault!("the extension picks the format to write; end the name in .sinew or .glb")),
+        "sinew" => asset.to_bytes().map(|bytes| alone((bytes, Vec::new()))).map_err(Fault::from),
+        "glb" => crate::glb::write(asset).map(alone),
+        "bbmod" => bbmod::encode(asset, path),
+        _ => Err(fault!(
+            "the extension picks the format to write; end the name in .sinew, .glb or .bbmod"
+        )),
     };
-    let (bytes, warnings) = encoded.map_err(|fault| Error::new(path, fault))?;
-    Ok(Encoded { path: path.to_owned(), bytes, warnings })
+    encoded.map_err(|fault| Error::new(path, fault))
 }
 
 /// [Encodes](encode) an asset, writes it, and returns the warnings.

@@ -103,8 +103,9 @@ impl Error {
     }
 
     /// This error, with the name of the file that it is about.
-    pub(crate) fn about(self, path: &Path) -> Self {
-        Self::File { path: path.to_owned(), cause: Box::new(self) }
+    #[must_use]
+    pub fn about(self, path: impl AsRef<Path>) -> Self {
+        Self::File { path: path.as_ref().to_owned(), cause: Box::new(self) }
     }
 
     #[cold]

@@ -15,6 +15,7 @@ use sinew_preview::{Camera, Figure, Model, Scene};
 use self::legs::placement;
 use self::performance::{LENGTH, Performance};
 use crate::console::Console;
+use crate::folder::Claims;
 use crate::machine::Attached;
 use crate::picture::{self, Look};
 use crate::source::Source;
@@ -37,7 +38,8 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     }
     sinew_convert::write(&sinew_mannequin::asset(), &glb)?;
     let controller = Attached::new(args.output.join(CONTROLLER[0].0));
-    console.summarize(&convert::convert(&Source::new(glb), &controller, &converted, console)?)?;
+    let (source, claims) = (Source::new(glb), Claims::default());
+    console.summarize(&convert::convert(&source, &controller, &converted, &claims, console)?)?;
 
     let hero = Asset::load(&converted)?;
     let machine = hero.machine("Mannequin")?;

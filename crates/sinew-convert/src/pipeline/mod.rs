@@ -1,7 +1,6 @@
-//! From any reader's [`Scene`] to an asset. Each stage has a file.
+//! From any reader's [`Scene`] to a model and drafts of its clips. Each stage has a file.
 
 mod bind;
-mod extent;
 mod hierarchy;
 mod normals;
 mod part;
@@ -14,20 +13,18 @@ use std::collections::HashSet;
 
 use sinew::mesh::Morph;
 use sinew::{Asset, Skeleton, limits};
-pub(crate) use takes::{choose_clips, find_clip, shortfall};
 
+use crate::character::Character;
 use crate::error::Fault;
 use crate::scene::Scene;
 use crate::{Options, Progress};
-use extent::Extent;
 use part::Part;
 
-/// Gives the asset and the warnings.
 pub(crate) fn run(
     mut scene: Scene,
     options: &Options,
     progress: &mut dyn FnMut(Progress<'_>),
-) -> Result<(Asset, Vec<String>), Fault> {
+) -> Result<Character, Fault> {
     hierarchy::put_parents_first(&mut scene)?;
     make_names_unique(&mut scene.morphs);
     let parts = take_parts(&mut scene)?;
@@ -37,8 +34,8 @@ pub(crate) fn run(
         scene.warnings.extend(space::hint_at_scale(&skeleton));
     }
     let model = build_model(&mut scene, parts, &into_joints, &skeleton, options, progress)?;
-    let clips = takes::to_clips(&mut scene, &skeleton, &Extent::of(&model)?, options, progress)?;
-    Ok((model.to_builder().clips(clips).build()?, scene.warnings))
+    let clips = takes::to_drafts(&mut scene, &skeleton, options)?;
+    Ok(Character { model, clips, warnings: scene.warnings })
 }
 
 fn take_parts(scene: &mut Scene) -> Result<Vec<Part>, Fault> {
@@ -66,7 +63,9 @@ fn build_model(
     for (done, mut part) in parts.into_iter().enumerate() {
         progress(Progress { stage: "meshes", item: &part.name, done, total });
         part.weld();
-        normals::complete(&mut part);
+        if options.make_normals {
+            normals::complete(&mut part);
+        }
         let normal_map =
             part.material.and_then(|material| scene.materials[material].normal_texture);
         tangents::complete(&mut part, normal_map.map_or(0, |map| map.uv_set));

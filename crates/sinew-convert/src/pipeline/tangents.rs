@@ -19,7 +19,7 @@ pub(super) fn complete(part: &mut Part, uv_set: u8) {
         .get(usize::from(uv_set))
         .filter(|set| !set.is_empty())
         .unwrap_or(&geometry.uvs[0]);
-    if uvs.is_empty() || geometry.topology != Topology::Triangles {
+    if uvs.is_empty() || geometry.normals.is_empty() || geometry.topology != Topology::Triangles {
         return;
     }
     let any = |&index: &u32| {

@@ -3,8 +3,9 @@
 use sinew::clip::Level;
 use sinew::{Asset, Clip};
 
+use super::choice::find_clip;
+use super::compress::shortfall;
 use crate::error::{Fault, fault};
-use crate::pipeline::shortfall;
 use crate::{Options, Progress};
 
 pub(crate) fn bake(
@@ -18,7 +19,7 @@ pub(crate) fn bake(
     }
     let mut levels = vec![options.level; asset.clips().len()];
     for (wanted, level) in &options.clip_levels {
-        levels[crate::pipeline::find_clip(asset.clips(), Clip::name, wanted)?] = Some(*level);
+        levels[find_clip(asset.clips().iter().map(Clip::name), wanted)?] = Some(*level);
     }
     let (total, mut clips) = (levels.len(), Vec::new());
     for (done, (clip, level)) in asset.clips().iter().zip(levels).enumerate() {

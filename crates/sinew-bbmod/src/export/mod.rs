@@ -1,0 +1,94 @@
+//! From an asset to BBMOD's files.
+
+mod clip;
+mod log;
+mod losses;
+mod material;
+mod mesh;
+mod names;
+mod rigid;
+mod settings;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+pub use settings::{Attributes, Flips, Settings};
+use sinew::{Asset, Error, Result};
+
+use crate::Up;
+use crate::axes::Axes;
+use crate::document::ModelFile;
+use losses::Losses;
+use material::Slots;
+use names::Names;
+use rigid::Rigid;
+use tree::Tree;
+
+/// A model in BBMOD's files, not yet written.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Export {
+    /// The `.bbmod` first. The others are beside it, and no two have one name.
+    pub files: Vec<File>,
+    /// A sentence for each thing that the format cannot hold.
+    pub warnings: Vec<String>,
+}
+
+/// A file to write.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct File {
+    /// Where it goes.
+    pub path: PathBuf,
+    /// What it holds.
+    pub bytes: Vec<u8>,
+}
+
+/// What every stage works from.
+struct Job<'a> {
+    asset: &'a Asset,
+    settings: &'a Settings,
+    axes: Axes,
+    rigid: Rigid,
+}
+
+/// Makes the files of version 3.4 for a `.bbmod` at `path`. It writes nothing, and reads only to see
+/// whether a texture is beside `path` already.
+///
+/// # Errors
+/// The rate is 0, or a file would be too large.
+pub fn export(asset: &Asset, path: impl AsRef<Path>, settings: &Settings) -> Result<Export> {
+    if settings.rate == 0 {
+        return Err(Error::Invalid("the rate is 0, but must be at least 1 frame a second".into()));
+    }
+    let axes = if settings.left_handed { Axes::left_handed(Up::Y, 1.0) } else { Axes::SAME };
+    let job = Job { asset, settings, axes, rigid: Rigid::new(asset) };
+    let (tree, slots) = (Tree::new(&job), Slots::new(&job));
+    let model = model(&job, &tree, &slots);
+    let (mut names, mut losses) = (Names::new(path.as_ref(), settings.prefix), Losses::new(&job));
+    let mut files = vec![File { path: path.as_ref().to_owned(), bytes: model.to_bytes()? }];
+    for (index, source) in asset.clips().iter().enumerate().filter(|_| settings.attributes.bones) {
+        let bytes = clip::write(source, &job, &tree, &mut losses).and_then(|clip| clip.to_bytes());
+        let bytes = bytes.map_err(|e| Error::Invalid(format!("clip {:?}: {e}", source.name())))?;
+        files.push(File { path: names.clip(source.name(), index), bytes });
+    }
+    if settings.materials {
+        files.extend(slots.files(&job, &mut names));
+    }
+    if settings.log {
+        files.push(File { path: names.claim("log", "txt"), bytes: log::write(&model)?.into() });
+    }
+    Ok(Export { files, warnings: [losses.finish(&model), names.warnings].concat() })
+}
+
+fn model(job: &Job<'_>, tree: &Tree, slots: &Slots) -> ModelFile {
+    let mut nodes = tree.nodes(job);
+    ModelFile {
+        meshes: mesh::write_all(job, tree, slots, &mut nodes),
+        node_count: nodes.len() as u32,
+        nodes,
+        bones: tree.bones(job),
+        materials: slots.names(),
+        trailing: Vec::new(),
+    }
+}

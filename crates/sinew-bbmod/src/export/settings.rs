@@ -1,0 +1,106 @@
+//! How to write.
+
+use sinew::JointId;
+use sinew::clip::Level;
+
+/// How to write a model. Start from the default, which suits BBMOD's stock shaders and keeps every
+/// joint, mesh and material.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The level of every clip. By default each keeps its own.
+    pub level: Option<Level>,
+    /// Frames a second: 60.
+    pub rate: u32,
+    /// Whether z is negated and the winding reversed to match. On.
+    pub left_handed: bool,
+    /// Whether the root turns a quarter about X, which makes Z up. Off.
+    pub z_up: bool,
+    /// What vertices have.
+    pub attributes: Attributes,
+    /// What is reversed in them.
+    pub flips: Flips,
+    /// The joints that become nodes besides the bones. The meshes of the others move to the nearest
+    /// node above, so list every joint that a clip moves. By default all do.
+    pub joints: Option<Vec<JointId>>,
+    /// Whether meshes on one node with one material become one. Off.
+    pub join_meshes: bool,
+    /// Whether materials that differ in name alone become one. Off.
+    pub merge_materials: bool,
+    /// Whether materials that no mesh has are left out. Off.
+    pub drop_unused_materials: bool,
+    /// Whether the names of the other files start with the model's. On.
+    pub prefix: bool,
+    /// Whether `.bbmat` files and their textures are written. On.
+    pub materials: bool,
+    /// Whether a `.bbmat` also lists what BBMOD has no use for. Off.
+    pub unused_properties: bool,
+    /// Whether the log of nodes and materials is written. On.
+    pub log: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            level: None,
+            rate: 60,
+            left_handed: true,
+            z_up: false,
+            attributes: Attributes::default(),
+            flips: Flips::default(),
+            joints: None,
+            join_meshes: false,
+            merge_materials: false,
+            drop_unused_materials: false,
+            prefix: true,
+            materials: true,
+            unused_properties: false,
+            log: true,
+        }
+    }
+}
+
+/// What vertices have besides a position, where the mesh has it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Attributes {
+    /// On. Tangents need it.
+    pub normals: bool,
+    /// On.
+    pub tangents: bool,
+    /// On. The second set needs it.
+    pub uvs: bool,
+    /// Off.
+    pub second_uvs: bool,
+    /// Off.
+    pub colors: bool,
+    /// On. Without bones there are no clips either, and meshes are in the bind pose.
+    pub bones: bool,
+}
+
+impl Default for Attributes {
+    fn default() -> Self {
+        Self {
+            normals: true,
+            tangents: true,
+            uvs: true,
+            second_uvs: false,
+            colors: false,
+            bones: true,
+        }
+    }
+}
+
+/// What is reversed in vertices. By default nothing is.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Flips {
+    /// Normals point the other way.
+    pub normals: bool,
+    /// u = 0 is at the image's right.
+    pub u: bool,
+    /// v = 0 is at the image's top.
+    pub v: bool,
+    /// Corners go round the other way.
+    pub winding: bool,
+}

@@ -1,0 +1,26 @@
+//! Reads and writes the files of BBMOD, the 3D library for GameMaker.
+//!
+//! ```no_run
+//! // The model, with each `Character_*.bbanim` beside it.
+//! let hero = sinew_bbmod::load("Character.bbmod")?;
+//! let walk = hero.clip("Character_Walk")?;
+//!
+//! let settings = sinew_bbmod::Settings::default();
+//! for file in sinew_bbmod::export(&hero, "out/Hero.bbmod", &settings)?.files {
+//!     sinew::write_atomically(&file.path, &file.bytes)?;
+//! }
+//! # Ok::<(), sinew::Error>(())
+//! ```
+//!
+//! [`Model`] loads from memory and takes clips one by one. [`document`] has the files as they are.
+
+mod axes;
+pub mod document;
+mod export;
+mod folder;
+mod import;
+
+pub use axes::Up;
+pub use export::{Attributes, Export, File, Flips, Settings, export};
+pub use folder::{clips_beside, load, model_beside};
+pub use import::{Import, Model};

@@ -1,0 +1,92 @@
+//! BBMOD's command line: paths and `option=value`, in any order.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use sinew::clip::Level;
+use sinew_convert::bbmod::{Flags, Normals};
+
+use super::switches::{Choices, Effect, SWITCHES, help};
+use crate::console::Console;
+
+pub(super) struct Line {
+    pub paths: Vec<PathBuf>,
+    pub flags: Flags,
+    pub console: Console,
+    /// What to print in place of converting.
+    pub answer: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Line {
+    pub fn parse(words: &[OsString], console: Console) -> Result<Self> {
+        let (paths, flags, answer, warnings) = Default::default();
+        let (mut line, mut choices) =
+            (Self { paths, flags, console, answer, warnings }, Choices::default());
+        for word in words {
+            match &*word.to_string_lossy() {
+                "-h" | "--help" => line.answer = Some(help()),
+                "-v" => line.answer = Some(version()),
+                "--strict" => line.console.strict = true,
+                "-q" | "--quiet" => line.console.quiet = true,
+                option if option.starts_with("--clips=") => {
+                    choices.flags.clip_files.push(option["--clips=".len()..].into());
+                }
+                option if option.starts_with('-') => {
+                    line.warnings.extend(set(&mut choices, option)?)
+                }
+                _ => line.paths.push(word.into()),
+            }
+            if line.answer.is_some() {
+                return Ok(line);
+            }
+        }
+        Ok(Self { flags: resolve(choices)?, ..line })
+    }
+}
+
+fn version() -> String {
+    format!("File format version: 3.4\nSinew version: {}\n", env!("CARGO_PKG_VERSION"))
+}
+
+/// Gives a warning where BBMOD's rule is not what the user seems to mean.
+fn set(choices: &mut Choices, option: &str) -> Result<Option<String>> {
+    let (name, value) = option.split_once('=').unwrap_or((option, ""));
+    let switch = SWITCHES.iter().find(|own| own.short == name || own.long == Some(name));
+    let switch = switch.with_context(|| format!("there is no option {name}; -h lists them"))?;
+    let digits = !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit());
+    if !digits && value != "true" && value != "false" {
+        bail!("{option}: expected true, false or a whole number, as in {name}={}", switch.default);
+    }
+    let number = if digits { value.parse().unwrap_or(u32::MAX) } else { 0 };
+    Ok(match switch.effect {
+        Effect::Switch(apply) => {
+            apply(choices, value == "true");
+            (number > 0)
+                .then(|| format!("{option} means false, as it does to BBMOD; write {name}=true"))
+        }
+        Effect::Number(apply) => {
+            apply(choices, number);
+            (value == "true")
+                .then(|| format!("{option} means 0, as it does to BBMOD; give a number"))
+        }
+    })
+}
+
+fn resolve(Choices { mut flags, level, normals, flip_v }: Choices) -> Result<Flags> {
+    flags.settings.level = Some(match level {
+        0 => Level::ParentSpace,
+        1 => Level::ModelSpace,
+        2 => Level::ShaderReady,
+        _ => bail!("-oa={level}: a level is 0, 1 or 2"),
+    });
+    flags.normals = match normals {
+        0 => Normals::None,
+        1 => Normals::Flat,
+        _ => Normals::Smooth,
+    };
+    // The change of hand flips v too, so that both together leave 0 at the image's bottom.
+    flags.settings.flips.v = flip_v != flags.settings.left_handed;
+    Ok(flags)
+}

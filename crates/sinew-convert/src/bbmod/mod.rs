@@ -1,0 +1,21 @@
+//! Converts as BBMOD's own converter does: in the source's units and axes, with its switches.
+//!
+//! ```no_run
+//! use sinew_convert::bbmod::{Flags, convert};
+//!
+//! let mut flags = Flags::default();
+//! flags.settings.z_up = true;
+//! convert("hero.fbx", "hero.bbmod", &flags)?.write()?;
+//! # Ok::<(), sinew_convert::Error>(())
+//! ```
+
+mod flags;
+mod materials;
+mod reading;
+mod writing;
+
+pub use flags::{Flags, Normals};
+pub(crate) use reading::{is_own_clip, read};
+pub use sinew_bbmod::{Attributes, Flips, Settings};
+pub use writing::convert;
+pub(crate) use writing::encode;

@@ -1,0 +1,86 @@
+//! One file's model and clips, whatever its format.
+
+use std::path::Path;
+
+use sinew::Asset;
+use sinew::glam::{Mat3, Vec3};
+
+use crate::clips::Entry;
+use crate::companion::{Companions, read_file};
+use crate::error::{Fault, fault};
+use crate::format::Format;
+use crate::scene::Scene;
+use crate::{Options, Progress, Up, assimp, bbmod, bvh, collada, fbx, gltf, obj, pipeline, text};
+
+/// In metres, right-handed, with Y up.
+pub(crate) struct Character {
+    /// Any clips of its own are among `clips` too.
+    pub model: Asset,
+    pub clips: Vec<Entry>,
+    /// Without the file's name.
+    pub warnings: Vec<String>,
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Model,
+    Clips,
+}
+
+/// A chance to change a scene before the pipeline takes it.
+pub(crate) type Adjust<'a> = &'a mut dyn FnMut(&mut Scene, Format, Role);
+
+impl Character {
+    pub fn read(
+        path: &Path,
+        role: Role,
+        options: &Options,
+        adjust: Adjust<'_>,
+        progress: &mut dyn FnMut(Progress<'_>),
+    ) -> Result<Self, Fault> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        progress(Progress { stage: "reading", item: &name, done: 0, total: 1 });
+        let (bytes, companions) = (read_file(path)?, Companions::of(path));
+        let format = Format::of(path, &bytes)?;
+        let mut scene = match format {
+            Format::Sinew => return Self::reopen(&bytes, role, options),
+            Format::Bbmod | Format::Bbanim => return bbmod::read(path, format, options),
+            Format::Fbx => fbx::read(&bytes, &companions)?,
+            Format::Gltf => gltf::read(&bytes, &companions)?,
+            Format::Collada => collada::read(&text::decode(&bytes)?, &companions)?,
+            Format::Bvh => bvh::read(&text::decode(&bytes)?, &companions)?,
+            Format::Obj => obj::read(&text::decode(&bytes)?, &companions)?,
+            Format::Assimp => assimp::read(path, options)?,
+        };
+        if let Some(up) = options.up {
+            scene.space.axes = match up {
+                Up::Y => Mat3::IDENTITY,
+                Up::Z => Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y),
+            };
+        }
+        if role == Role::Clips {
+            scene.meshes.clear();
+            scene.unit_unknown = false;
+        }
+        adjust(&mut scene, format, role);
+        pipeline::run(scene, options, progress)
+    }
+
+    /// A `.sinew` file is converted already, so only the choice of clips and levels applies to it.
+    fn reopen(bytes: &[u8], role: Role, options: &Options) -> Result<Self, Fault> {
+        let (asset, plain) = (Asset::from_bytes(bytes)?, Options::default());
+        let reshaped = options.scale.is_some_and(|scale| scale != 1.0)
+            || options.up == Some(Up::Z)
+            || options.influences != plain.influences;
+        let reworked = options.tolerance != plain.tolerance || options.trim;
+        if role == Role::Model && (reshaped || (reworked && options.clip_files.is_empty())) {
+            return Err(fault!(
+                "scale, axes, tolerance, influences and trimming cannot change in a .sinew file; \
+                 convert its source again"
+            ));
+        }
+        let clips = asset.clips().iter().cloned().map(Entry::Finished).collect();
+        Ok(Self { model: asset, clips, warnings: Vec::new() })
+    }
+}
