@@ -1,9 +1,43 @@
-//! The COLLADA reader.
+//! The COLLADA reader, for versions 1.4 and 1.5.
+
+mod animation;
+mod controller;
+mod curve;
+mod document;
+mod effect;
+mod faces;
+mod geometry;
+mod hierarchy;
+mod image;
+mod material;
+mod mesh;
+mod morph;
+mod motion;
+mod sample;
+mod shear;
+mod skin;
+mod source;
+mod space;
+mod target;
+mod transform;
+mod xml;
 
 use crate::companion::Companions;
-use crate::error::{Fault, fault};
+use crate::error::Fault;
 use crate::scene::Scene;
+use document::Document;
+use hierarchy::Hierarchy;
+use source::Sources;
 
-pub(crate) fn read(text: &str, _companions: &Companions) -> Result<Scene, Fault> {
-    Err(fault!("COLLADA is not read yet: {:?}", crate::text::number(text)))
+pub(crate) fn read(text: &str, companions: &Companions) -> Result<Scene, Fault> {
+    let tree = xml::parse(text)?;
+    let document = Document::new(&tree)?;
+    let sources = Sources::new(&document);
+    let mut scene = Scene { space: space::read(&document)?, ..Scene::default() };
+    let hierarchy = Hierarchy::read(&document, &mut scene)?;
+    let weights = mesh::read(&sources, &hierarchy, companions, &mut scene)?;
+    animation::read(&sources, &hierarchy, &weights, &mut scene)?;
+    shear::keep(&document, &hierarchy, &mut scene);
+    scene.warnings = document.warnings();
+    Ok(scene)
 }

@@ -1,0 +1,234 @@
+//! Effects of the common profile: colours, opacity and textures.
+
+use std::collections::HashMap;
+
+use sinew::glam::{Vec3, Vec4};
+use sinew::mesh::{Alpha, Material, TextureUse, Tiling};
+
+use super::document::Document;
+use super::image;
+use super::xml::{Element, Read};
+use crate::companion::Companions;
+use crate::error::Fault;
+use crate::scene::Scene;
+use crate::text;
+
+const SHADERS: [&str; 4] = ["phong", "blinn", "lambert", "constant"];
+/// Unless they name a mode, these exporters write 0 for opaque, where the specification has 1.
+const INVERTERS: [&str; 3] = ["FBX COLLADA", "Google SketchUp", "Illusoft"];
+const LUMINANCE: Vec3 = Vec3::new(0.212_671, 0.715_16, 0.072_169);
+
+/// A material before any instance has bound it.
+pub(super) struct Look<'a> {
+    material: Material,
+    /// What it calls the coordinates of its base colour, normal and emissive textures.
+    pub coordinates: [&'a str; 3],
+}
+
+impl Look<'_> {
+    pub fn on_sets(&self, sets: [u8; 3]) -> Material {
+        let mut material = self.material.clone();
+        let Material { base_color_texture, normal_texture, emissive_texture, .. } = &mut material;
+        for (slot, set) in
+            [base_color_texture, normal_texture, emissive_texture].iter_mut().zip(sets)
+        {
+            slot.iter_mut().for_each(|texture| texture.uv_set = set);
+        }
+        material
+    }
+}
+
+/// Reads effects, and adds each image that they show to the scene once.
+pub(super) struct Effects<'a> {
+    document: &'a Document<'a>,
+    companions: &'a Companions,
+    inverts_opacity: bool,
+    /// `None` for an image that could not be read.
+    images: HashMap<Element<'a>, Option<usize>>,
+}
+
+impl<'a> Effects<'a> {
+    pub fn new(document: &'a Document<'a>, companions: &'a Companions) -> Self {
+        let tool = document.root.at(&["asset", "contributor", "authoring_tool"]);
+        let tool = tool.map_or("", Read::content);
+        let inverts_opacity = INVERTERS.iter().any(|name| tool.contains(name));
+        Self { document, companions, inverts_opacity, images: HashMap::new() }
+    }
+
+    pub fn read(&mut self, owner: Element<'a>, scene: &mut Scene) -> Result<Look<'a>, Fault> {
+        let mut material = Material::new(owner.name());
+        let Some(effect) = Effect::of(self.document, owner) else {
+            let label = owner.label();
+            self.document.warn(format!("{label} has no effect of the common profile; it is white"));
+            return Ok(Look { material, coordinates: [""; 3] });
+        };
+        self.document.spend(owner, effect.element.range().len() / 8)?;
+        let shown = [effect.texture("diffuse"), effect.normal_map(), effect.texture("emission")];
+        [material.base_color_texture, material.normal_texture, material.emissive_texture] =
+            shown.map(|texture| self.texture_use(&effect, texture?, scene));
+        effect.set_factors(&mut material)?;
+        let mask = effect.texture("transparent").filter(|&mask| {
+            shown[0].is_some_and(|base| {
+                effect.image(base).is_some_and(|i| Some(i) == effect.image(mask))
+            })
+        });
+        match mask {
+            Some(_) => material.alpha = Alpha::Blend,
+            None => effect.set_opacity(&mut material, self.inverts_opacity)?,
+        }
+        for texture in effect.element.descendants().filter(|element| element.tag() == "texture") {
+            if !shown.contains(&Some(texture)) && mask != Some(texture) {
+                let slot = texture.parent().map_or("", Read::tag);
+                effect.warn(&format!("its texture for <{slot}> is left out"));
+            }
+        }
+        let coordinates = shown.map(|texture| texture.and_then(|t| t.attribute("texcoord")));
+        Ok(Look { material, coordinates: coordinates.map(Option::unwrap_or_default) })
+    }
+
+    fn texture_use(
+        &mut self,
+        effect: &Effect<'a>,
+        texture: Element<'a>,
+        scene: &mut Scene,
+    ) -> Option<TextureUse> {
+        let Some(image) = effect.image(texture) else {
+            effect.warn("a texture is left out, since its <image> is not in the file");
+            return None;
+        };
+        let index = *self.images.entry(image).or_insert_with(|| {
+            let read = image::read(image, self.companions);
+            scene.textures.push(read.map_err(|fault| self.document.warn(fault.0)).ok()?);
+            Some(scene.textures.len() - 1)
+        });
+        let mut using = TextureUse::new(index?);
+        using.tiling = ["wrap_s", "wrap_t"].map(|axis| {
+            match effect.sampler(texture).and_then(|sampler| sampler.at(&[axis])).map(Read::content)
+            {
+                Some("MIRROR") => Tiling::Mirror,
+                Some("CLAMP" | "BORDER") => Tiling::Clamp,
+                _ => Tiling::Repeat,
+            }
+        });
+        if texture.descendants().any(moves_texture) {
+            effect.warn("the repeat, offset and turn of a texture are left out");
+        }
+        Some(using)
+    }
+}
+
+/// Whether this is one of Maya's placement settings, with other than its default.
+fn moves_texture(setting: Element<'_>) -> bool {
+    let default = match setting.tag() {
+        "repeatU" | "repeatV" => 1.0,
+        "offsetU" | "offsetV" | "rotateUV" => 0.0,
+        _ => return false,
+    };
+    text::number(setting.content()).is_some_and(|value| value != default)
+}
+
+struct Effect<'a> {
+    document: &'a Document<'a>,
+    material: Element<'a>,
+    element: Element<'a>,
+    shader: Element<'a>,
+    /// The effect's `<newparam>` elements by sid, or the material's `<setparam>` in their place.
+    parameters: HashMap<&'a str, Element<'a>>,
+}
+
+impl<'a> Effect<'a> {
+    fn of(document: &'a Document<'a>, material: Element<'a>) -> Option<Self> {
+        let link = material.at(&["instance_effect"])?;
+        let element = document.find(link, "effect", link.attribute("url")?)?;
+        let profile = element.at(&["profile_COMMON"])?;
+        let technique = profile.at(&["technique"])?;
+        let shader = technique.children().find(|child| SHADERS.contains(&child.tag()))?;
+        let declared = [element, profile, technique].into_iter().flat_map(|e| e.all("newparam"));
+        let parameters = declared.chain(link.all("setparam")).filter_map(|parameter| {
+            Some((parameter.attribute("sid").or(parameter.attribute("ref"))?, parameter))
+        });
+        Some(Self { document, material, element, shader, parameters: parameters.collect() })
+    }
+
+    fn warn(&self, what: &str) {
+        self.document.warn(format!("{}: {what}", self.material.label()));
+    }
+
+    fn texture(&self, slot: &'static str) -> Option<Element<'a>> {
+        self.shader.at(&[slot, "texture"])
+    }
+
+    /// The common profile has no normal map, so exporters put one in an `<extra>`.
+    fn normal_map(&self) -> Option<Element<'a>> {
+        let bump = self.element.descendants().find(|element| element.tag() == "bump")?;
+        bump.at(&["texture"]).filter(|_| bump.attribute("bumptype") != Some("HEIGHTFIELD"))
+    }
+
+    fn sampler(&self, texture: Element<'a>) -> Option<Element<'a>> {
+        self.parameters.get(texture.attribute("texture")?)?.at(&["sampler2D"])
+    }
+
+    /// Version 1.4 goes by way of a surface, 1.5 does not, and some exporters name the image itself.
+    fn image(&self, texture: Element<'a>) -> Option<Element<'a>> {
+        let sampled = self.sampler(texture).and_then(|sampler| {
+            let Some(surface) = sampler.at(&["source"]) else {
+                return sampler.at(&["instance_image"])?.attribute("url");
+            };
+            Some(self.parameters.get(surface.content())?.at(&["surface", "init_from"])?.content())
+        });
+        self.document.find(texture, "image", sampled.or(texture.attribute("texture"))?)
+    }
+
+    /// A slot's colour or number, with ones where it has fewer than four.
+    fn value(&self, slot: &'static str) -> Result<Option<Vec4>, Fault> {
+        let holder = self.shader.at(&[slot]).and_then(|slot| match slot.at(&["param"]) {
+            Some(link) => self.parameters.get(link.attribute("ref")?).copied(),
+            None => Some(slot),
+        });
+        let is_value =
+            |child: &Element<'a>| child.tag() == "color" || child.tag().starts_with("float");
+        let value = holder.and_then(|holder| holder.children().find(is_value));
+        let numbers = value.map(Read::numbers).transpose()?.filter(|numbers| !numbers.is_empty());
+        Ok(numbers.map(|numbers| {
+            let part = |at| numbers.get(at).map_or(1.0, |&part: &f64| part.clamp(0.0, 1e6) as f32);
+            Vec4::from_array(std::array::from_fn(part))
+        }))
+    }
+
+    fn set_factors(&self, material: &mut Material) -> Result<(), Fault> {
+        let unlit = self.shader.tag() == "constant";
+        let base = self.value("diffuse")?.unwrap_or(if unlit { Vec4::ZERO } else { Vec4::ONE });
+        material.base_color = base.min(Vec4::ONE).with_w(1.0).into();
+        let glow = if material.emissive_texture.is_some() { Vec4::ONE } else { Vec4::ZERO };
+        material.emissive = self.value("emission")?.unwrap_or(glow).truncate().into();
+        if let Some(shininess) = self.value("shininess")? {
+            // A Blinn-Phong lobe of exponent n is as wide as a microfacet one of alpha² = 2 / (n + 2).
+            material.roughness = (2.0 / (shininess.x + 2.0)).sqrt().sqrt();
+        }
+        let mut extras = self.element.descendants().filter(|extra| extra.tag() == "double_sided");
+        material.double_sided = extras.any(|extra| matches!(extra.content(), "1" | "true"));
+        Ok(())
+    }
+
+    fn set_opacity(&self, material: &mut Material, inverts: bool) -> Result<(), Fault> {
+        let (color, factor) = (self.value("transparent")?, self.value("transparency")?);
+        if (color, factor) == (None, None) || self.texture("transparent").is_some() {
+            return Ok(());
+        }
+        let (color, amount) = (color.unwrap_or(Vec4::ONE), factor.map_or(1.0, |factor| factor.x));
+        let (alpha, brightness) = (color.w * amount, color.truncate().dot(LUMINANCE) * amount);
+        let opacity = match self.shader.at(&["transparent"]).and_then(|t| t.attribute("opaque")) {
+            Some("RGB_ZERO") => 1.0 - brightness,
+            Some("RGB_ONE") => brightness,
+            Some("A_ZERO") => 1.0 - alpha,
+            None if inverts && factor.is_some() => 1.0 - brightness,
+            _ => alpha,
+        };
+        if opacity <= 1e-5 {
+            self.warn("it is wholly transparent, which is taken to mean opaque");
+        } else if opacity < 1.0 - 1e-5 {
+            (material.base_color[3], material.alpha) = (opacity, Alpha::Blend);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! The nodes of the visual scene, with each `<instance_node>` expanded.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use sinew::glam::DMat4;
+use sinew::limits;
+
+use super::document::Document;
+use super::transform::{self, Step};
+use super::xml::{Element, Read};
+use crate::error::{Fault, fault};
+use crate::scene::{Node, Scene};
+
+/// One appearance of a `<node>`.
+pub(super) struct Place<'a> {
+    pub element: Element<'a>,
+    pub stack: Rc<[Step<'a>]>,
+    /// From the node's space to the scene's, at rest.
+    pub in_scene: DMat4,
+    /// The index after its last descendant.
+    end: usize,
+    /// The nearest place above it whose `<instance_node>` it comes from.
+    copy_root: Option<usize>,
+}
+
+/// Places are in depth-first order, with the same indices as [`Scene::nodes`].
+#[derive(Default)]
+pub(super) struct Hierarchy<'a> {
+    pub places: Vec<Place<'a>>,
+    /// By an attribute's name and value, in order.
+    known_as: HashMap<(&'a str, &'a str), Vec<usize>>,
+}
+
+enum Visit<'a> {
+    Enter { element: Element<'a>, parent: Option<usize>, instanced: bool },
+    Leave(usize),
+}
+
+impl<'a> Hierarchy<'a> {
+    /// Adds the nodes to the scene.
+    pub fn read(document: &Document<'a>, scene: &mut Scene) -> Result<Self, Fault> {
+        let shown = visual_scene(document)?;
+        let (mut hierarchy, mut open) = (Self::default(), HashSet::new());
+        let mut pending = children(document, shown, None)?;
+        while let Some(visit) = pending.pop() {
+            match visit {
+                Visit::Enter { element, parent, instanced } => {
+                    if !open.insert(element) {
+                        return Err(element.fault("holds an instance of itself; remove that"));
+                    }
+                    let index = hierarchy.add(element, parent, scene)?;
+                    hierarchy.places[index].copy_root = parent.and_then(|parent| {
+                        if instanced { Some(parent) } else { hierarchy.places[parent].copy_root }
+                    });
+                    pending.push(Visit::Leave(index));
+                    pending.extend(children(document, element, Some(index))?);
+                }
+                Visit::Leave(index) => {
+                    hierarchy.places[index].end = hierarchy.places.len();
+                    open.remove(&hierarchy.places[index].element);
+                }
+            }
+        }
+        if hierarchy.places.is_empty() {
+            return Err(shown.fault("has no nodes; select something to export"));
+        }
+        Ok(hierarchy)
+    }
+
+    fn add(
+        &mut self,
+        element: Element<'a>,
+        parent: Option<usize>,
+        scene: &mut Scene,
+    ) -> Result<usize, Fault> {
+        let index = self.places.len();
+        if index == limits::JOINTS {
+            return Err(fault!(
+                "with its instances the scene has more than {index} nodes; join or remove some"
+            ));
+        }
+        let stack: Rc<[_]> = transform::stack(element)?.into();
+        let matrix = transform::product(&stack);
+        let transform = transform::decompose(&stack, matrix, None);
+        scene.nodes.push(Node { name: element.name().to_owned(), parent, transform });
+        let in_scene = parent.map_or(matrix, |parent| self.places[parent].in_scene * matrix);
+        self.places.push(Place { element, stack, in_scene, end: index + 1, copy_root: None });
+        for key in ["id", "sid", "name"] {
+            if let Some(value) = element.attribute(key) {
+                self.known_as.entry((key, value)).or_default().push(index);
+            }
+        }
+        Ok(index)
+    }
+
+    /// The places whose `key`, which is `id`, `sid` or `name`, has this value.
+    pub fn with<'s>(&'s self, key: &'s str, value: &'s str) -> &'s [usize] {
+        self.known_as.get(&(key, value)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first of `candidates` that is `root` or below it.
+    pub fn under(&self, root: usize, candidates: &[usize]) -> Option<usize> {
+        let first = candidates.get(candidates.partition_point(|&place| place < root));
+        first.copied().filter(|&place| place < self.places[root].end)
+    }
+
+    /// The one of `candidates` that is in the same instance as `from`, or else the first.
+    pub fn nearest(&self, from: usize, candidates: &[usize]) -> Option<usize> {
+        let outer = |&place: &usize| self.places[place].copy_root;
+        let mut roots = std::iter::successors(outer(&from), outer).take(64);
+        roots.find_map(|root| self.under(root, candidates)).or(candidates.first().copied())
+    }
+}
+
+fn visual_scene<'a>(document: &Document<'a>) -> Result<Element<'a>, Fault> {
+    let link = document.root.at(&["scene", "instance_visual_scene"]);
+    let shown = link
+        .and_then(|link| document.find(link, "visual_scene", link.attribute("url")?))
+        .or_else(|| document.library("visual_scene").next())
+        .ok_or_else(|| fault!("it has no <visual_scene>; export a whole scene, not a library"))?;
+    for other in document.library("visual_scene").filter(|&other| other != shown) {
+        document.warn(format!("{} is left out, since another is shown", other.label()));
+    }
+    for kind in ["physics", "kinematics"] {
+        let tag = format!("instance_{kind}_model");
+        if document.root.descendants().any(|element| element.tag() == tag) {
+            document.warn(format!("{kind} models are left out"));
+        }
+    }
+    Ok(shown)
+}
+
+/// The visits to an element's nodes, last first.
+fn children<'a>(
+    document: &Document<'a>,
+    owner: Element<'a>,
+    parent: Option<usize>,
+) -> Result<Vec<Visit<'a>>, Fault> {
+    let mut visits = Vec::new();
+    let mut bytes = owner.range().len();
+    for child in owner.children().rev() {
+        let mut visit =
+            |element, instanced| visits.push(Visit::Enter { element, parent, instanced });
+        match child.tag() {
+            "node" => {
+                bytes = bytes.saturating_sub(child.range().len());
+                visit(child, false);
+            }
+            "instance_node" => {
+                document.instance(child, "node")?.into_iter().for_each(|node| visit(node, true));
+            }
+            "instance_camera" => document.warn("cameras are left out; their nodes stay as joints"),
+            "instance_light" => document.warn("lights are left out; their nodes stay as joints"),
+            _ => {}
+        }
+    }
+    // Each copy of a node reads its text again.
+    document.spend(owner, bytes / 8)?;
+    Ok(visits)
+}

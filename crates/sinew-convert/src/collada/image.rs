@@ -1,0 +1,40 @@
+//! Images, in files or embedded.
+
+use percent_encoding::percent_decode_str;
+use sinew::mesh::Texture;
+
+use super::xml::{Element, Read};
+use crate::companion::{Companions, image_type};
+use crate::error::{Fault, fault};
+
+pub(super) fn read(image: Element<'_>, companions: &Companions) -> Result<Texture, Fault> {
+    if let Some(data) = image.at(&["data"]).or_else(|| image.at(&["init_from", "hex"])) {
+        let bytes =
+            from_hex(data).filter(|bytes| image_type(bytes).is_some()).ok_or_else(|| {
+                fault!("{} is not a known kind of image; embed it as PNG", image.label())
+            })?;
+        return Ok(Texture::new(image.name(), bytes));
+    }
+    let link = image.at(&["init_from", "ref"]).or_else(|| image.at(&["init_from"]));
+    let uri = link.map(Read::content).filter(|uri| !uri.is_empty());
+    let path = without_scheme(uri.ok_or_else(|| fault!("{} names no file", image.label()))?);
+    // Some exporters write a plain path, in which a percent sign is only that.
+    (companions.texture(&percent_decode_str(path).decode_utf8_lossy()))
+        .or_else(|fault| companions.texture(path).map_err(|_| fault))
+}
+
+/// Exporters put `file://` before relative paths too.
+fn without_scheme(uri: &str) -> &str {
+    match uri.split_at_checked("file:".len()) {
+        Some((scheme, path)) if scheme.eq_ignore_ascii_case("file:") => {
+            path.strip_prefix("//").unwrap_or(path)
+        }
+        _ => uri,
+    }
+}
+
+fn from_hex(data: Element<'_>) -> Option<Vec<u8>> {
+    let digits = data.words().flat_map(str::chars).map(|digit| Some(digit.to_digit(16)? as u8));
+    let digits: Vec<_> = digits.collect::<Option<_>>()?;
+    Some(digits.as_chunks().0.iter().map(|[high, low]| high * 16 + low).collect())
+}

@@ -1,0 +1,87 @@
+//! What a channel's `target` addresses.
+
+use std::ops::Range;
+
+use super::hierarchy::Hierarchy;
+use super::morph::Weights;
+use super::transform::{Kind, Step};
+use crate::error::Fault;
+
+/// What a curve's numbers replace.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Target {
+    /// Some numbers of one step of a node's stack.
+    Step { node: usize, step: usize, cells: Range<usize> },
+    /// A node's whole stack, with a matrix. Blender writes this for nodes that have no `<matrix>`.
+    Stack { node: usize },
+    /// A morph's weight, with one of the curve's numbers.
+    Weight { morph: usize, part: usize },
+}
+
+/// The targets, in all instances, of a curve with `width` numbers a key.
+pub(super) fn resolve(
+    address: &str,
+    width: usize,
+    hierarchy: &Hierarchy<'_>,
+    weights: &Weights<'_>,
+    spend: impl Fn(usize) -> Result<(), Fault>,
+) -> Result<Vec<Target>, Fault> {
+    // An id may hold a slash, though it should not.
+    let slashes = address.match_indices('/').take(16).map(|(at, _)| at);
+    let mut splits = slashes.map(|at| (hierarchy.with("id", &address[..at]), &address[at + 1..]));
+    let Some((nodes, path)) = splits.find(|(nodes, _)| !nodes.is_empty()) else {
+        let targets = of_weights(address, width, weights).unwrap_or_default();
+        return spend(targets.len()).map(|()| targets);
+    };
+    spend(nodes.iter().map(|&node| hierarchy.places[node].stack.len() + path.len()).sum())?;
+    Ok(nodes.iter().filter_map(|&node| in_node(hierarchy, node, path, width)).collect())
+}
+
+fn in_node(hierarchy: &Hierarchy<'_>, node: usize, path: &str, width: usize) -> Option<Target> {
+    let mut sids = path.split('/');
+    let last = sids.next_back()?;
+    let node =
+        sids.try_fold(node, |node, sid| hierarchy.under(node, hierarchy.with("sid", sid)))?;
+    let addressed = |(step, candidate): (usize, &Step<'_>)| {
+        let selector = last.strip_prefix(candidate.sid).filter(|_| !candidate.sid.is_empty())?;
+        Some(Target::Step { node, step, cells: cells(candidate.kind, selector, width)? })
+    };
+    let whole = width == 16 && matches!(last, "transform" | "matrix");
+    let mut steps = hierarchy.places[node].stack.iter().enumerate();
+    steps.find_map(addressed).or(whole.then_some(Target::Stack { node }))
+}
+
+fn cells(kind: Kind, selector: &str, width: usize) -> Option<Range<usize>> {
+    let first = match (selector.to_ascii_uppercase().as_str(), kind) {
+        ("", _) if width == kind.width() => return Some(0..width),
+        ("" | ".ANGLE", Kind::Rotate) => 3,
+        (".X", _) | (".ANGLE", Kind::Skew) => 0,
+        (".Y", _) => 1,
+        (".Z", _) => 2,
+        // Exporters put the column first.
+        _ => match subscripts(selector)?[..] {
+            [index] => index,
+            [column @ 0..4, row @ 0..4] if kind == Kind::Matrix => row * 4 + column,
+            _ => return None,
+        },
+    };
+    (width == 1 && first < kind.width()).then(|| first..first + 1)
+}
+
+/// The numbers of `(1)` or `(1)(2)`.
+fn subscripts(selector: &str) -> Option<Vec<usize>> {
+    let inner = selector.strip_prefix('(')?.strip_suffix(')')?;
+    inner.split(")(").map(|number| number.parse().ok()).collect()
+}
+
+fn of_weights(address: &str, width: usize, weights: &Weights<'_>) -> Option<Vec<Target>> {
+    let subscript =
+        address.rfind('(').and_then(|at| Some((at, *subscripts(&address[at..])?.first()?)));
+    let (path, first) = subscript.map_or((address, 0), |(at, first)| (&address[..at], first));
+    let instances = weights.get(path).or_else(|| weights.get(path.split_once('/')?.0))?;
+    let targets = instances.iter().flat_map(|morphs| {
+        let driven = morphs.clone().skip(first).take(width);
+        driven.enumerate().map(|(part, morph)| Target::Weight { morph, part })
+    });
+    Some(targets.collect())
+}
