@@ -103,7 +103,7 @@ fn drivers_of<'d, 'a>(
 ) -> Result<Vec<&'d Driver<'a>>, Fault> {
     let (mut own, mut seen) = (Vec::new(), HashSet::new());
     for link in clip.all("instance_animation") {
-        let Some(animation) = document.instance(link, "animation")? else { continue };
+        let Some(animation) = document.optional(link, "url", &["animation"]) else { continue };
         let before = |at| drivers.partition_point(|driver| driver.element.range().start < at);
         let inside = drivers.get(before(animation.range().start)..before(animation.range().end));
         for driver in inside.unwrap_or_default() {

@@ -41,8 +41,8 @@ impl<'a> Controllers<'a> {
     /// What a child of a node shows, if it is an instance of a geometry or a controller.
     pub fn chain(&self, instance: Element<'a>) -> Result<Option<Chain<'a>>, Fault> {
         let first = match instance.tag() {
-            "instance_geometry" => self.document.instance(instance, "geometry")?,
-            "instance_controller" => self.document.instance(instance, "controller")?,
+            "instance_geometry" => self.document.optional(instance, "url", &["geometry"]),
+            "instance_controller" => self.document.optional(instance, "url", &["controller"]),
             _ => None,
         };
         let Some(mut link) = first else { return Ok(None) };
@@ -56,7 +56,10 @@ impl<'a> Controllers<'a> {
                 let tag = deformer.tag();
                 return Err(link.fault(format_args!("is a second {tag} on one mesh; keep one")));
             }
-            link = self.document.follow(deformer, "source", &["geometry", "controller"])?;
+            match self.document.optional(deformer, "source", &["geometry", "controller"]) {
+                Some(source) => link = source,
+                None => return Ok(None),
+            }
         }
         let morph = morph.or_else(|| self.loose_morphs.get(&link).copied());
         Ok(Some(Chain { geometry: link, morph, skin }))

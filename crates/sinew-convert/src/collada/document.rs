@@ -79,14 +79,20 @@ impl<'a> Document<'a> {
         })
     }
 
-    /// What an `<instance_…>` shows. One from another file is left out.
-    pub fn instance(&self, from: Element<'a>, tag: &str) -> Result<Option<Element<'a>>, Fault> {
-        let url = from.attribute("url").unwrap_or_default();
-        if url.find('#').is_some_and(|at| at > 0) {
-            self.warn(format!("{url:?} is left out, since it is in another file"));
-            return Ok(None);
+    /// As [`follow`](Self::follow), for what the rest can do without. An export of a skeleton alone
+    /// still refers to its mesh.
+    pub fn optional(
+        &self,
+        from: Element<'a>,
+        attribute: &str,
+        tags: &[&str],
+    ) -> Option<Element<'a>> {
+        let url = from.attribute(attribute).unwrap_or_default();
+        let found = tags.iter().find_map(|tag| self.find(from, tag, url));
+        if found.is_none() {
+            self.warn(format!("{} {url:?} is left out, since it is not in the file", tags[0]));
         }
-        self.follow(from, "url", &[tag]).map(Some)
+        found
     }
 
     /// Counts work that is about to be done for `element`.

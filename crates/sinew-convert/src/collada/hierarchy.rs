@@ -148,7 +148,10 @@ fn children<'a>(
                 visit(child, false);
             }
             "instance_node" => {
-                document.instance(child, "node")?.into_iter().for_each(|node| visit(node, true));
+                document
+                    .optional(child, "url", &["node"])
+                    .into_iter()
+                    .for_each(|node| visit(node, true));
             }
             "instance_camera" => document.warn("cameras are left out; their nodes stay as joints"),
             "instance_light" => document.warn("lights are left out; their nodes stay as joints"),

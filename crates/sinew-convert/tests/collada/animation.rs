@@ -1,0 +1,133 @@
+//! Channels, keys and clips.
+
+use sinew::Asset;
+
+use crate::fixture::*;
+
+const STACK: &str = r#"<translate sid="t">0 0 0</translate><rotate sid="r">0 0 1 0</rotate>
+<scale sid="s">1 1 1</scale>"#;
+
+/// The node `Arm.L` with this stack, and `Tip` at 1 along its X.
+fn arm(stack: &str, libraries: &str) -> String {
+    file(libraries, &node("Arm.L", &(stack.to_owned() + &point("Tip", "1 0 0"))))
+}
+
+fn driven(target: &str, times: &str, values: &str, more: &[(&str, &str)]) -> Asset {
+    asset(&arm(STACK, &channel("a", &format!("Arm.L/{target}"), times, values, more)))
+}
+
+fn cubic(way: &str, [left, right]: [&str; 2]) -> Asset {
+    let more = [("INTERPOLATION", way), ("IN_TANGENT", left), ("OUT_TANGENT", right)];
+    driven("t.Y", "0 2", "0 1", &more)
+}
+
+fn on_circle(degrees: f32) -> [f32; 3] {
+    [degrees.to_radians().cos(), degrees.to_radians().sin(), 0.]
+}
+
+#[test]
+fn channels_on_vectors_and_single_axes_combine() {
+    let channels = channel("a", "Arm.L/t.X", "0 2", "0 4", &[])
+        + &channel("b", "Arm.L/t(2)", "0 1", "0 1", &[])
+        + &channel("c", "Arm.L/s", "0 2", "1 1 1 3 3 3", &[]);
+    let asset = asset(&arm(STACK, &channels));
+    assert_joint(&asset, 0.5, "Tip", [2.5, 0., 0.5]);
+    assert_joint(&asset, 1.5, "Tip", [5.5, 0., 1.]);
+}
+
+#[test]
+fn an_angle_goes_the_whole_way_between_its_keys() {
+    let asset = driven("r.ANGLE", "0 1", "0 720", &[]);
+    for time in [0.11, 0.25, 0.5, 0.87] {
+        assert_joint(&asset, time.into(), "Tip", on_circle(720.0 * time));
+    }
+}
+
+#[test]
+fn an_angle_that_wraps_between_baked_frames_does_not_spin() {
+    let asset = driven("r.ANGLE", "0 0.033333 0.066667", "178 179 -179", &[]);
+    assert_joint(&asset, 0.05, "Tip", on_circle(180.0));
+}
+
+#[test]
+fn a_matrix_turns_between_its_keys_without_shrinking() {
+    let keys = moved(0., 0., 0.) + "0 -1 0 0 1 0 0 0 0 0 1 2 0 0 0 1";
+    let channel = channel("a", "Arm.L/transform", "0 1", &keys, &[("INTERPOLATION", "BEZIER")]);
+    let matrix = format!(r#"<matrix sid="transform">{}</matrix>"#, moved(9., 9., 9.));
+    for stack in [&matrix, STACK] {
+        assert_joint(&asset(&arm(stack, &channel)), 0.5, "Tip", [0.7072, 0.7072, 1.]);
+    }
+}
+
+#[test]
+fn a_matrix_cell_is_named_by_column_and_row() {
+    let matrix = format!(r#"<matrix sid="m">{}</matrix>"#, moved(0., 0., 3.));
+    let asset = asset(&arm(&matrix, &channel("a", "Arm.L/m(3)(1)", "0 1", "0 2", &[])));
+    assert_joint(&asset, 0.5, "Tip", [1., 1., 3.]);
+}
+
+#[test]
+fn steps_hold_until_their_exact_time() {
+    let asset =
+        driven("t.Y", "0 0.512 1 2", "0 1 2 4", &[("INTERPOLATION", "STEP STEP LINEAR STEP")]);
+    for (time, y) in [(0.511, 0.), (0.513, 1.), (0.999, 1.), (1.0, 2.), (1.5, 3.)] {
+        assert_joint(&asset, time, "Arm.L", [0., y, 0.]);
+    }
+}
+
+#[test]
+fn bezier_tangents_are_control_points() {
+    // At parameter 1/2 a curve is at (P0 + 3 C0 + 3 C1 + P1) / 8.
+    assert_joint(&cubic("BEZIER", ["0 0 2 1", "1.6 0 2 1"]), 1.6, "Arm.L", [0., 0.5, 0.]);
+    assert_joint(&cubic("BEZIER", ["0 1", "1 1"]), 1.0, "Arm.L", [0., 0.875, 0.]);
+}
+
+#[test]
+fn hermite_tangents_are_derivatives_over_the_segment() {
+    // At parameter 1/2 a curve is at (P0 + P1) / 2 + (T0 - T1) / 8.
+    assert_joint(&cubic("HERMITE", ["0 -1", "3 0"]), 1.0, "Arm.L", [0., 1., 0.]);
+    assert_joint(&cubic("HERMITE", ["0 0 1 -1", "3 3 0 0"]), 1.25, "Arm.L", [0., 1., 0.]);
+}
+
+#[test]
+fn a_scale_through_zero_keeps_its_rotation() {
+    let stack = STACK.replace("0 0 1 0", "0 0 1 90");
+    let asset = asset(&arm(&stack, &channel("a", "Arm.L/s", "0 1 2", "1 1 1 0 0 0 -1 1 1", &[])));
+    assert_joint(&asset, 0.5, "Tip", [0., 0.5, 0.]);
+    assert_joint(&asset, 1.5, "Tip", [0., -0.5, 0.]);
+}
+
+#[test]
+fn without_clips_time_starts_at_the_files_zero() {
+    let asset = driven("t.Y", "1 2", "1 3", &[]);
+    assert_eq!(asset.clips()[0].duration(), 2.0);
+    assert_joint(&asset, 0.5, "Arm.L", [0., 1., 0.]);
+    assert_joint(&asset, 1.5, "Arm.L", [0., 2., 0.]);
+}
+
+#[test]
+fn a_clip_shows_its_own_animations_from_its_start_to_its_end() {
+    let libraries = channel("a", "Arm.L/t.Y", "0 4", "0 4", &[])
+        + &channel("b", "Arm.L/t.X", "0 3", "0 3", &[])
+        + &channel("c", "Arm.L/t.Z", "0 3", "0 3", &[])
+        + r##"<library_animation_clips>
+<animation_clip name="Rise" start="1" end="3"><instance_animation url="#a"/></animation_clip>
+<animation_clip id="Slide"><instance_animation url="#b"/></animation_clip>
+</library_animation_clips>"##;
+    let asset = warned(&arm(STACK, &libraries), &["Arm.L/t.Z", "in no clip"]);
+    let clips: Vec<_> = asset.clips().iter().map(|clip| (clip.name(), clip.duration())).collect();
+    assert_eq!(clips, [("Rise", 2.0), ("Slide", 3.0)]);
+    assert_joint(&asset, 0.0, "Arm.L", [0., 1., 0.]);
+    assert_joint(&asset, 2.0, "Arm.L", [0., 3., 0.]);
+}
+
+#[test]
+fn motion_that_is_left_out_is_reported() {
+    let channels = channel("a", "Lamp/color.R", "0 1", "0 1", &[])
+        + &channel("b", "Arm.L/t.X", "-1 1", "0 1", &[("INTERPOLATION", "CARDINAL")])
+        + &channel("c", "Arm.L/t.X", "0 1", "0 1", &[]);
+    warned(
+        &arm(STACK, &channels),
+        &["Lamp/color.R", "before time 0", "CARDINAL", "an earlier one"],
+    );
+}

@@ -1,0 +1,94 @@
+//! Skins and morphs.
+
+use crate::fixture::*;
+use crate::posed::{Posed, assert_near};
+
+const RIGID: [&str; 2] = ["1 1 1", "0 0 0 0 0 0"];
+
+fn wearer(skeleton: &str) -> String {
+    let instance =
+        format!(r##"<instance_controller url="#Skin">{skeleton}</instance_controller>"##);
+    node("Body", &format!("<translate>7 7 7</translate>{instance}"))
+}
+
+/// The controller `Morph`, whose target `Tall` has these points and a weight of 0.5.
+fn morph(method: &str, points: &str) -> String {
+    let sources = source("shapes", "IDREF", 1, "Tall") + &source("amounts", "float", 1, "0.5");
+    let inputs = input("MORPH_TARGET", "shapes", 0) + &input("MORPH_WEIGHT", "amounts", 0);
+    let controller = format!(
+        r##"<library_controllers><controller id="Morph"><morph source="#Mesh" method="{method}">
+{sources}<targets>{inputs}</targets></morph></controller></library_controllers>"##
+    );
+    triangle() + &geometry("Tall", points, "") + &controller
+}
+
+/// A skin over a morph, both animated.
+pub fn character() -> String {
+    let libraries = morph("NORMALIZED", "0 0 0 1 0 0 0 3 0")
+        + &skin("Morph", ("Name", "Bone"), &moved(0., 0., 0.), RIGID)
+        + &channel("a", "amounts(0)", "0 1", "0 1", &[])
+        + &channel("b", "Bone/r.ANGLE", "0 1", "0 90", &[]);
+    file(&libraries, &(node("Bone", r#"<rotate sid="r">0 0 1 0</rotate>"#) + &wearer("")))
+}
+
+#[test]
+fn a_vertex_goes_through_bind_shape_inverse_bind_and_joint_but_not_its_node() {
+    let weights = ["1 2 1", "0 0 0 1 -1 1 -1 0"];
+    let shape = format!("<bind_shape_matrix>{}</bind_shape_matrix>", moved(0., 1., 0.));
+    let skin = skin("Mesh", ("Name", "Bone"), &moved(0., -1., 0.), weights);
+    let libraries = triangle() + &skin.replace("<bind_shape_matrix/>", &shape);
+    let posed = Posed::rest(&asset(&file(&libraries, &(point("Bone", "0 1 2") + &wearer("")))));
+    // Joint -1, the bind shape, has none of the first vertex, half of the second and all of the third.
+    assert_near(&posed.corners, &[[0., 1., 2.], [1., 1., 1.], [0., 2., 0.]]);
+}
+
+#[test]
+fn names_are_sids_under_the_skeleton_and_idrefs_are_ids() {
+    let rig = |id: &str, z: u8| {
+        node(id, &format!(r#"<node id="{id}1" sid="Bone"><translate>0 0 {z}</translate></node>"#))
+    };
+    let nodes = rig("A", 1) + &rig("B", 2) + &wearer("<skeleton>#B</skeleton>");
+    for (joints, z) in [(("Name", "Bone"), 2.), (("IDREF", "A1"), 1.)] {
+        let libraries = triangle() + &skin("Mesh", joints, &moved(0., 0., 0.), RIGID);
+        assert_near(&Posed::rest(&asset(&file(&libraries, &nodes))).corners[..1], &[[0., 0., z]]);
+    }
+}
+
+#[test]
+fn each_instance_of_a_character_is_bound_to_its_own_joints() {
+    let rig = node("Rig", &(point("Left Arm", "0 0 1") + &wearer("<skeleton>#Rig</skeleton>")));
+    let libraries = triangle()
+        + &skin("Mesh", ("Name", "Left Arm"), &moved(0., 0., 0.), RIGID)
+        + &format!("<library_nodes>{rig}</library_nodes>");
+    let copy = r##"<instance_node url="#Rig"/>"##;
+    let nodes = node("A", copy) + &node("B", &format!("<translate>5 0 0</translate>{copy}"));
+    let corners = Posed::rest(&asset(&file(&libraries, &nodes))).corners;
+    assert_near(&[corners[0], corners[3]], &[[0., 0., 1.], [5., 0., 1.]]);
+}
+
+#[test]
+fn a_missing_joint_or_mesh_is_reported() {
+    let skin = skin("Mesh", ("Name", "Tail"), &moved(0., 0., 0.), RIGID);
+    let asset = warned(&file(&(triangle() + &skin), &wearer("")), &["\"Tail\""]);
+    assert_near(&Posed::rest(&asset).corners, &CORNERS);
+    warned(&file(&skin, &wearer("")), &["\"#Mesh\""]);
+}
+
+#[test]
+fn morphs_are_whole_shapes_or_offsets_and_need_no_instance() {
+    let shapes = [("NORMALIZED", "0 0 0 1 0 0 0 3 0"), ("RELATIVE", "0 0 0 0 0 0 0 2 0")];
+    for (method, points) in shapes {
+        for instance in [r##"<instance_controller url="#Morph"/>"##, SHOW] {
+            let asset = asset(&file(&morph(method, points), &node("Face", instance)));
+            assert_eq!(asset.morphs()[0].name, "Face|Tall");
+            assert_near(&Posed::rest(&asset).corners[2..], &[[0., 2., 0.]]);
+        }
+    }
+}
+
+#[test]
+fn a_morph_applies_before_its_skin_and_follows_its_channel() {
+    let asset = asset(&character());
+    assert_near(&Posed::at(&asset, 0.0).corners, &CORNERS);
+    assert_near(&Posed::at(&asset, 1.0).corners[2..], &[[-3., 0., 0.]]);
+}
