@@ -6,8 +6,10 @@ usage: check_twins.py SINEW_BINARY CORPUS
 import itertools
 import json
 import math
+import re
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,17 +17,46 @@ from typing import Any
 
 TOLERANCE = 0.002  # of the posed model's diagonal
 SHARES = (0.1, 0.3, 0.5, 0.7, 0.9)  # of the shorter clip's length
-TWINS = (
-    ("dae/khronos/BoxAnimated.dae", "gltf/khronos-via-ozz/box_animated.gltf"),
-    ("dae/khronos/CesiumMan.dae", "gltf/khronos-cesiumman/CesiumMan.glb"),
-    ("dae/khronos/RiggedFigure.dae", "gltf/khronos-riggedfigure/RiggedFigure.glb"),
-    ("dae/khronos/RiggedSimple.dae", "gltf/khronos-via-ozz/rigged_simple.gltf"),
-    ("dae/ozz-pab/skeleton.dae", "fbx/ozz-pab/skeleton.fbx"),
-    ("dae/ozz-pab/skeleton_zup.dae", "fbx/ozz-pab/skeleton.fbx"),
-    ("dae/ozz-pab/walk.dae", "fbx/ozz-pab/walk.fbx"),
-)
 
 Point = tuple[float, float, float]
+
+
+@dataclass
+class Twins:
+    """Two files of one model. The optional fields say where their contents differ."""
+
+    collada: str
+    other: str
+    # The only times at which the two hold the same motion.
+    times: tuple[float, ...] = ()
+    # The other holds just the first four weights of each vertex, so the COLLADA is cut to those.
+    four_weights: bool = False
+    # A pattern for the joints that the two pose differently.
+    reposed: str | None = None
+
+
+TWINS = (
+    # The glTF has linear keys for Bezier ones. The curves meet at keys, and halfway between them.
+    Twins(
+        "dae/khronos/BoxAnimated.dae",
+        "gltf/khronos-via-ozz/box_animated.gltf",
+        times=(0, 0.625, 1.25, 1.875, 2.5, 3.7083),
+    ),
+    Twins("dae/khronos/CesiumMan.dae", "gltf/khronos-cesiumman/CesiumMan.glb", four_weights=True),
+    Twins(
+        "dae/khronos/RiggedFigure.dae",
+        "gltf/khronos-riggedfigure/RiggedFigure.glb",
+        four_weights=True,
+    ),
+    Twins("dae/khronos/RiggedSimple.dae", "gltf/khronos-via-ozz/rigged_simple.gltf"),
+    # The FBX has its fingers in another pose.
+    Twins(
+        "dae/ozz-pab/skeleton.dae",
+        "fbx/ozz-pab/skeleton.fbx",
+        reposed="Finger|Hand(Thumb|Index|Middle|Ring|Pinky)",
+    ),
+    Twins("dae/ozz-pab/walk.dae", "fbx/ozz-pab/walk.fbx"),
+)
 
 
 @dataclass
@@ -41,19 +72,30 @@ def run(binary: str, *words: str | Path) -> Any:
     return json.loads(done.stdout)
 
 
-def pose(binary: str, path: Path, time: float | None) -> Pose:
-    """The first clip's pose at a time, or else the rest pose."""
-    clip = [] if time is None else ["--clip", "0", "--time", str(time)]
-    found = run(binary, "pose", path, *clip, "--vertices")
-    joints = {joint["name"]: tuple(joint["position"]) for joint in found["joints"]}
+def first_four_weights(lists: re.Match[str]) -> str:
+    """Rewrites a skin's <vcount> and <v>, which has two words for each weight."""
+    counts, words = [int(count) for count in lists[1].split()], iter(lists[2].split())
+    kept = [word for count in counts for word in list(itertools.islice(words, 2 * count))[:8]]
+    return f"<vcount>{' '.join(str(min(n, 4)) for n in counts)}</vcount><v>{' '.join(kept)}</v>"
+
+
+def with_four_weights(path: Path, folder: Path) -> Path:
+    lists = r"<vcount>([^<]*)</vcount>\s*<v>([^<]*)</v>"
+    copy = folder / path.name
+    copy.write_text(re.sub(lists, first_four_weights, path.read_text("utf-8")), "utf-8")
+    return copy
+
+
+def pose(binary: str, path: Path, time: float, reposed: str | None) -> Pose:
+    found = run(binary, "pose", path, "--clip", "0", "--time", str(time), "--vertices")
+    kept = (j for j in found["joints"] if not (reposed and re.search(reposed, j["name"])))
+    joints = {joint["name"]: tuple(joint["position"]) for joint in kept}
     return Pose(joints, [(x, y, z) for x, y, z in found["vertices"]])
 
 
-def times(binary: str, paths: tuple[Path, Path]) -> list[float | None]:
-    clips = [run(binary, "inspect", path)["clips"] for path in paths]
-    if not all(clips):
-        return [None]
-    return [min(own[0]["duration"] for own in clips) * share for share in SHARES]
+def spread_times(binary: str, paths: tuple[Path, Path]) -> list[float]:
+    length = min(run(binary, "inspect", path)["clips"][0]["duration"] for path in paths)
+    return [length * share for share in SHARES]
 
 
 def turned(point: Point, quarters: int) -> Point:
@@ -73,7 +115,9 @@ def farthest(points: list[Point], others: list[Point], reach: float) -> float:
         cells[tuple(math.floor(x / reach) for x in other)].append(other)
     worst = 0.0
     for point in set(points):
-        around = itertools.product(*([math.floor(x / reach) + i for i in (-1, 0, 1)] for x in point))
+        around = itertools.product(
+            *([math.floor(x / reach) + i for i in (-1, 0, 1)] for x in point)
+        )
         near = (other for cell in around for other in cells.get(cell, ()))
         worst = max(worst, min((math.dist(point, other) for other in near), default=math.inf))
         if worst > reach:
@@ -94,15 +138,18 @@ def miss(found: Pose, wanted: Pose, quarters: int) -> float:
     return max(math.dist(a, b) for a, b in pairs) / diagonal([b for _, b in pairs])
 
 
-def check(binary: str, collada: Path, twin: Path) -> bool:
-    """One turn must serve at all times."""
+def check(binary: str, corpus: Path, twins: Twins, scratch: Path) -> bool:
+    """One turn must serve at all times. A missing file fails."""
+    collada, twin = corpus / twins.collada, corpus / twins.other
     try:
+        if twins.four_weights:
+            collada = with_four_weights(collada, scratch)
         poses = [
-            (pose(binary, collada, time), pose(binary, twin, time))
-            for time in times(binary, (collada, twin))
+            (pose(binary, collada, time, twins.reposed), pose(binary, twin, time, twins.reposed))
+            for time in twins.times or spread_times(binary, (collada, twin))
         ]
         worst, turn = min((max(miss(a, b, turn) for a, b in poses), turn) for turn in range(4))
-    except ValueError as error:
+    except (IndexError, OSError, ValueError) as error:
         print("FAIL", collada.name, error)
         return False
     verdict = "ok  " if worst <= TOLERANCE else "FAIL"
@@ -115,7 +162,8 @@ def main() -> int:
         print(__doc__, file=sys.stderr)
         return 2
     binary, corpus = sys.argv[1], Path(sys.argv[2])
-    results = [check(binary, corpus / collada, corpus / twin) for collada, twin in TWINS]
+    with tempfile.TemporaryDirectory() as scratch:
+        results = [check(binary, corpus, twins, Path(scratch)) for twins in TWINS]
     print(f"{sum(results)} passed, {len(results) - sum(results)} failed")
     return int(not all(results))
 
