@@ -120,7 +120,7 @@ impl<M: Motion, F: Fn(usize) -> Result<(), Fault>> Sampler<'_, M, F> {
     /// Adds the samples between the key at `from` and the next.
     fn bridge(&mut self, span: &Span, from: f64, to: Sample<M::Value>) -> Result<(), Fault> {
         // Keys on neighbouring frames are baked: an angle that wraps between them is not a spin.
-        let baked = (to.time - from) * span.rate < 1.0 + 2.0 * ON_FRAME;
+        let baked = (to.time - from) * span.rate < 1.5;
         if baked || !self.motion.bends_after(from) {
             return Ok(());
         }
