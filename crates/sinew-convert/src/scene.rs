@@ -61,7 +61,6 @@ pub(crate) struct Mesh {
     /// Whether generated normals are smooth (FBX) or flat (glTF).
     pub smooth: bool,
     /// Whether the file has no normals, and the reader made these.
-    #[expect(dead_code)]
     pub made_normals: bool,
     pub skin: Option<Skin>,
     /// Their `morph` is an index into [`Scene::morphs`].

@@ -98,6 +98,9 @@ fn prepare(scene: &mut Scene, flags: &Flags) {
     scene.unit_unknown = false;
     for mesh in &mut scene.meshes {
         mesh.smooth = flags.normals == Normals::Smooth;
+        if mesh.made_normals {
+            mesh.geometry.normals.clear();
+        }
     }
     for (index, take) in scene.takes.iter_mut().enumerate().filter(|(_, take)| take.name.is_empty())
     {

@@ -49,6 +49,7 @@ pub(super) fn read<'a>(
                 material: materials.find(&binding, primitive, scene)?,
                 geometry: primitive.geometry.clone(),
                 smooth: false,
+                made_normals: false,
                 skin: skinning.as_ref().map(|skin| skin.of(document, primitive)).transpose()?,
                 targets: morphing.targets(index, primitive),
             };
