@@ -21,6 +21,6 @@ mod folder;
 mod import;
 
 pub use axes::Up;
-pub use export::{Attributes, Export, File, Flips, Settings, export};
+pub use export::{Attributes, Export, File, Flips, Motion, Settings, export, export_with};
 pub use folder::{clips_beside, load, model_beside};
 pub use import::{Import, Model};

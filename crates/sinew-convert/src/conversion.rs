@@ -105,7 +105,7 @@ pub(crate) fn gather(
 }
 
 /// Gives the asset and the warnings.
-pub(crate) fn finish(
+fn finish(
     Character { model, clips, mut warnings }: Character,
     options: &Options,
     progress: &mut dyn FnMut(Progress<'_>),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use sinew::Asset;
 
 use crate::error::{Fault, fault};
@@ -32,7 +33,8 @@ impl Encoded {
     /// # Errors
     /// A file cannot be written.
     pub fn write(&self) -> Result<(), Error> {
-        self.files.iter().try_for_each(|(path, bytes)| {
+        // Each write waits for the disk, and they can wait together.
+        self.files.par_iter().try_for_each(|(path, bytes)| {
             sinew::write_atomically(path, bytes).map_err(|error| match error {
                 sinew::Error::File { cause, .. } => {
                     Error::new(path, fault!("cannot be written: {cause}"))

@@ -3,24 +3,22 @@
 use sinew::clip::Level;
 use sinew::math::DualQuat;
 use sinew::pose::{ModelPose, Pose};
-use sinew::{Clip, Result, Time, limits};
+use sinew::{Result, Time, limits};
 
-use super::Job;
 use super::losses::Losses;
 use super::tree::Tree;
+use super::{Job, Motion};
 use crate::document::{ClipFile, Event, Spaces};
 
 pub(super) fn write(
-    clip: &Clip,
+    clip: &dyn Motion,
+    level: Level,
     job: &Job<'_>,
     tree: &Tree,
     losses: &mut Losses<'_>,
 ) -> Result<ClipFile> {
-    let mut file = heading(clip, job, tree)?;
-    // Level 2 would give its nearest frame, and ours fall between its own.
-    let smooth =
-        if clip.level() == Level::ShaderReady { clip.to_builder().build()? } else { clip.clone() };
-    let (mut scratch, mut pose) = (Pose::new(clip.skeleton()), ModelPose::new(clip.skeleton()));
+    let (mut file, skeleton) = (heading(clip, level, job, tree)?, job.asset.skeleton());
+    let (mut scratch, mut pose) = (Pose::new(skeleton), ModelPose::new(skeleton));
     let (bones, mut by_index) = (tree.bones(job), Vec::from_iter(0..tree.nodes.len()));
     by_index.sort_by_key(|&node| tree.nodes[node].index);
     let mut worst = (0.0, Time::ZERO);
@@ -28,7 +26,7 @@ pub(super) fn write(
         let ticks =
             i128::from(clip.end().ticks()) * i128::from(frame) / i128::from(file.frame_count);
         let time = Time::from_ticks(ticks as i64);
-        smooth.sample_model(time, &mut scratch, &mut pose)?;
+        clip.sample(time, &mut scratch, &mut pose)?;
         let worlds = tree.pose(job, |joint| {
             let (rigid, lost) = job.rigid.posed(&pose, joint);
             let lost = lost * losses.reach(joint);
@@ -41,25 +39,25 @@ pub(super) fn write(
         let bones = bones.iter().zip(&by_index).filter(|_| bone);
         out.extend(bones.map(|(bone, &node)| worlds[node] * bone.offset));
     }
-    losses.add_clip(&smooth, worst)?;
+    losses.add_motion(clip, worst)?;
     Ok(file)
 }
 
 /// All but the transforms.
-fn heading(clip: &Clip, job: &Job<'_>, tree: &Tree) -> Result<ClipFile> {
+fn heading(clip: &dyn Motion, level: Level, job: &Job<'_>, tree: &Tree) -> Result<ClipFile> {
     let (rate, nodes) = (job.settings.rate, tree.nodes.len());
     let ticks = clip.end().ticks() as u128 * u128::from(rate);
     let frames = usize::try_from(ticks.div_ceil(Time::SECOND.ticks() as u128).max(1));
     let frames = frames.unwrap_or(usize::MAX);
     limits::check("frames", frames, limits::FRAMES)?;
-    let spaces = Spaces::of(job.settings.level.unwrap_or(clip.level()));
+    let spaces = Spaces::of(job.settings.level.unwrap_or(level));
     let size = nodes + if spaces.bone { tree.bone_count as usize } else { 0 };
     let bytes = frames.saturating_mul(size * size_of::<DualQuat>());
     limits::check("bytes", bytes, limits::FILE_BYTES)?;
-    let events = clip.markers().iter().map(|marker| {
-        let frame = marker.exact_time().seconds() / clip.end().seconds() * frames as f64;
+    let events = clip.markers().into_iter().map(|(name, time)| {
+        let frame = time.seconds() / clip.end().seconds() * frames as f64;
         // BBMOD plays whole frames, and never fires an event after the last.
-        Event { frame: frame.round().min(frames as f64 - 1.0), name: marker.name().into() }
+        Event { frame: frame.round().min(frames as f64 - 1.0), name: name.into() }
     });
     Ok(ClipFile {
         spaces,

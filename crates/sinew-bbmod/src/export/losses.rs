@@ -6,8 +6,8 @@ use sinew::mesh::{Influences, Mesh};
 use sinew::pose::{ModelPose, Pose};
 use sinew::{Clip, JointId, Result, Time};
 
-use super::Job;
 use super::rigid::{matrix, strongest};
+use super::{Job, Motion};
 use crate::document::ModelFile;
 
 /// The bones that BBMOD's shaders have room for, and the nodes that its player has.
@@ -64,14 +64,15 @@ impl<'a> Losses<'a> {
     }
 
     /// `worst` is a bound on what changing scale does, and when it is largest.
-    pub fn add_clip(&mut self, clip: &Clip, worst: (f32, Time)) -> Result<()> {
-        let (mut scratch, mut pose) = (Pose::new(clip.skeleton()), ModelPose::new(clip.skeleton()));
+    pub fn add_motion(&mut self, clip: &dyn Motion, worst: (f32, Time)) -> Result<()> {
+        let skeleton = self.job.asset.skeleton();
+        let (mut scratch, mut pose) = (Pose::new(skeleton), ModelPose::new(skeleton));
         let (name, uneven, mut stray) = (clip.name(), self.job.rigid.uneven, Stray::default());
         let changes = worst.0 > self.size * NOTICEABLE / 2.0;
         let probes = (0..PROBES).map(|probe| Time::from_ticks(clip.end().ticks() / PROBES * probe));
         let probes = probes.filter(|_| uneven || !self.crowded.is_empty());
         for time in Vec::from_iter(probes.chain(changes.then_some(worst.1))) {
-            clip.sample_model(time, &mut scratch, &mut pose)?;
+            clip.sample(time, &mut scratch, &mut pose)?;
             self.measure_fifth(&pose);
             if uneven || (changes && time == worst.1) {
                 self.measure_scale(&pose, &mut stray);
@@ -81,10 +82,16 @@ impl<'a> Losses<'a> {
             self.warnings.push(format!(
                 "clip {name:?}: BBMOD cannot hold the {} scale of joint {:?}, so vertices are off by {}",
                 if changes { "animated" } else { "uneven" },
-                clip.skeleton().name(joint),
+                skeleton.name(joint),
                 self.amount(distance)
             ));
         }
+        Ok(())
+    }
+
+    /// What a clip has besides its joints' motion.
+    pub fn add_extras(&mut self, clip: &Clip) {
+        let name = clip.name();
         if clip.has_root_motion() {
             self.warnings.push(format!("clip {name:?} plays in place: BBMOD has no root motion"));
         }
@@ -94,7 +101,6 @@ impl<'a> Losses<'a> {
                 self.warnings.push(format!("clip {name:?}: BBMOD cannot hold the curve {curve:?}"));
             }
         }
-        Ok(())
     }
 
     pub fn finish(mut self, model: &ModelFile) -> Vec<String> {

@@ -93,8 +93,8 @@ fn vertex(geometry: &Geometry, index: usize, moved: Mat3x4, job: &Job<'_>) -> Ve
     let direction = |own: Vec3| job.axes.direction(own.normalize_or(Vec3::Y));
     let normal = cofactors(linear) * Vec3::from(item(&geometry.normals, index));
     let [x, y, z, side] = item(&geometry.tangents, index);
-    // BBMOD's bitangent points down the image and ours up; each mirror reverses it too.
-    let side = side * sign(mirrored ^ !job.settings.left_handed ^ flips.normals);
+    // The sign stays through the change of hand, as in BBMOD's converter: its bitangent points down.
+    let side = side * sign(mirrored ^ flips.normals);
     let [uv, uv2] = geometry.uvs.each_ref().map(|set| {
         let [u, v] = item(set, index);
         [if flips.u { 1.0 - u } else { u }, if flips.v { v } else { 1.0 - v }]

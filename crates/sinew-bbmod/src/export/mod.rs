@@ -5,6 +5,7 @@ mod log;
 mod losses;
 mod material;
 mod mesh;
+mod motion;
 mod names;
 mod rigid;
 mod settings;
@@ -12,7 +13,9 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
+pub use motion::Motion;
 pub use settings::{Attributes, Flips, Settings};
+use sinew::clip::Level;
 use sinew::{Asset, Error, Result};
 
 use crate::Up;
@@ -58,6 +61,19 @@ struct Job<'a> {
 /// # Errors
 /// The rate is 0, or a file would be too large.
 pub fn export(asset: &Asset, path: impl AsRef<Path>, settings: &Settings) -> Result<Export> {
+    export_with(asset, &[], path, settings)
+}
+
+/// As [`export`], with more `motions` after the asset's own clips.
+///
+/// # Errors
+/// As for [`export`].
+pub fn export_with(
+    asset: &Asset,
+    motions: &[&dyn Motion],
+    path: impl AsRef<Path>,
+    settings: &Settings,
+) -> Result<Export> {
     if settings.rate == 0 {
         return Err(Error::Invalid("the rate is 0, but must be at least 1 frame a second".into()));
     }
@@ -67,10 +83,19 @@ pub fn export(asset: &Asset, path: impl AsRef<Path>, settings: &Settings) -> Res
     let model = model(&job, &tree, &slots);
     let (mut names, mut losses) = (Names::new(path.as_ref(), settings.prefix), Losses::new(&job));
     let mut files = vec![File { path: path.as_ref().to_owned(), bytes: model.to_bytes()? }];
-    for (index, source) in asset.clips().iter().enumerate().filter(|_| settings.attributes.bones) {
-        let bytes = clip::write(source, &job, &tree, &mut losses).and_then(|clip| clip.to_bytes());
-        let bytes = bytes.map_err(|e| Error::Invalid(format!("clip {:?}: {e}", source.name())))?;
-        files.push(File { path: names.clip(source.name(), index), bytes });
+    if settings.attributes.bones {
+        asset.clips().iter().for_each(|clip| losses.add_extras(clip));
+        let smooth = asset.clips().iter().map(motion::smooth).collect::<Result<Vec<_>>>()?;
+        let own =
+            smooth.iter().zip(asset.clips()).map(|(own, clip)| (own as &dyn Motion, clip.level()));
+        let all = own.chain(motions.iter().map(|&motion| (motion, Level::ParentSpace)));
+        for (index, (motion, level)) in all.enumerate() {
+            let (name, file) =
+                (motion.name(), clip::write(motion, level, &job, &tree, &mut losses));
+            let bytes = file.and_then(|file| file.to_bytes());
+            let bytes = bytes.map_err(|error| Error::Invalid(format!("clip {name:?}: {error}")))?;
+            files.push(File { path: names.clip(name, index), bytes });
+        }
     }
     if settings.materials {
         files.extend(slots.files(&job, &mut names));

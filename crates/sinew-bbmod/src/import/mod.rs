@@ -33,7 +33,7 @@ impl Default for Import {
 
 impl Import {
     /// Sets the axis that points up. By default it is Y, unless the bones are those of a figure that
-    /// stands along Z.
+    /// stands along Z, or the root shows that the converter's `-zup` was on.
     pub fn up(self, up: Up) -> Self {
         Self { up: Some(up), ..self }
     }

@@ -5,7 +5,8 @@ use sinew::glam::Vec3;
 use super::rig::Rig;
 use crate::Up;
 
-/// Z if the bones stand on their feet along Z and not along Y. `rig` is in the file's axes.
+/// The axis along which the bones stand on their feet, or else Z if the converter has turned the root
+/// for it. `rig` is in the file's axes.
 pub(super) fn guess(rig: &Rig) -> Up {
     let places = |words: &[&str]| -> Vec<Vec3> {
         let named = rig.bones.iter().filter(|(joint, _)| {
@@ -23,5 +24,14 @@ pub(super) fn guess(rig: &Rig) -> Up {
         let (foot, head) = (foot.reduce(f32::max)?, head.reduce(f32::max)?);
         (foot < size[axis] * 0.25 && head > size[axis] * 0.5).then_some(head - foot)
     };
-    if rise(2) > rise(1) { Up::Z } else { Up::Y }
+    let (along_y, along_z) = (rise(1), rise(2));
+    if along_z > along_y || (along_y.is_none() && is_turned(rig)) { Up::Z } else { Up::Y }
+}
+
+/// A root of another name comes from the source, where the same turn makes Y up.
+fn is_turned(rig: &Rig) -> bool {
+    rig.skeleton.joints().next().is_some_and(|root| {
+        let turn = rig.skeleton.rest(root).rotation;
+        rig.skeleton.name(root) == "RootNode" && (turn * Vec3::Y).abs_diff_eq(Vec3::Z, 1e-3)
+    })
 }

@@ -1,11 +1,13 @@
 //! The `sinew` program, run as a user runs it.
 
 mod bad_input;
+mod bbmod;
 mod bench;
 mod controller;
 mod convert;
 mod demo;
 mod desk;
+mod folders;
 mod ik;
 mod inspect;
 mod levels;

@@ -1,14 +1,17 @@
 //! From a source or an asset to BBMOD's files.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use sinew::glam::Mat3;
-use sinew::{Asset, JointId};
+use sinew::pose::{ModelPose, Pose};
+use sinew::{Asset, JointId, Time};
+use sinew_bbmod::{Export, Motion};
 
 use super::{Flags, Normals, Settings};
-use crate::character::Role;
-use crate::clips::Entry;
-use crate::conversion::{finish, gather};
+use crate::character::{Character, Role};
+use crate::clips::{Draft, Entry};
+use crate::conversion::gather;
 use crate::error::Fault;
 use crate::format::Format;
 use crate::scene::{Scene, Space};
@@ -29,42 +32,44 @@ pub fn convert(
         make_normals: flags.normals != Normals::None,
         ..Options::default()
     };
-    let mut kept = Space::default();
+    let (mut kept, mut skin_nodes) = (Space::default(), HashSet::new());
     let adjust = &mut |scene: &mut Scene, format, role| {
         if role == Role::Model {
-            kept = kept_space(scene, format, flags);
-            prepare(scene, flags);
+            (kept, skin_nodes) = (kept_space(scene, format, flags), names_in_skins(scene));
+            prepare(scene, format, flags);
         }
         scene.space.metres_per_unit /= kept.metres_per_unit;
         scene.space.axes = kept.axes.transpose() * scene.space.axes;
     };
-    let mut character = gather(input, &options, adjust, &mut |_| {})?;
+    let Character { model, mut clips, mut warnings } =
+        gather(input, &options, adjust, &mut |_| {})?;
     settings.attributes.bones &= !flags.flatten;
     if !settings.attributes.bones {
-        character.clips.clear();
+        clips.clear();
+        skin_nodes.clear();
     }
     if flags.drop_still_nodes || flags.flatten {
-        settings.joints = Some(character.clips.iter().flat_map(keyed_joints).collect());
+        let skeleton = model.skeleton();
+        let named = skeleton.joints().filter(|&joint| skin_nodes.contains(skeleton.name(joint)));
+        settings.joints = Some(clips.iter().flat_map(keyed_joints).chain(named).collect());
     }
     // Materials whose textures were not found look alike, but are not.
-    settings.merge_materials &= !character.warnings.iter().any(|own| own.contains("texture"));
-    if character.model.meshes().is_empty() && !character.clips.is_empty() {
-        character.warnings.push(format!(
+    settings.merge_materials &= !warnings.iter().any(|own| own.contains("texture"));
+    if model.meshes().is_empty() && !clips.is_empty() {
+        warnings.push(format!(
             "it has no mesh, so its clips fit no other file's model; convert the model with --clips={}",
             input.display()
         ));
     }
-    let finished = finish(character, &options, &mut |_| {});
-    let (asset, warnings) = finished.map_err(|fault| Error::new(input, fault))?;
-    let mut encoded =
-        export(&asset, output, &settings).map_err(|fault| Error::new(input, fault))?;
+    let encoded = export_entries(&model, clips, output, &settings);
+    let mut encoded = encoded.map_err(|fault| Error::new(input, fault))?;
     encoded.warnings.splice(..0, warnings);
     Ok(encoded)
 }
 
 /// In metres, for BBMOD's stock shaders.
 pub(crate) fn encode(asset: &Asset, path: &Path) -> Result<Encoded, Fault> {
-    let mut encoded = export(asset, path, &Settings::default())?;
+    let mut encoded = from_export(sinew_bbmod::export(asset, path, &Settings::default())?);
     let geometries = || asset.meshes().iter().map(|mesh| mesh.geometry());
     let colored = geometries().any(|own| own.colors.iter().any(|&color| color != [1.0; 4]));
     let second = geometries().any(|own| !own.uvs[1].is_empty());
@@ -80,10 +85,55 @@ pub(crate) fn encode(asset: &Asset, path: &Path) -> Result<Encoded, Fault> {
     Ok(encoded)
 }
 
-fn export(asset: &Asset, path: &Path, settings: &Settings) -> Result<Encoded, Fault> {
-    let export = sinew_bbmod::export(asset, path, settings)?;
+/// Drafts are baked from their own keys, which is faster and nearer than through a clip.
+fn export_entries(
+    model: &Asset,
+    entries: Vec<Entry>,
+    path: &Path,
+    settings: &Settings,
+) -> Result<Encoded, Fault> {
+    let (mut clips, mut drafts) = (Vec::new(), Vec::new());
+    for entry in entries {
+        match entry {
+            Entry::Finished(clip) => clips.push(clip),
+            Entry::Draft(draft) => drafts.push(draft),
+        }
+    }
+    let motions: Vec<_> = drafts.iter().map(|draft| draft as &dyn Motion).collect();
+    let asset = model.to_builder().clips(clips).build()?;
+    Ok(from_export(sinew_bbmod::export_with(&asset, &motions, path, settings)?))
+}
+
+fn from_export(export: Export) -> Encoded {
     let files = export.files.into_iter().map(|file| (file.path, file.bytes)).collect();
-    Ok(Encoded { files, warnings: export.warnings })
+    Encoded { files, warnings: export.warnings }
+}
+
+impl Motion for Draft {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn end(&self) -> Time {
+        Time::from_seconds(self.duration.clamp(0.0, 1e9)).unwrap_or_default()
+    }
+
+    fn markers(&self) -> Vec<(&str, Time)> {
+        let markers = self.markers.iter();
+        markers.filter_map(|(name, at)| Some((&**name, Time::from_seconds(*at).ok()?))).collect()
+    }
+
+    fn sample(&self, time: Time, scratch: &mut Pose, model: &mut ModelPose) -> sinew::Result<()> {
+        self.pose(time, scratch);
+        scratch.to_model(model)
+    }
+}
+
+/// The nodes that skins list, with weights or without, and those that hold skinned meshes.
+fn names_in_skins(scene: &Scene) -> HashSet<String> {
+    let skins = scene.meshes.iter().filter_map(|mesh| Some((mesh.node, mesh.skin.as_ref()?)));
+    let nodes = skins.flat_map(|(node, skin)| skin.bones.iter().map(|own| own.node).chain([node]));
+    nodes.map(|node| scene.nodes[node].name.clone()).collect()
 }
 
 /// The part of a file's space that BBMOD's converter does not convert.
@@ -94,7 +144,7 @@ fn kept_space(scene: &Scene, format: Format, flags: &Flags) -> Space {
     }
 }
 
-fn prepare(scene: &mut Scene, flags: &Flags) {
+fn prepare(scene: &mut Scene, format: Format, flags: &Flags) {
     scene.unit_unknown = false;
     for mesh in &mut scene.meshes {
         mesh.smooth = flags.normals == Normals::Smooth;
@@ -104,7 +154,8 @@ fn prepare(scene: &mut Scene, flags: &Flags) {
     }
     for (index, take) in scene.takes.iter_mut().enumerate().filter(|(_, take)| take.name.is_empty())
     {
-        take.name = format!("anim{index}");
+        take.name =
+            if format == Format::Collada { "animation".into() } else { format!("anim{index}") };
     }
     // So it is in all that Blender exports to FBX.
     let unit = scene.space.metres_per_unit;

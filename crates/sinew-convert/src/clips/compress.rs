@@ -1,5 +1,6 @@
 //! From drafts to clips.
 
+use rayon::prelude::*;
 use sinew::{Asset, Clip, limits};
 
 use super::extent::Extent;
@@ -18,15 +19,23 @@ pub(crate) fn add_clips(
     let slots = entries.len().saturating_mul(model.skeleton().len());
     limits::check("clips times joints", slots, limits::CLIP_JOINTS)?;
     let (extent, total, mut clips) = (Extent::of(model)?, entries.len(), Vec::new());
-    for (done, entry) in entries.into_iter().enumerate() {
-        let name = entry.name().to_owned();
-        progress(Progress { stage: "clips", item: &name, done, total });
-        clips.push(match entry {
-            Entry::Finished(clip) => clip,
-            Entry::Draft(draft) => to_clip(draft, model, &extent, options)
-                .inspect(|clip| warnings.extend(shortfall(clip)))
-                .map_err(|error| fault!("clip {name:?}: {error}"))?,
-        });
+    let mut entries = entries.into_iter().peekable();
+    while let Some(next) = entries.peek() {
+        progress(Progress { stage: "clips", item: next.name(), done: clips.len(), total });
+        let batch: Vec<_> = entries.by_ref().take(rayon::current_num_threads() * 4).collect();
+        let finish = |entry| match entry {
+            Entry::Finished(clip) => Ok((None, clip)),
+            Entry::Draft(draft) => {
+                let name = draft.name.clone();
+                let clip = to_clip(draft, model, &extent, options);
+                clip.map(|clip| (shortfall(&clip), clip)).map_err(|e| fault!("clip {name:?}: {e}"))
+            }
+        };
+        for finished in batch.into_par_iter().map(finish).collect::<Vec<_>>() {
+            let (warning, clip) = finished?;
+            warnings.extend(warning);
+            clips.push(clip);
+        }
     }
     Ok(model.to_builder().clips(clips).build()?)
 }

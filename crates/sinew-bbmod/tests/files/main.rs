@@ -1,0 +1,7 @@
+//! BBMOD's files, read and written.
+
+mod bytes;
+mod documents;
+mod exporting;
+mod importing;
+mod posing;
