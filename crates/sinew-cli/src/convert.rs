@@ -38,7 +38,8 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         let into = args.output.as_ref().unwrap_or(&source.file);
         ensure!(
             into.is_dir() || !FORMATS.iter().any(|format| output::ends_in(into, format)),
-            "{}: a folder converts into a folder; name one, and pick the format with --format",
+            "{}: a folder converts into a folder, not {}; pick the format with --format",
+            source.file.display(),
             into.display()
         );
         return folder::convert_all(&source.file, into, format, console, |job| {

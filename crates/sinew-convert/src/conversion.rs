@@ -37,7 +37,7 @@ impl Conversion {
 pub struct Progress<'a> {
     /// What is being done: `"reading"`, `"meshes"`, `"clips"` or `"levels"`.
     pub stage: &'static str,
-    /// The file, mesh or clip in hand.
+    /// The file or clip in hand, or empty.
     pub item: &'a str,
     /// How many of the stage's items are finished.
     pub done: usize,

@@ -173,7 +173,11 @@ impl Writer {
     }
 
     pub fn floats(&mut self, values: &[f32]) {
-        self.0.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        if cfg!(target_endian = "little") {
+            self.0.extend_from_slice(bytemuck::cast_slice(values));
+        } else {
+            self.0.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        }
     }
 
     pub fn rigid(&mut self, rigid: &DualQuat) {

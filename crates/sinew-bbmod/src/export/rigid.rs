@@ -3,7 +3,7 @@
 //! A joint in model space is a rigid transform times a stretch. The stretch at rest, times a bone's
 //! offset, is again a rigid offset times a remainder, and each vertex takes its bones' remainders.
 
-use sinew::glam::{Mat3, Vec3};
+use sinew::glam::{Mat3, Quat, Vec3};
 use sinew::math::{DualQuat, Mat3x4};
 use sinew::mesh::{Binding, Influences, Mesh};
 use sinew::pose::ModelPose;
@@ -66,10 +66,16 @@ impl Rigid {
     /// A joint in a pose, and how far its stretch is from that at rest.
     pub fn posed(&self, pose: &ModelPose, joint: JointId) -> (DualQuat, f32) {
         let whole = pose.joint(joint) * self.unstretch[joint.index()];
-        let Transform { translation, rotation, .. } = Transform::from_matrix(whole);
-        let lost = whole.linear() - Mat3::from_quat(rotation);
-        let lost = lost.x_axis.abs().max(lost.y_axis.abs()).max(lost.z_axis.abs());
-        (DualQuat::new(rotation, translation), lost.max_element())
+        let linear = whole.linear();
+        let stray = |rotation| {
+            let Mat3 { x_axis, y_axis, z_axis } = linear - Mat3::from_quat(rotation);
+            (rotation, x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element())
+        };
+        // Most joints are rigid as they are, and taking a matrix apart is slow.
+        let quick = Some(stray(Quat::from_mat3(&linear).normalize())).filter(|own| own.1 < 1e-5);
+        let (rotation, lost) =
+            quick.unwrap_or_else(|| stray(Transform::from_matrix(whole).rotation));
+        (DualQuat::new(rotation, whole.translation()), lost)
     }
 
     /// What takes a vertex with these bones to where their rigid offsets expect it.

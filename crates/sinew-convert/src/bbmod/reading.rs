@@ -20,7 +20,9 @@ pub(crate) fn is_own_clip(model: &Path, clip: &Path) -> bool {
 /// A model has the clips that the options name, or else those beside it. A clip has its model.
 pub(crate) fn read(path: &Path, format: Format, options: &Options) -> Result<Character, Fault> {
     let given = options.clip_files.iter().filter(|file| is_own_clip(path, file));
-    let (mut given, mut found) = (Vec::from_iter(given.cloned()), Vec::new());
+    let mut given = Vec::from_iter(given.cloned());
+    let search = given.is_empty() && format == Format::Bbmod;
+    let found = if search { sinew_bbmod::clips_beside(path) } else { Vec::new() };
     let model_path = if format == Format::Bbanim {
         given.insert(0, path.to_owned());
         let clip = ClipFile::load(path).map_err(|error| without(path, error))?;
@@ -33,7 +35,6 @@ pub(crate) fn read(path: &Path, format: Format, options: &Options) -> Result<Cha
             )
         })?
     } else {
-        found.extend(given.is_empty().then(|| sinew_bbmod::clips_beside(path)).unwrap_or_default());
         path.to_owned()
     };
     let how = Import::default().scale(options.scale.unwrap_or(1.0)).tolerance(options.tolerance);

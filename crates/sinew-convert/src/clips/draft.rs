@@ -66,7 +66,10 @@ impl Draft {
     pub fn pose(&self, time: Time, pose: &mut Pose) {
         pose.reset();
         for channels in &self.joints {
-            pose.set_joint(channels.joint, channels.at(time, pose.joint(channels.joint)));
+            let JointChannels { joint, translation, rotation, scale, .. } = channels;
+            translation.iter().for_each(|keys| pose.set_translation(*joint, keys.at(time)));
+            rotation.iter().for_each(|keys| pose.set_rotation(*joint, keys.at(time)));
+            scale.iter().for_each(|keys| pose.set_scale(*joint, keys.at(time)));
         }
     }
 

@@ -11,6 +11,7 @@ mod weights;
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
 use sinew::mesh::Morph;
 use sinew::{Asset, Skeleton, limits};
 
@@ -60,16 +61,19 @@ fn build_model(
     }
     let mut asset =
         Asset::builder(skeleton).skin(bind::to_one_skin(&mut parts, into_joints, skeleton)?);
-    for (done, mut part) in parts.into_iter().enumerate() {
-        progress(Progress { stage: "meshes", item: &part.name, done, total });
+    progress(Progress { stage: "meshes", item: "", done: 0, total });
+    let materials = &scene.materials;
+    let meshes = parts.into_par_iter().map(|mut part| {
         part.weld();
         if options.make_normals {
             normals::complete(&mut part);
         }
-        let normal_map =
-            part.material.and_then(|material| scene.materials[material].normal_texture);
+        let normal_map = part.material.and_then(|material| materials[material].normal_texture);
         tangents::complete(&mut part, normal_map.map_or(0, |map| map.uv_set));
-        asset = asset.mesh(part.into_mesh(skeleton)?);
+        part.into_mesh(skeleton)
+    });
+    for mesh in meshes.collect::<Vec<_>>() {
+        asset = asset.mesh(mesh?);
     }
     asset = scene.morphs.iter().cloned().fold(asset, |asset, morph| asset.morph(morph));
     asset = scene.materials.drain(..).fold(asset, |asset, material| asset.material(material));

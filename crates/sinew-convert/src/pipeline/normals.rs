@@ -1,7 +1,6 @@
 //! Normals for the vertices that lack them.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use sinew::glam::Vec3;
 use sinew::mesh::{Geometry, Topology};
 

@@ -1,8 +1,8 @@
 //! A mesh on its way through the pipeline.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use foldhash::{HashMap, HashMapExt};
 use sinew::Skeleton;
 use sinew::math::Mat3x4;
 use sinew::mesh::{Binding, Geometry, Influences, Mesh, MorphTarget};
@@ -43,7 +43,8 @@ impl Part {
         Ok(Self { name, node, material, geometry, smooth, targets, bones, weights })
     }
 
-    /// Merges the vertices that are alike in every way, and drops those that no index uses.
+    /// Merges the vertices that are alike in every way, and drops those that no index uses. None may
+    /// have more than eight weights.
     pub fn weld(&mut self) {
         let mut shapes = vec![DefaultHasher::new(); self.weights.len()];
         for target in &self.targets {
@@ -56,11 +57,12 @@ impl Part {
         let Geometry {
             positions, normals, tangents, uvs: [first, second], colors, indices, ..
         } = &self.geometry;
-        let mut firsts = HashMap::new();
+        let mut firsts = HashMap::with_capacity(positions.len());
         let originals: Vec<u32> = (0..positions.len())
             .map(|i| {
-                let weights: Vec<_> =
-                    self.weights[i].iter().map(|&(bone, w)| (bone, w.to_bits())).collect();
+                let weights: [_; 8] = std::array::from_fn(|slot| {
+                    self.weights[i].get(slot).map_or((0, 0), |&(bone, w)| (bone, w.to_bits()))
+                });
                 let place = (bits(positions, i), bits(normals, i), bits(tangents, i));
                 let look = (bits(first, i), bits(second, i), bits(colors, i));
                 *firsts.entry((place, look, weights, shapes[i].finish())).or_insert(i as u32)

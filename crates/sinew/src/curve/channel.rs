@@ -165,6 +165,11 @@ impl<T: Value> Channel<T> {
     /// The value at an exact time.
     #[must_use]
     pub fn at(&self, time: Time) -> T {
+        if let [only] = &self.keys[..]
+            && only.handles().is_none()
+        {
+            return T::from_parts(only.value().to_parts());
+        }
         let time = self.wrapped(time);
         let index = self.keys_up_to(time) as isize - 1;
         let ((start, from), (end, to)) = (self.key(index), self.key(index + 1));

@@ -21,27 +21,32 @@ impl DualQuat {
 
     /// Rotates, then moves.
     #[must_use]
+    #[inline]
     pub fn new(rotation: Quat, translation: Vec3) -> Self {
         let half = Quat::from_vec4((translation * 0.5).extend(0.0));
         Self::from_parts(rotation, quat::mul(half, rotation))
     }
 
+    #[inline]
     fn from_parts(real: Quat, dual: Quat) -> Self {
         Self { real: real.to_array(), dual: dual.to_array() }
     }
 
+    #[inline]
     fn parts(&self) -> (Quat, Quat) {
         (Quat::from_array(self.real), Quat::from_array(self.dual))
     }
 
     /// The rotation.
     #[must_use]
+    #[inline]
     pub fn rotation(&self) -> Quat {
         Quat::from_array(self.real)
     }
 
     /// The translation.
     #[must_use]
+    #[inline]
     pub fn translation(&self) -> Vec3 {
         let (real, dual) = self.parts();
         quat::mul(dual, real.conjugate()).xyz() * 2.0
@@ -49,18 +54,21 @@ impl DualQuat {
 
     /// Rotates and moves a point.
     #[must_use]
+    #[inline]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
         self.transform_vector(point) + self.translation()
     }
 
     /// Rotates a direction.
     #[must_use]
+    #[inline]
     pub fn transform_vector(&self, vector: Vec3) -> Vec3 {
         quat::rotate(self.rotation(), vector)
     }
 
     /// The dual quaternion that undoes this one.
     #[must_use]
+    #[inline]
     pub fn inverse(&self) -> Self {
         let (real, dual) = self.parts();
         Self::from_parts(real.conjugate(), dual.conjugate())
@@ -90,6 +98,7 @@ impl Mul for DualQuat {
 
     /// The transform `other`, then this one.
     #[allow(clippy::suspicious_arithmetic_impl, reason = "the dual part follows the product rule")]
+    #[inline]
     fn mul(self, other: Self) -> Self {
         let ((real, dual), (other_real, other_dual)) = (self.parts(), other.parts());
         let dual = quat::mul(real, other_dual) + quat::mul(dual, other_real);
