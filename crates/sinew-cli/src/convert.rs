@@ -22,6 +22,9 @@ pub struct Args {
     /// The format to write where no OUT file names one [default: sinew]
     #[arg(long, value_parser = FORMATS)]
     format: Option<String>,
+    /// Write only the clips, as a pack that loads beside the model
+    #[arg(long, conflicts_with = "controller", requires = "output")]
+    pack: bool,
     #[command(flatten)]
     controller: Attached,
     #[command(flatten)]
@@ -34,6 +37,7 @@ pub struct Args {
 pub fn run(args: &Args, console: Console) -> Result<()> {
     let (mut source, format) = (args.source.clone(), args.format.as_deref().unwrap_or(FORMATS[0]));
     source.clip_files.splice(..0, args.further.iter().cloned());
+    source.pack = args.pack;
     if source.file.is_dir() {
         let into = args.output.as_ref().unwrap_or(&source.file);
         ensure!(
@@ -75,7 +79,7 @@ pub fn convert(
     let encoded = sinew_convert::encode(&asset, output)?;
     console.warn(output, encoded.warnings())?;
     output::make_folder(output)?;
-    output::write_all(&encoded, source.files(), claims)?;
+    output::write_all(&encoded, conversion.inputs().iter(), claims)?;
     let dropped = match conversion.warnings().len() + encoded.warnings().len() {
         0 => "nothing".into(),
         count => format!("see the {} above", numbers::count(count, "warning", "warnings")),
@@ -84,5 +88,6 @@ pub fn convert(
         0 => String::new(),
         count => format!("  beside   {}\n", numbers::count(count, "more file", "more files")),
     };
-    Ok(format!("Wrote {}{beside}  dropped  {dropped}\n", summary::describe(&asset, output)?))
+    let maps = summary::maps(conversion.maps())?;
+    Ok(format!("{maps}Wrote {}{beside}  dropped  {dropped}\n", summary::describe(&asset, output)?))
 }

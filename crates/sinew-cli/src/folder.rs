@@ -99,8 +99,8 @@ fn models(folder: &Path, format: &str) -> Result<Vec<PathBuf>> {
     let sources = files.iter().filter(|file| !is_output(file));
     let stems: HashSet<_> = sources.map(|file| file.with_extension("")).collect();
     files.retain(|file| {
-        !output::ends_in(file, format)
-            && !(is_output(file) && stems.contains(&file.with_extension("")))
+        let is_stale = is_output(file) && stems.contains(&file.with_extension(""));
+        !(is_stale || output::ends_in(file, format))
     });
     files.sort();
     ensure!(!files.is_empty(), "{}: there is no model to convert in this folder", folder.display());

@@ -15,6 +15,7 @@ mod output;
 mod picture;
 mod playback;
 mod pose;
+mod recipe;
 mod render;
 mod source;
 mod summary;
@@ -45,6 +46,8 @@ enum Command {
     /// Convert as BBMOD's converter does, with its flags
     #[command(disable_help_flag = true)]
     Bbmod(bbmod::Args),
+    /// Write a first recipe for a model and its clip files
+    Recipe(recipe::Args),
     /// List a file's joints, meshes, materials and clips
     Inspect(inspect::Args),
     /// Print one pose, as the runtime computes it
@@ -74,6 +77,7 @@ fn run(Cli { command, console }: Cli) -> anyhow::Result<()> {
         Command::Demo(args) => demo::run(&args, console),
         Command::Convert(args) => convert::run(&args, console),
         Command::Bbmod(args) => bbmod::run(&args, console),
+        Command::Recipe(args) => recipe::run(&args, console),
         Command::Inspect(args) => inspect::run(&args, console),
         Command::Pose(args) => pose::run(&args, console),
         Command::Controller(command) => controller::run(&command, console),

@@ -15,12 +15,29 @@ use crate::{numbers, output};
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct Source {
-    /// An FBX, glTF, VRM, COLLADA, BVH, OBJ, BBMOD or .sinew file, or one that Assimp reads
+    /// An FBX, glTF, VRM, COLLADA, BVH, OBJ, BBMOD or .sinew file, one that Assimp reads, or a .toml recipe
     #[arg(help_heading = None::<&str>)]
     pub file: PathBuf,
     /// Add the clips of another file, matching joints by name; may be repeated
     #[arg(long = "clips", value_name = "CLIP_FILE")]
     pub clip_files: Vec<PathBuf>,
+    /// Fit the clip files' motion to FILE's rig
+    #[arg(long)]
+    retarget: bool,
+    /// The clip files' rig in a T-pose or an A-pose
+    #[arg(long, value_name = "FILE", requires = "retarget")]
+    reference: Option<PathBuf>,
+    /// Leave the legs as the source points them, even if feet slide
+    #[arg(long, requires = "retarget")]
+    no_plant_feet: bool,
+    /// Turn each clip's travel and turning into root motion
+    #[arg(long, conflicts_with = "in_place")]
+    root_motion: bool,
+    /// Make each clip play in place
+    #[arg(long)]
+    in_place: bool,
+    #[arg(skip)]
+    pub pack: bool,
     /// The axis that points up in FILE [default: what FILE says]
     #[arg(long, value_enum, ignore_case = true)]
     up: Option<Axis>,
@@ -91,15 +108,11 @@ impl Source {
 
     /// Reads the file, unless writing `output` would overwrite what is read.
     pub fn load_for(&self, output: &Path, console: Console) -> Result<Conversion> {
-        self.files().try_for_each(|file| output::spare_input(file, output))?;
+        output::spare_input(&self.file, output)?;
         let conversion = self.convert(console)?;
+        conversion.inputs().iter().try_for_each(|file| output::spare_input(file, output))?;
         output::spare_textures(conversion.asset(), output)?;
         Ok(conversion)
-    }
-
-    /// The model's file, and the clips'.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.file).chain(&self.clip_files)
     }
 
     fn convert(&self, console: Console) -> Result<Conversion> {
@@ -115,7 +128,7 @@ impl Source {
         Ok(conversion)
     }
 
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         let influences = match self.influences {
             Influences::Four => MaxInfluences::Four,
             Influences::Eight => MaxInfluences::Eight,
@@ -124,9 +137,15 @@ impl Source {
             .tolerance(self.tolerance.unwrap_or(ClipBuilder::TOLERANCE))
             .influences(influences)
             .trim(self.trim)
+            .retarget(self.retarget)
+            .plant_feet(!self.no_plant_feet)
+            .pack(self.pack)
             .palette(self.palette.into());
         let options = self.scale.into_iter().fold(options, Options::scale);
         let options = self.clip_files.iter().fold(options, Options::clip_file);
+        let options = self.reference.iter().fold(options, Options::reference);
+        let options = if self.root_motion { options.root_motion() } else { options };
+        let options = if self.in_place { options.in_place() } else { options };
         let options = self.assimp.iter().fold(options, Options::assimp);
         let limit = self.assimp_time_limit.map(|seconds| Duration::from_secs_f32(seconds.min(1e9)));
         let options = limit.into_iter().fold(options, Options::assimp_time_limit);

@@ -1,12 +1,14 @@
 //! An asset in a few lines.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
 use sinew::machine::Machine;
 use sinew::{Asset, Buffers, Player, Skinning};
+use sinew_convert::JointMap;
 
-use crate::console::printable;
+use crate::console::{printable, table};
 use crate::numbers::{self, count};
 use crate::pose;
 
@@ -46,6 +48,23 @@ pub fn describe(asset: &Asset, file: &Path) -> Result<String> {
         text += &format!("  control  {}\n", controller(machine));
     }
     Ok(text)
+}
+
+/// A table for each retargeting. Files with the map of the one before are only named.
+pub fn maps(maps: &[JointMap]) -> Result<String> {
+    let mut out = Vec::new();
+    for same in maps.chunk_by(|a, b| a.pairs == b.pairs) {
+        let files: Vec<_> =
+            same.iter().map(|map| printable(&map.file.display().to_string())).collect();
+        write!(out, "Retargeted {}", files.join(", "))?;
+        let rows = same[0]
+            .pairs
+            .iter()
+            .map(|own| [own.role.clone(), own.source.clone(), own.target.clone()]);
+        table(&mut out, ["Role", "Source joint", "Model joint"], rows)?;
+        writeln!(out)?;
+    }
+    Ok(String::from_utf8(out)?)
 }
 
 /// A controller's name and main figures.

@@ -26,6 +26,8 @@ pub(crate) struct Character {
 pub(crate) enum Role {
     Model,
     Clips,
+    /// Its clips, and its skin, which tells of the rig.
+    Rig,
 }
 
 /// A chance to change a scene before the pipeline takes it.
@@ -46,6 +48,7 @@ impl Character {
         let mut scene = match format {
             Format::Sinew => return Self::reopen(&bytes, role, options),
             Format::Bbmod | Format::Bbanim => return bbmod::read(path, format, options),
+            Format::Recipe => return Err(fault!("a recipe can only stand in place of the model")),
             Format::Fbx => fbx::read(&bytes, &companions)?,
             Format::Gltf => gltf::read(&bytes, &companions)?,
             Format::Collada => collada::read(&text::decode(&bytes)?, &companions)?,
@@ -61,10 +64,15 @@ impl Character {
         }
         if role == Role::Clips {
             scene.meshes.clear();
+        }
+        if role != Role::Model {
             scene.unit_unknown = false;
+            scene.warnings.retain(|own| !own.contains("texture") && !own.contains("material"));
         }
         adjust(&mut scene, format, role);
-        pipeline::run(scene, options, progress)
+        let mut character = pipeline::run(scene, options, progress)?;
+        character.warnings.retain(|own| role == Role::Model || !own.starts_with("mesh "));
+        Ok(character)
     }
 
     /// A `.sinew` file is converted already, so only the choice of clips and levels applies to it.

@@ -1,23 +1,49 @@
 //! From a file to an asset.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sinew::Asset;
 
 use crate::character::{Adjust, Character, Role};
-use crate::clips::{self, Entry};
+use crate::clips::{self, Entry, Further};
 use crate::error::{Fault, fault};
-use crate::format::extension;
-use crate::{Error, Options, bbmod};
+use crate::format::Format;
+use crate::recipe::Recipe;
+use crate::retarget::Retargeting;
+use crate::{Error, Options, Pair, bbmod};
 
 /// A converted asset, and what was dropped or changed on the way.
 #[derive(Clone, Debug)]
 pub struct Conversion {
     asset: Asset,
     warnings: Vec<String>,
+    maps: Vec<JointMap>,
+    inputs: Vec<PathBuf>,
+}
+
+/// How one file's clips were retargeted.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct JointMap {
+    /// The clips' file.
+    pub file: PathBuf,
+    /// In the order of the model's joints.
+    pub pairs: Vec<Pair>,
 }
 
 impl Conversion {
+    /// One for each file that was retargeted.
+    #[must_use]
+    pub fn maps(&self) -> &[JointMap] {
+        &self.maps
+    }
+
+    /// The models, clip files, recipe and controller that were read: what a build script should watch.
+    #[must_use]
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
     /// The asset.
     #[must_use]
     pub fn asset(&self) -> &Asset {
@@ -45,7 +71,7 @@ pub struct Progress<'a> {
     pub total: usize,
 }
 
-/// Reads a file of any [known format](crate::is_readable), and converts it in memory.
+/// Reads a file of any [known format](crate::is_readable) or a `.toml` recipe, and converts it in memory.
 ///
 /// # Errors
 /// The file is missing, damaged, of another format or beyond the limits; or there is a warning and
@@ -63,68 +89,119 @@ pub fn convert_with_progress(
     options: &Options,
     mut progress: impl FnMut(Progress<'_>),
 ) -> Result<Conversion, Error> {
-    let path = path.as_ref();
-    let character = gather(path, options, &mut |_, _, _| {}, &mut progress)?;
-    let (asset, warnings) =
-        finish(character, options, &mut progress).map_err(|fault| Error::new(path, fault))?;
+    let (path, mut options) = (path.as_ref(), options.clone());
+    let about = |fault| Error::new(path, fault);
+    let mut job = Job::open(path, &mut options)?;
+    let mut character = job.gather(&options, &mut |_, _, _| {}, &mut progress)?;
+    let mut warnings = std::mem::take(&mut character.warnings);
+    let mut asset = finish(character, &options, &mut warnings, &mut progress).map_err(about)?;
+    if options.pack {
+        asset = pack(&asset).map_err(|error| about(error.into()))?;
+    } else if let Some(recipe) = &job.recipe {
+        asset = recipe.control(asset, &mut job.inputs, &mut warnings).map_err(about)?;
+    }
     if options.strict && !warnings.is_empty() {
-        return Err(Error::new(
-            path,
-            fault!("strict conversion stops at a warning: {}", warnings.join("; ")),
-        ));
+        return Err(about(fault!("strict conversion stops at a warning: {}", warnings.join("; "))));
     }
-    Ok(Conversion { asset, warnings })
+    Ok(Conversion { asset, warnings, maps: job.maps, inputs: job.inputs })
 }
 
-/// Reads a model, and adds the clips of the further files to its own.
-pub(crate) fn gather(
-    path: &Path,
-    options: &Options,
-    adjust: Adjust<'_>,
-    progress: &mut dyn FnMut(Progress<'_>),
-) -> Result<Character, Error> {
-    let mut character = Character::read(path, Role::Model, options, adjust, progress)
-        .map_err(|fault| Error::new(path, fault))?;
-    // The axes that were given are the model's.
-    let options = &Options { up: None, ..options.clone() };
-    for file in options.clip_files.iter().filter(|file| !bbmod::is_own_clip(path, file)) {
-        let mut warnings = Vec::new();
-        let clips =
-            Character::read(file, Role::Clips, options, adjust, progress).and_then(|mut own| {
-                warnings.append(&mut own.warnings);
-                clips::further_clips(own, file, &character.model, &mut warnings)
-            });
-        for mut entry in clips.map_err(|fault| Error::new(file, fault))? {
-            warnings.extend(make_name_unique(&mut entry, &character.clips, file));
-            character.clips.push(entry);
+/// The files of one conversion.
+pub(crate) struct Job {
+    /// The model, or the recipe.
+    path: PathBuf,
+    recipe: Option<Recipe>,
+    sources: Vec<Further>,
+    maps: Vec<JointMap>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Job {
+    /// A recipe's settings go into `options`.
+    pub fn open(path: &Path, options: &mut Options) -> Result<Self, Error> {
+        let is_recipe = Format::by_extension(path) == Some(Format::Recipe);
+        let recipe = is_recipe.then(|| Recipe::load(path, options)).transpose();
+        let recipe = recipe.map_err(|fault| Error::new(path, fault))?;
+        let retargeting = options.retarget.then(|| Retargeting {
+            reference: options.reference.clone(),
+            plant_feet: options.plant_feet,
+            corrections: Default::default(),
+        });
+        let mut sources = recipe.as_ref().map_or(Vec::new(), |recipe| recipe.sources.clone());
+        let given = options.clip_files.iter().cloned();
+        sources.extend(given.map(|file| Further {
+            file,
+            up: None,
+            scale: None,
+            retargeting: retargeting.clone(),
+        }));
+        if options.retarget && options.clip_files.is_empty() {
+            return Err(Error::new(
+                path,
+                fault!("there is nothing to retarget; give a file of clips after it"),
+            ));
         }
-        let name = file.display();
-        character.warnings.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
+        let model = recipe.as_ref().map_or(path, |recipe| &recipe.model);
+        let references =
+            sources.iter().filter_map(|own| own.retargeting.as_ref()?.reference.as_deref());
+        let inputs =
+            [path, model].into_iter().chain(sources.iter().map(|own| &*own.file)).chain(references);
+        let mut inputs: Vec<_> = inputs.map(Path::to_owned).collect();
+        inputs.dedup();
+        // A BBMOD model reads its own clips, by their nodes' numbers.
+        let plain = sources.iter().filter(|own| own.retargeting.is_none());
+        options.clip_files = plain.map(|own| own.file.clone()).collect();
+        sources.retain(|own| own.retargeting.is_some() || !bbmod::is_own_clip(model, &own.file));
+        Ok(Self { path: path.to_owned(), recipe, sources, maps: Vec::new(), inputs })
     }
-    Ok(character)
+
+    /// Reads the model and the further clips, and does what the recipe says to them.
+    pub fn gather(
+        &mut self,
+        options: &Options,
+        adjust: Adjust<'_>,
+        progress: &mut dyn FnMut(Progress<'_>),
+    ) -> Result<Character, Error> {
+        let model = self.recipe.as_ref().map_or(&self.path, |recipe| &recipe.model);
+        let mut character = Character::read(model, Role::Model, options, adjust, progress)
+            .map_err(|fault| Error::new(model, fault))?;
+        if options.pack && !self.sources.is_empty() {
+            character.clips.clear();
+        }
+        let about = |fault| Error::new(&self.path, fault);
+        if let Some(recipe) = &self.recipe {
+            character = recipe.equip(character).map_err(about)?;
+        }
+        for source in &self.sources {
+            self.maps.extend(clips::add_further(
+                &mut character,
+                source,
+                options,
+                adjust,
+                progress,
+            )?);
+        }
+        self.recipe.iter().try_for_each(|recipe| recipe.edit(&mut character)).map_err(about)?;
+        Ok(character)
+    }
 }
 
-/// Gives the asset and the warnings.
 fn finish(
-    Character { model, clips, mut warnings }: Character,
+    character: Character,
     options: &Options,
+    warnings: &mut Vec<String>,
     progress: &mut dyn FnMut(Progress<'_>),
-) -> Result<(Asset, Vec<String>), Fault> {
-    let chosen = clips::choose(clips, &options.only_clips)?;
-    let asset = clips::add_clips(&model, chosen, options, &mut warnings, progress)?;
-    Ok((clips::bake(asset, options, &mut warnings, progress)?, warnings))
+) -> Result<Asset, Fault> {
+    let chosen = clips::choose(character.clips, &options.only_clips)?;
+    let levels = chosen.iter().map(Entry::level).collect();
+    let asset = clips::add_clips(&character.model, chosen, options, warnings, progress)?;
+    clips::bake(asset, levels, options, warnings, progress)
 }
 
-/// Puts the file's name before a clip's that is taken, and gives the warning.
-fn make_name_unique(entry: &mut Entry, others: &[Entry], file: &Path) -> Option<String> {
-    let is_free = |name: &String| others.iter().all(|other| other.name() != name);
-    let (old, stem) = (entry.name().to_owned(), file.file_stem()?.to_string_lossy());
-    let first =
-        if old == stem { format!("{old}_{}", extension(file)) } else { format!("{stem}_{old}") };
-    let numbered = (2..).map(|number| format!("{first}_{number}"));
-    let new = [old.clone(), first.clone()].into_iter().chain(numbered).find(is_free)?;
-    (new != old).then(|| {
-        entry.rename(new.clone());
-        format!("there is a clip {old:?} already, so this one is named {new:?}")
-    })
+/// The clips, with the skeleton and the skin that they are for.
+fn pack(asset: &Asset) -> sinew::Result<Asset> {
+    Asset::builder(asset.skeleton())
+        .skin(asset.skin().clone())
+        .clips(asset.clips().to_vec())
+        .build()
 }

@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use sinew_machine::Diagnostic;
+use sinew_machine::settings::Place;
+
 /// Why a file could not be read, converted or written. The message is complete in itself.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
@@ -26,6 +29,28 @@ impl Error {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Fault(pub String);
+
+impl Fault {
+    /// For a fault in a recipe that is found while another file is in hand.
+    pub fn in_recipe(Diagnostic { file, line, column, message, .. }: Diagnostic) -> Self {
+        Self(if line == 0 {
+            message
+        } else {
+            format!("{}:{line}:{column}: {message}", file.display())
+        })
+    }
+
+    /// This fault at a place in the recipe, unless it has one.
+    pub fn or_at(self, place: &Place) -> Self {
+        if self.0.starts_with("line ") { self } else { place.error(self).into() }
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(Diagnostic { line, column, message, .. }: Diagnostic) -> Self {
+        Self(if line == 0 { message } else { format!("line {line}, column {column}: {message}") })
+    }
+}
 
 impl From<sinew::Error> for Fault {
     fn from(error: sinew::Error) -> Self {

@@ -10,12 +10,13 @@ use crate::error::{Fault, fault};
 /// By itself it reads `.fbx`, `.gltf`, `.glb`, `.vrm`, `.dae`, `.bvh`, `.obj`, `.bbmod`, `.bbanim` and
 /// `.sinew`.
 pub fn is_readable(path: impl AsRef<Path>) -> bool {
-    Format::by_extension(path.as_ref()).is_some()
+    Format::by_extension(path.as_ref()).is_some_and(|format| format != Format::Recipe)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Sinew,
+    Recipe,
     Fbx,
     Gltf,
     Collada,
@@ -57,6 +58,7 @@ impl Format {
     pub fn by_extension(path: &Path) -> Option<Self> {
         Some(match extension(path).as_str() {
             "sinew" => Self::Sinew,
+            "toml" => Self::Recipe,
             "fbx" => Self::Fbx,
             "gltf" | "glb" | "vrm" | "vrma" => Self::Gltf,
             "dae" => Self::Collada,

@@ -9,6 +9,7 @@
 //! # Ok::<(), sinew_convert::Error>(())
 //! ```
 
+mod anatomy;
 mod assimp;
 pub mod bbmod;
 mod bvh;
@@ -17,21 +18,28 @@ mod clips;
 mod collada;
 mod companion;
 mod conversion;
+mod edit;
 mod error;
 mod fbx;
 mod format;
+mod gait;
 mod glb;
 mod gltf;
 mod obj;
 mod options;
 mod output;
 mod pipeline;
+mod recipe;
+mod retarget;
 mod scene;
 mod text;
 
-pub use conversion::{Conversion, Progress, convert, convert_with_progress};
+pub use conversion::{Conversion, JointMap, Progress, convert, convert_with_progress};
 pub use error::Error;
 pub use format::is_readable;
+pub use gait::{Contact, Gait};
 pub use options::{MaxInfluences, Options};
 pub use output::{Encoded, encode, write};
+pub use recipe::first_recipe;
+pub use retarget::Pair;
 pub use sinew_bbmod::Up;

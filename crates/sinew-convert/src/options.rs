@@ -7,6 +7,7 @@ use sinew::Skinning;
 use sinew::clip::{ClipBuilder, Level};
 
 use crate::Up;
+use crate::clips::Travel;
 
 /// How many bones may move one vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +27,11 @@ pub struct Options {
     pub(crate) scale: Option<f32>,
     pub(crate) up: Option<Up>,
     pub(crate) clip_files: Vec<PathBuf>,
+    pub(crate) retarget: bool,
+    pub(crate) reference: Option<PathBuf>,
+    pub(crate) plant_feet: bool,
+    pub(crate) travel: Option<Travel>,
+    pub(crate) pack: bool,
     pub(crate) make_normals: bool,
     pub(crate) tolerance: f32,
     pub(crate) influences: MaxInfluences,
@@ -45,6 +51,11 @@ impl Default for Options {
             scale: None,
             up: None,
             clip_files: Vec::new(),
+            retarget: false,
+            reference: None,
+            plant_feet: true,
+            travel: None,
+            pack: false,
             make_normals: true,
             tolerance: ClipBuilder::TOLERANCE,
             influences: MaxInfluences::default(),
@@ -75,6 +86,38 @@ impl Options {
     pub fn clip_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.clip_files.push(path.into());
         self
+    }
+
+    /// Whether the [clip files](Self::clip_file) are of other rigs, and are retargeted. Off by default.
+    pub fn retarget(self, retarget: bool) -> Self {
+        Self { retarget, ..self }
+    }
+
+    /// Sets a file with the clip files' rig in a T-pose or an A-pose, for retargeting from those whose
+    /// own rest pose is neither.
+    pub fn reference(self, path: impl Into<PathBuf>) -> Self {
+        Self { reference: Some(path.into()), ..self }
+    }
+
+    /// Whether retargeting bends legs to keep planted feet planted. On by default.
+    pub fn plant_feet(self, plant_feet: bool) -> Self {
+        Self { plant_feet, ..self }
+    }
+
+    /// Turns each clip's travel over the ground, and its turning, into root motion.
+    pub fn root_motion(self) -> Self {
+        Self { travel: Some(Travel::ROOT_MOTION), ..self }
+    }
+
+    /// Makes each clip play in place.
+    pub fn in_place(self) -> Self {
+        Self { travel: Some(Travel::IN_PLACE), ..self }
+    }
+
+    /// Whether the result has only clips, to [load beside the model](sinew::Asset::with_pack): those of
+    /// the further files, or without any the model's own. Off by default.
+    pub fn pack(self, pack: bool) -> Self {
+        Self { pack, ..self }
     }
 
     /// Sets the clips' [tolerance](ClipBuilder::tolerance), in metres. 0.1 mm by default.

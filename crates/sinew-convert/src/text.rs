@@ -8,8 +8,8 @@ use crate::error::{Fault, fault};
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
     // Some writers pad a file with zeros.
     let padding = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
-    let text = sinew_machine::decode_text(bytes)
-        .or_else(|| sinew_machine::decode_text(&bytes[..bytes.len() - padding]))
+    let text = sinew_machine::settings::decode_text(bytes)
+        .or_else(|| sinew_machine::settings::decode_text(&bytes[..bytes.len() - padding]))
         .ok_or_else(|| fault!("holds binary data, but its format is text; check its extension"))?;
     // Control-Z ends a file from DOS.
     Ok(if text.contains('\r') || text.ends_with('\x1a') {

@@ -48,6 +48,7 @@ impl Diagnostic {
     }
 }
 
+#[doc(hidden)]
 impl Place {
     pub fn error(&self, message: impl Display) -> Diagnostic {
         let (line, bytes) = self.line();
@@ -61,6 +62,7 @@ impl Place {
     }
 }
 
+#[doc(hidden)]
 impl Text {
     /// Its index among `names`, or an error that suggests the nearest.
     pub fn find<'a>(

@@ -19,13 +19,22 @@ mod graph;
 mod origin;
 mod qfsm;
 mod source;
+#[doc(hidden)]
 mod text;
 mod toml;
+#[doc(hidden)]
 mod value;
 
 pub use codegen::{Language, generate};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-#[doc(hidden)] // for sinew-convert, whose text formats are saved in the same ways
-pub use encoding::decode as decode_text;
 pub use graph::{to_dot, to_svg};
 pub use source::{Source, load, load_text};
+
+/// For `sinew-convert` alone, whose recipes and text formats are read in the same ways.
+#[doc(hidden)]
+pub mod settings {
+    pub use crate::encoding::decode as decode_text;
+    pub use crate::text::{Place, Text};
+    pub use crate::toml::read_toml;
+    pub use crate::value::{Table, Value};
+}

@@ -11,7 +11,7 @@ use crate::encoding::decode;
 const LARGEST_FILE: u64 = 64 << 20;
 
 /// A file's text, with `\n` at the end of its lines.
-pub(crate) struct File {
+pub struct File {
     pub path: PathBuf,
     pub text: String,
     line_starts: Vec<usize>,
@@ -63,7 +63,7 @@ impl fmt::Debug for File {
 
 /// Some bytes of a file.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub struct Place {
     pub file: Arc<File>,
     pub span: Range<usize>,
 }
@@ -85,7 +85,7 @@ impl Display for Place {
 
 /// A string with its escapes resolved, and where it was written.
 #[derive(Clone, Debug)]
-pub(crate) struct Text {
+pub struct Text {
     pub text: String,
     pub place: Place,
 }

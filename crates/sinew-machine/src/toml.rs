@@ -23,9 +23,7 @@ pub(crate) fn read(
     include: &mut Include<'_>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Draft> {
-    let document = DeTable::parse(&file.text).map_err(|cause| malformed(file, &cause))?;
-    let place = file.place(0..0);
-    let root = Value { kind: table(file, document.get_ref())?, place: place.clone() };
+    let (root, place) = (parse(file)?, file.place(0..0));
     let root = root.table_of(&[&["name", "layers", "clips", "joints"], INPUT_KEYS])?;
     let name = root.read("name", Value::text)?.unwrap_or_else(|| Text::new(file.stem(), &place));
     let mut layers = Vec::new();
@@ -37,6 +35,19 @@ pub(crate) fn read(
         layers.push(own);
     }
     Ok(Draft { name, settings: root.clone(), layers })
+}
+
+/// A whole TOML file as one table.
+///
+/// # Errors
+/// It cannot be read, or is not TOML.
+pub fn read_toml(path: &std::path::Path) -> Result<Value> {
+    parse(&File::read(path).map_err(|cause| Diagnostic::about_file(path, cause))?)
+}
+
+fn parse(file: &Arc<File>) -> Result<Value> {
+    let document = DeTable::parse(&file.text).map_err(|cause| malformed(file, &cause))?;
+    Ok(Value { kind: table(file, document.get_ref())?, place: file.place(0..0) })
 }
 
 /// Names a space that only looks like one, since the parser's message would not.

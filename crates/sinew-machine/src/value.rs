@@ -6,13 +6,13 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Place, Text};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Value {
+pub struct Value {
     pub kind: Kind,
     pub place: Place,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub enum Kind {
     String(String),
     /// From a diagram, where a value is text or a number as its key requires.
     Word(String),
@@ -130,7 +130,7 @@ pub(crate) fn known(key: &Text, keys: &[&[&str]]) -> Result<()> {
 
 /// Keys and their values, as written. Of two with one key, the later counts.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Table(pub Vec<(Text, Value)>);
+pub struct Table(pub Vec<(Text, Value)>);
 
 impl Table {
     pub fn get(&self, key: &str) -> Option<&Value> {

@@ -9,6 +9,7 @@ use crate::error::ensure;
 use crate::file::{self, Contents};
 use crate::machine::{Machine, Mode};
 use crate::mesh::{Material, Mesh, Morph, Texture};
+use crate::pose::Mask;
 use crate::skin::Skin;
 use crate::{Clip, Error, Result, Skeleton, limits, names};
 
@@ -35,6 +36,19 @@ impl Asset {
     /// Starts an asset that has all that this one has, to add to it. Meshes and textures are copied.
     pub fn to_builder(&self) -> AssetBuilder {
         AssetBuilder { skeleton: self.skeleton().clone(), contents: self.0.contents.clone() }
+    }
+
+    /// This asset with the clips of a pack, from `sinew convert --pack`, after its own. One of a name
+    /// that is taken replaces the older. Meshes and textures are copied; to only play a pack's clips,
+    /// give them to a player as they are.
+    ///
+    /// # Errors
+    /// The pack was made for another skeleton.
+    pub fn with_pack(&self, pack: &Self) -> Result<Self> {
+        self.skeleton().check_same(pack.skeleton(), || "the pack".into())?;
+        let names: HashSet<_> = pack.clips().iter().map(Clip::name).collect();
+        let own = self.clips().iter().filter(|clip| !names.contains(clip.name()));
+        self.to_builder().clips(own.chain(pack.clips()).cloned()).build()
     }
 
     /// Reads a `.sinew` file.
@@ -166,6 +180,20 @@ impl Asset {
         Ok(all.into_values().collect::<Vec<_>>()[index])
     }
 
+    /// The stored masks, with their names.
+    pub fn masks(&self) -> impl ExactSizeIterator<Item = (&str, &Mask)> + Clone {
+        self.0.contents.masks.iter().map(|(name, mask)| (name.as_str(), mask))
+    }
+
+    /// The stored mask of this name.
+    ///
+    /// # Errors
+    /// There is none; the message suggests the nearest.
+    pub fn mask(&self, name: &str) -> Result<Mask> {
+        let index = names::find("mask", name, self.masks().map(|(name, _)| name))?;
+        Ok(self.0.contents.masks[index].1.clone())
+    }
+
     /// The definitions of the controllers that are stored with the asset.
     #[must_use]
     pub fn machines(&self) -> &[Machine] {
@@ -241,6 +269,14 @@ impl AssetBuilder {
         self
     }
 
+    /// Stores a mask under a name, in place of any that has it.
+    pub fn mask(mut self, name: impl Into<String>, mask: Mask) -> Self {
+        let name = name.into();
+        self.contents.masks.retain(|(other, _)| *other != name);
+        self.contents.masks.push((name, mask));
+        self
+    }
+
     /// Adds a controller's definition.
     pub fn machine(mut self, machine: Machine) -> Self {
         self.contents.machines.push(machine);
@@ -274,6 +310,7 @@ impl AssetBuilder {
             .materials
             .iter()
             .try_for_each(|material| material.check(contents.textures.len()))?;
+        contents.masks.iter().try_for_each(|(_, mask)| mask.planes_for(&skeleton).map(drop))?;
         for machine in &contents.machines {
             check_machine(machine, &contents)
                 .map_err(|cause| cause.within("controller", machine.name()))?;
@@ -316,10 +353,9 @@ fn check_machine(machine: &Machine, contents: &Contents) -> Result<()> {
         for clip in layer.states.iter().flat_map(|state| state.plays.clips()).chain(reference) {
             names::find("clip", clip, contents.clips.iter().map(Clip::name))?;
         }
-        layer
-            .mask
-            .iter()
-            .try_for_each(|part| contents.skin.skeleton().joint(&part.joint).map(drop))?;
+        let is_stored = |name: &str| contents.masks.iter().any(|(own, _)| own == name);
+        let mut joints = layer.mask.iter().filter(|part| !is_stored(&part.joint));
+        joints.try_for_each(|part| contents.skin.skeleton().joint(&part.joint).map(drop))?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use sinew_bbmod::{Export, Motion};
 use super::{Flags, Normals, Settings};
 use crate::character::{Character, Role};
 use crate::clips::{Draft, Entry};
-use crate::conversion::gather;
+use crate::conversion::Job;
 use crate::error::Fault;
 use crate::format::Format;
 use crate::scene::{Scene, Space};
@@ -27,7 +27,7 @@ pub fn convert(
     flags: &Flags,
 ) -> Result<Encoded, Error> {
     let (input, output, mut settings) = (input.as_ref(), output.as_ref(), flags.settings.clone());
-    let options = Options {
+    let mut options = Options {
         clip_files: flags.clip_files.clone(),
         make_normals: flags.normals != Normals::None,
         ..Options::default()
@@ -42,7 +42,7 @@ pub fn convert(
         scene.space.axes = kept.axes.transpose() * scene.space.axes;
     };
     let Character { model, mut clips, mut warnings } =
-        gather(input, &options, adjust, &mut |_| {})?;
+        Job::open(input, &mut options)?.gather(&options, adjust, &mut |_| {})?;
     settings.attributes.bones &= !flags.flatten;
     if !settings.attributes.bones {
         clips.clear();

@@ -19,7 +19,15 @@ use crate::error::{Fault, fault, listed};
 /// Bones that differ by more than this share of their length are another rig's.
 const OTHER_RIG: f32 = 0.05;
 
-pub(super) fn bind(
+/// Whether all that moves has a namesake with the same bones.
+pub(crate) fn is_same_rig(source: &Skeleton, target: &Skeleton, drafts: &[Draft]) -> bool {
+    let partners: Vec<_> = pair(source, target).into_iter().map(Partner::joint).collect();
+    let mut keyed = drafts.iter().flat_map(|draft| &draft.joints);
+    keyed.all(|own| partners[own.joint.index()].is_some())
+        && Frames::between(source, target, &partners).is_exact()
+}
+
+pub(crate) fn bind(
     drafts: Vec<Draft>,
     source: &Skeleton,
     target: &Skeleton,

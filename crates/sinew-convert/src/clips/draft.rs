@@ -1,9 +1,11 @@
 //! A clip before it is compressed.
 
-use sinew::clip::JointChannels;
+use sinew::clip::{JointChannels, Level};
 use sinew::curve::{Channel, Value};
-use sinew::pose::Pose;
-use sinew::{Clip, JointId, Time, Transform, limits};
+use sinew::glam::Vec3;
+use sinew::math::Mat3x4;
+use sinew::pose::{ModelPose, Pose};
+use sinew::{JointId, Skeleton, Time, Transform, limits};
 
 /// Motion for one skeleton, in metres with Y up, on its source's own keys.
 #[derive(Clone, Debug, Default)]
@@ -18,50 +20,100 @@ pub(crate) struct Draft {
     pub curves: Vec<(String, Channel<f32>)>,
     /// Names and seconds.
     pub markers: Vec<(String, f64)>,
+    pub looping: bool,
+    pub travel: Option<Travel>,
+    /// In place of the options'.
+    pub tolerance: Option<f32>,
+    /// In place of the options'.
+    pub level: Option<Level>,
 }
 
-/// One of a character's clips.
-#[derive(Clone, Debug)]
-pub(crate) enum Entry {
-    Draft(Draft),
-    /// It came compressed, and keeps its bits unless it must change.
-    Finished(Clip),
+/// How the character's travel is taken out of the pose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Travel {
+    /// By default the topmost joint that travels.
+    pub joint: Option<JointId>,
+    pub yaw: bool,
+    pub height: bool,
+    /// Whether it becomes root motion. If not, the clip just plays in place.
+    pub kept: bool,
 }
 
-impl Entry {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Draft(draft) => &draft.name,
-            Self::Finished(clip) => clip.name(),
-        }
-    }
-
-    pub fn rename(&mut self, name: String) {
-        match self {
-            Self::Draft(draft) => draft.name = name,
-            Self::Finished(clip) => *clip = clip.with_name(name),
-        }
-    }
-
-    pub fn into_draft(self) -> Draft {
-        let clip = match self {
-            Self::Draft(draft) => return draft,
-            Self::Finished(clip) => clip,
-        };
-        let curves = clip.curves().iter().map(|own| (own.name().into(), own.channel().clone()));
-        let markers = clip.markers().iter();
-        Draft {
-            name: clip.name().into(),
-            duration: clip.end().seconds(),
-            frame_rate: Some(clip.frame_rate().into()),
-            joints: clip.channels(),
-            curves: curves.collect(),
-            markers: markers.map(|own| (own.name().into(), own.exact_time().seconds())).collect(),
-        }
-    }
+impl Travel {
+    pub const ROOT_MOTION: Self = Self { joint: None, yaw: true, height: false, kept: true };
+    pub const IN_PLACE: Self = Self { yaw: false, kept: false, ..Self::ROOT_MOTION };
 }
 
 impl Draft {
+    /// One that holds every joint in a pose.
+    pub fn holding(pose: &Pose) -> sinew::Result<Self> {
+        let held = |joint| channels_of(joint, &[Time::ZERO], &[pose.joint(joint)]);
+        let joints = pose.skeleton().joints().map(held).collect::<sinew::Result<_>>()?;
+        Ok(Self { joints, ..Self::default() })
+    }
+
+    pub fn first_pose(&self, skeleton: &Skeleton) -> Pose {
+        let mut pose = Pose::new(skeleton);
+        self.pose(Time::ZERO, &mut pose);
+        pose
+    }
+
+    /// The times of its frames, and each of these joints in model space at each.
+    pub fn record(
+        &self,
+        skeleton: &Skeleton,
+        joints: &[JointId],
+    ) -> sinew::Result<(Vec<Time>, Vec<Vec<Mat3x4>>)> {
+        let (times, mut tracks) =
+            (self.frame_times(skeleton.len())?, vec![Vec::new(); joints.len()]);
+        let (mut pose, mut model) = (Pose::new(skeleton), ModelPose::new(skeleton));
+        for &time in &times {
+            self.pose(time, &mut pose);
+            pose.to_model(&mut model)?;
+            tracks
+                .iter_mut()
+                .zip(joints)
+                .for_each(|(track, &joint)| track.push(model.joint(joint)));
+        }
+        Ok((times, tracks))
+    }
+
+    /// As [`record`](Self::record), with only the joints' places.
+    pub fn paths(
+        &self,
+        skeleton: &Skeleton,
+        joints: &[JointId],
+    ) -> sinew::Result<(Vec<Time>, Vec<Vec<Vec3>>)> {
+        let (times, tracks) = self.record(skeleton, joints)?;
+        Ok((
+            times,
+            tracks.iter().map(|own| own.iter().map(Mat3x4::translation).collect()).collect(),
+        ))
+    }
+
+    /// Samples every frame, lets `change` have it, and keeps the result.
+    pub fn rework(
+        &mut self,
+        skeleton: &Skeleton,
+        mut change: impl FnMut(Time, &mut Pose) -> sinew::Result<()>,
+    ) -> sinew::Result<()> {
+        let (times, mut pose) = (self.frame_times(skeleton.len())?, Pose::new(skeleton));
+        let mut tracks = vec![Vec::new(); skeleton.len()];
+        for &time in &times {
+            self.pose(time, &mut pose);
+            change(time, &mut pose)?;
+            skeleton.joints().for_each(|joint| tracks[joint.index()].push(pose.joint(joint)));
+        }
+        self.frame_rate = Some(self.sampling_rate());
+        let moved = skeleton.joints().zip(tracks);
+        let moved =
+            moved.filter(|(joint, own)| own.iter().any(|own| *own != skeleton.rest(*joint)));
+        self.joints = moved
+            .map(|(joint, own)| channels_of(joint, &times, &own))
+            .collect::<sinew::Result<_>>()?;
+        Ok(())
+    }
+
     /// Fills `pose`, which is of the draft's skeleton.
     pub fn pose(&self, time: Time, pose: &mut Pose) {
         pose.reset();
@@ -73,18 +125,23 @@ impl Draft {
         }
     }
 
-    /// The rate at which to sample it: its own, or one that has a frame on most files' keys.
+    /// The rate at which to sample it: its own if it has a key on each frame, or else a higher one.
     pub fn sampling_rate(&self) -> f64 {
+        let (keys, rate) = (self.key_times(), self.source_rate());
+        let is_baked = keys.len() as f64 > self.duration * rate * 0.9;
+        if is_baked { rate } else { rate * (48.0 / rate).ceil() }
+    }
+
+    /// The rate that its author counts frames at, as far as the keys tell.
+    pub fn source_rate(&self) -> f64 {
         self.frame_rate.unwrap_or_else(|| {
-            let keys = self.key_times();
-            let inner = &keys[..keys.len().saturating_sub(1)];
+            let mut keys = self.key_times();
+            keys.retain(|key| (0.0..self.duration - 1e-6).contains(&key.seconds()));
             let fits = |rate: &f64| {
-                let places = inner.iter().map(|key| key.seconds() * rate);
-                places.into_iter().all(|place| (place - place.round()).abs() < 0.01)
+                let mut places = keys.iter().map(|key| key.seconds() * rate);
+                places.all(|place| (place - place.round()).abs() < 0.01)
             };
-            let baked = |rate: &f64| keys.len() as f64 > self.duration * rate * 0.9;
-            let usual = [30.0, 24.0, 25.0].into_iter().filter(baked);
-            usual.chain([60.0, 48.0, 50.0, 120.0]).find(fits).unwrap_or(60.0)
+            [30.0, 24.0, 25.0, 60.0, 48.0, 50.0, 120.0].into_iter().find(fits).unwrap_or(60.0)
         })
     }
 
@@ -101,14 +158,20 @@ impl Draft {
     /// Moves all channels together, so that the earliest key is at 0.
     pub fn trim(&mut self) -> sinew::Result<()> {
         let start = self.key_times().first().map_or(0.0, |first| first.seconds());
-        let start = start.clamp(0.0, self.duration.max(0.0));
-        self.duration = (Time::from_seconds(self.duration)? - Time::from_seconds(start)?).seconds();
+        self.cut(start.clamp(0.0, self.duration.max(0.0)), self.duration)
+    }
+
+    /// Keeps what is between two times in seconds.
+    pub fn cut(&mut self, start: f64, end: f64) -> sinew::Result<()> {
+        self.duration = (Time::from_seconds(end)? - Time::from_seconds(start)?).seconds();
         for own in &mut self.joints {
             let mut vectors = own.translation.iter_mut().chain(&mut own.scale);
-            vectors.try_for_each(|channel| advance(channel, start))?;
-            own.rotation.iter_mut().try_for_each(|channel| advance(channel, start))?;
+            vectors.try_for_each(|channel| crop(channel, start, end))?;
+            own.rotation.iter_mut().try_for_each(|channel| crop(channel, start, end))?;
         }
-        self.curves.iter_mut().try_for_each(|(_, keys)| advance(keys, start))
+        self.markers.retain(|(_, time)| (start..=end).contains(time));
+        self.markers.iter_mut().for_each(|(_, time)| *time = (*time - start).min(self.duration));
+        self.curves.iter_mut().try_for_each(|(_, keys)| crop(keys, start, end))
     }
 
     /// Sorted and distinct.
@@ -127,7 +190,7 @@ impl Draft {
 }
 
 /// A joint's channels from a transform at each time.
-pub(super) fn channels_of(
+pub(crate) fn channels_of(
     joint: JointId,
     times: &[Time],
     frames: &[Transform],
@@ -148,11 +211,14 @@ pub(super) fn channels_of(
     Ok(channels)
 }
 
-fn advance<T: Value>(channel: &mut Channel<T>, seconds: f64) -> sinew::Result<()> {
+/// Two keys beyond each end stay, since they shape the curve within.
+fn crop<T: Value>(channel: &mut Channel<T>, start: f64, end: f64) -> sinew::Result<()> {
+    let before = |seconds: f64| channel.times().partition_point(|time| time.seconds() < seconds);
     let keys = channel.keys().iter().zip(channel.times());
+    let keys = keys.take(before(end) + 3).skip(before(start).saturating_sub(2));
     // Starting from the exact time keeps a key on its frame.
     *channel = Channel::new(
-        keys.map(|(key, time)| key.clone().delayed(time.seconds() - key.time() - seconds)),
+        keys.map(|(key, time)| key.clone().delayed(time.seconds() - key.time() - start)),
     )?;
     Ok(())
 }

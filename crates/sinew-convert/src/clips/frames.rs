@@ -13,6 +13,8 @@ pub(super) struct Frames {
     pub turns: Vec<Quat>,
     /// What is left between the two rigs' bones, as a share of their length.
     pub misfit: f32,
+    /// Whether there was any bone to compare.
+    measured: bool,
 }
 
 /// A bone that both rigs have: its joints in the source, and its end's rest in each.
@@ -23,10 +25,15 @@ struct Link {
 }
 
 impl Frames {
+    /// Whether the bones are the same but for rounding.
+    pub fn is_exact(&self) -> bool {
+        self.measured && self.misfit < 1e-3 && self.scale == 1.0
+    }
+
     /// The rest poses need not agree, since a clip file's is often its first frame. Bones do.
     pub fn between(source: &Skeleton, target: &Skeleton, partners: &[Option<JointId>]) -> Self {
         let links = links(source, target, partners);
-        let scale = scale(&links);
+        let (scale, measured) = (scale(&links), !links.is_empty());
         let judged = quarter_turns().map(|turn| {
             // Rotations settle what bones along one axis leave open, and no turn wins a tie.
             let bias = if turn == Quat::IDENTITY { 0.0 } else { SAME };
@@ -46,9 +53,9 @@ impl Frames {
         let own: Vec<_> = own.collect();
         let own_misfit = misfit(&links, scale, |parent| own[parent.index()]);
         if shared_misfit > SAME && own_misfit < shared_misfit / 2.0 {
-            Self { scale, turns: own, misfit: own_misfit }
+            Self { scale, turns: own, misfit: own_misfit, measured }
         } else {
-            Self { scale, turns: vec![shared; source.len()], misfit: shared_misfit }
+            Self { scale, turns: vec![shared; source.len()], misfit: shared_misfit, measured }
         }
     }
 }

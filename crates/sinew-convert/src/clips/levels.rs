@@ -8,18 +8,20 @@ use super::compress::shortfall;
 use crate::error::{Fault, fault};
 use crate::{Options, Progress};
 
+/// `own` has the level that each clip asks for, if it does.
 pub(crate) fn bake(
     asset: Asset,
+    own: Vec<Option<Level>>,
     options: &Options,
     warnings: &mut Vec<String>,
     progress: &mut dyn FnMut(Progress<'_>),
 ) -> Result<Asset, Fault> {
-    if options.level.is_none() && options.clip_levels.is_empty() {
-        return Ok(asset);
-    }
-    let mut levels = vec![options.level; asset.clips().len()];
+    let mut levels: Vec<_> = own.into_iter().map(|own| options.level.or(own)).collect();
     for (wanted, level) in &options.clip_levels {
         levels[find_clip(asset.clips().iter().map(Clip::name), wanted)?] = Some(*level);
+    }
+    if levels.iter().all(Option::is_none) {
+        return Ok(asset);
     }
     let (total, mut clips) = (levels.len(), Vec::new());
     for (done, (clip, level)) in asset.clips().iter().zip(levels).enumerate() {

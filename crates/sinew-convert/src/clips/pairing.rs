@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use sinew::{JointId, Skeleton};
 
+use crate::anatomy::without_namespace;
+
 /// For each joint of the source, what it is in the target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Partner {
+pub(crate) enum Partner {
     None,
     One(JointId),
     /// Its name fits several joints, or several of the source's fit one.
@@ -20,7 +22,7 @@ impl Partner {
 }
 
 /// Pairs whole names first, and then ever looser spellings of those that are left.
-pub(super) fn pair(source: &Skeleton, target: &Skeleton) -> Vec<Partner> {
+pub(crate) fn pair(source: &Skeleton, target: &Skeleton) -> Vec<Partner> {
     let (mut partners, mut taken) = (vec![Partner::None; source.len()], vec![false; target.len()]);
     for (own, other) in spellings(source).into_iter().zip(spellings(target)) {
         let mut free: HashMap<_, Vec<_>> = HashMap::new();
@@ -72,11 +74,4 @@ fn spellings(skeleton: &Skeleton) -> [Vec<String>; 4] {
         local.iter().map(|name| plain(name)).collect(),
         bare.map(plain).collect(),
     ]
-}
-
-/// Some exporters turn the colon of Mixamo's namespace into an underscore, or drop it.
-pub(crate) fn without_namespace(name: &str) -> &str {
-    let name = name.rsplit([':', '|']).next().unwrap_or(name);
-    let rest = name.strip_prefix("mixamorig");
-    rest.map_or(name, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_'))
 }

@@ -27,7 +27,7 @@ pub(super) fn to_drafts(
             frame_rate: take.frame_rate,
             joints: take.tracks.into_iter().map(channels).collect(),
             curves: curves.map(|(morph, keys)| (scene.morphs[morph].name.clone(), keys)).collect(),
-            markers: Vec::new(),
+            ..Draft::default()
         };
         if options.trim {
             draft.trim().map_err(|error| fault!("clip {:?}: {error}", draft.name))?;

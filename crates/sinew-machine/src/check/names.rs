@@ -9,7 +9,9 @@ use crate::origin::LayerOrigin;
 pub(super) fn check(layer: &Layer, origin: &LayerOrigin, asset: &Asset) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for (part, place) in layer.mask.iter().zip(&origin.joints) {
-        errors.extend(asset.skeleton().joint(&part.joint).err().map(|cause| place.error(cause)));
+        let unknown = asset.skeleton().joint(&part.joint).err();
+        let unknown = unknown.filter(|_| asset.mask(&part.joint).is_err());
+        errors.extend(unknown.map(|cause| place.error(cause)));
     }
     if let Mode::Additive(Some((clip, _))) = &layer.mode {
         errors.extend(asset.clip(clip).err().map(|cause| origin.reference.error(cause)));

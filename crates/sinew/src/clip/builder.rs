@@ -247,6 +247,7 @@ impl ClipBuilder {
             markers,
             root,
             fades: self.original.as_ref().map_or((super::FADE_IN, Time::ZERO), |clip| clip.0.fades),
+            looping: self.original.as_ref().is_some_and(Clip::is_loop),
             accuracy: self.original.map_or(accuracy, |clip| clip.accuracy().plus(&accuracy)),
         })))
     }

@@ -70,6 +70,7 @@ pub(crate) struct Shared {
     pub root: Option<Arc<RootTrack>>,
     /// The default times to fade in and out.
     pub fades: (Time, Time),
+    pub looping: bool,
     pub accuracy: Accuracy,
 }
 
@@ -117,6 +118,18 @@ impl Clip {
     pub fn with_fades(&self, fade_in: f32, fade_out: f32) -> Result<Self> {
         let fades = (Time::fade(fade_in)?, Time::fade(fade_out)?);
         Ok(self.changed(|shared| shared.fades = fades))
+    }
+
+    /// The clip, marked as one that is meant to loop or not.
+    #[must_use]
+    pub fn with_loop(&self, looping: bool) -> Self {
+        self.changed(|shared| shared.looping = looping)
+    }
+
+    /// The clip without its root motion, so that it plays in place.
+    #[must_use]
+    pub fn without_root_motion(&self) -> Self {
+        self.changed(|shared| shared.root = None)
     }
 
     /// The clip, compressed again, with a joint's travel moved out of the pose and into
@@ -171,6 +184,12 @@ impl Clip {
     #[must_use]
     pub fn fade_out(&self) -> f32 {
         self.0.fades.1.seconds() as f32
+    }
+
+    /// Whether it is [meant to loop](crate::Play::as_marked), as a recipe can say.
+    #[must_use]
+    pub fn is_loop(&self) -> bool {
+        self.0.looping
     }
 
     /// The markers, in order of time.

@@ -79,23 +79,29 @@ impl RootMotion {
 }
 
 /// Which part of a joint's motion becomes root motion. The rest stays in the pose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Extraction {
     pub(super) joint: JointId,
     yaw: bool,
     height: bool,
+    along: Option<Vec3>,
 }
 
 impl Extraction {
     /// The joint's travel over the ground and its turning about +Y. Give the root joint or the hips.
     pub fn new(joint: JointId) -> Self {
-        Self { joint, yaw: true, height: false }
+        Self { joint, yaw: true, height: false, along: None }
     }
 
     /// Takes the rise and fall too, for climbing.
     pub fn with_height(self) -> Self {
         Self { height: true, ..self }
+    }
+
+    /// Takes only the travel along a direction, and leaves swaying beside it in the pose.
+    pub fn along(self, direction: Vec3) -> Self {
+        Self { along: Some(Vec3::new(direction.x, 0.0, direction.z).normalize_or_zero()), ..self }
     }
 
     /// Leaves the turning in the pose, so that swaying hips do not steer the character.
@@ -252,7 +258,9 @@ impl Rig<'_> {
             }
             let turned_start =
                 quat::rotate(RootMotion::new(Vec3::ZERO, yaw).rotation(), start.translation());
-            RootMotion::new((now.translation() - turned_start) * kept, yaw)
+            let moved = (now.translation() - turned_start) * kept;
+            let along = how.along.map(|along| along * moved.dot(along) + Vec3::Y * moved.y);
+            RootMotion::new(along.unwrap_or(moved), yaw)
         });
         Some(path.collect())
     }

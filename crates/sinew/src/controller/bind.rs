@@ -76,10 +76,13 @@ fn settings(asset: &Asset, layer: &machine::Layer) -> Result<Layer> {
     let skeleton = asset.skeleton();
     let mut settings = Layer::new(&layer.name).weight(layer.weight);
     if !layer.mask.is_empty() {
-        settings =
-            settings.mask(layer.mask.iter().try_fold(Mask::none(skeleton), |mask, part| {
-                mask.with_feathered(skeleton.joint(&part.joint)?, part.weight, part.feather)
-            })?);
+        settings = settings.mask(layer.mask.iter().try_fold(
+            Mask::none(skeleton),
+            |mask, part| match (skeleton.joint(&part.joint), asset.mask(&part.joint)) {
+                (Err(_), Ok(stored)) => mask.with_mask(&stored, part.weight),
+                (joint, _) => mask.with_feathered(joint?, part.weight, part.feather),
+            },
+        )?);
     }
     Ok(match &layer.mode {
         Mode::Override => settings,

@@ -27,7 +27,8 @@ wire_struct!(RootTrack { joint, translation, yaw });
 wire_struct!(Shear { joint, channel });
 
 pub(super) fn put(clip: &Clip, out: &mut Writer) {
-    let Shared { name, skeleton, end, body, curves, markers, root, fades, accuracy } = &*clip.0;
+    let Shared { name, skeleton, end, body, curves, markers, root, fades, looping, accuracy } =
+        &*clip.0;
     (name.clone(), skeleton.fingerprint(), *accuracy).put(out);
     (body.grid().rate(), *end, body.level()).put(out);
     put_body(body, skeleton, out);
@@ -36,7 +37,7 @@ pub(super) fn put(clip: &Clip, out: &mut Writer) {
         curve.channel().put(out);
     });
     markers.put(out);
-    (root.as_deref().cloned(), *fades).put(out);
+    (root.as_deref().cloned(), *fades, *looping).put(out);
 }
 
 pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
@@ -51,13 +52,25 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
     let mut curves = input.list(|input| Ok(Curve::new(input.get()?, input.get()?)))?;
     curves.sort_by_key(Curve::id);
     let (markers, root, fades): (Vec<Marker>, Option<RootTrack>, (Time, Time)) = input.get()?;
+    let looping = input.get()?;
     let times =
         [Time::ZERO].into_iter().chain(markers.iter().map(Marker::exact_time)).chain([grid.end()]);
     ensure!(times.is_sorted(), "the markers are out of order or outside the clip");
     root.iter().try_for_each(|root| skeleton.check_joint(root.joint))?;
     ensure!(fades.0.min(fades.1) >= Time::ZERO, "a default fade is negative");
     let (end, curves, root) = (grid.end(), curves.into(), root.map(Arc::new));
-    Ok(Clip(Arc::new(Shared { name, skeleton, end, body, curves, markers, root, fades, accuracy })))
+    Ok(Clip(Arc::new(Shared {
+        name,
+        skeleton,
+        end,
+        body,
+        curves,
+        markers,
+        root,
+        fades,
+        looping,
+        accuracy,
+    })))
 }
 
 fn put_body(body: &Body, skeleton: &Skeleton, out: &mut Writer) {

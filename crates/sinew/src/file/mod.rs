@@ -16,6 +16,7 @@ use wire::{Reader, Wire};
 
 use crate::machine::Machine;
 use crate::mesh::{Material, Mesh, Morph, Texture};
+use crate::pose::Mask;
 use crate::skin::Skin;
 use crate::{Clip, Error, Result, Skeleton, limits};
 
@@ -26,6 +27,7 @@ const TEXTURE: Tag = *b"TEXR";
 const MATERIAL: Tag = *b"MATL";
 const MESH: Tag = *b"MESH";
 const MACHINE: Tag = *b"CTRL";
+const MASK: Tag = *b"MASK";
 const CLIP: Tag = *b"CLIP";
 
 /// What a file holds. Each part is sound in itself; an asset checks that they fit together.
@@ -38,6 +40,7 @@ pub(crate) struct Contents {
     pub materials: Vec<Material>,
     pub meshes: Vec<Mesh>,
     pub clips: Vec<Clip>,
+    pub masks: Vec<(String, Mask)>,
     pub machines: Vec<Machine>,
 }
 
@@ -50,6 +53,7 @@ impl Contents {
             materials: Vec::new(),
             meshes: Vec::new(),
             clips: Vec::new(),
+            masks: Vec::new(),
             machines: Vec::new(),
         }
     }
@@ -64,6 +68,11 @@ pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
     contents.materials.iter().for_each(|material| file.section(MATERIAL, |out| material.put(out)));
     contents.meshes.iter().for_each(|mesh| file.section(MESH, |out| mesh.put(out)));
     contents.clips.iter().for_each(|clip| file.section(CLIP, |out| clip::put(clip, out)));
+    let skeleton = contents.skin.skeleton();
+    contents
+        .masks
+        .iter()
+        .for_each(|own| file.section(MASK, |out| rig::put_mask(own, skeleton, out)));
     contents
         .machines
         .iter()
@@ -92,6 +101,7 @@ fn read_section(section: &Section<'_>, index: usize, contents: &mut Contents) ->
         TEXTURE => contents.textures.push(input.get()?),
         MATERIAL => contents.materials.push(input.get()?),
         MESH => contents.meshes.push(input.get()?),
+        MASK => contents.masks.push(rig::get_mask(input, contents.skin.skeleton())?),
         MACHINE => contents.machines.push(Machine::new(input.get()?)?),
         CLIP => {
             // Even an empty clip takes memory for every joint.

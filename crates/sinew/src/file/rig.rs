@@ -1,6 +1,7 @@
 //! The skeleton and the skin.
 
 use super::wire::{Reader, Wire, Writer, put_each, wire_struct};
+use crate::pose::Mask;
 use crate::skin::{Bone, Skin};
 use crate::{JointId, Result, Skeleton, Transform};
 
@@ -28,4 +29,17 @@ pub(super) fn put_skin(skin: &Skin, out: &mut Writer) {
 
 pub(super) fn get_skin(input: &mut Reader<'_>, skeleton: &Skeleton) -> Result<Skin> {
     Skin::new(skeleton, input.get::<Vec<Bone>>()?)
+}
+
+pub(super) fn put_mask((name, mask): &(String, Mask), skeleton: &Skeleton, out: &mut Writer) {
+    name.put(out);
+    skeleton.joints().for_each(|joint| mask.weight(joint).put(out));
+}
+
+pub(super) fn get_mask(input: &mut Reader<'_>, skeleton: &Skeleton) -> Result<(String, Mask)> {
+    let (name, none) = (input.get()?, Mask::none(skeleton));
+    Ok((
+        name,
+        skeleton.joints().try_fold(none, |mask, joint| mask.with_joint(joint, input.get()?))?,
+    ))
 }

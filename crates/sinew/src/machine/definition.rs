@@ -59,7 +59,7 @@ pub enum Mode {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MaskPart {
-    /// The joint's name.
+    /// The joint's name, or else that of a [stored mask](crate::Asset::mask).
     pub joint: String,
     /// From 0 to 1.
     pub weight: f32,

@@ -32,6 +32,11 @@ impl Play {
         Self::new(Repeat::PingPong)
     }
 
+    /// Loops if the clip [is a loop](crate::Clip::is_loop), and else plays once.
+    pub fn as_marked(clip: &crate::Clip) -> Self {
+        if clip.is_loop() { Self::looping() } else { Self::once() }
+    }
+
     const fn new(repeat: Repeat) -> Self {
         Self { repeat, speed: 1.0, start: None, fade: None, ease: Ease::LINEAR, interpolate: false }
     }

@@ -79,6 +79,20 @@ impl Mask {
         Ok(self)
     }
 
+    /// Moves each joint's weight towards `weight`, as far as `other` holds the joint.
+    ///
+    /// # Errors
+    /// The weight is not from 0 to 1, or the other mask is of another skeleton.
+    pub fn with_mask(mut self, other: &Self, weight: f32) -> Result<Self> {
+        other.planes_for(&self.skeleton)?;
+        check_weight(weight)?;
+        for joint in self.skeleton.joints() {
+            let share = other.weight(joint);
+            self.set(joint, (self.weight(joint) * (1.0 - share) + weight * share).min(1.0));
+        }
+        Ok(self)
+    }
+
     /// One joint's weight.
     #[must_use]
     pub fn weight(&self, joint: JointId) -> f32 {

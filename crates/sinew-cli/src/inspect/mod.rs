@@ -1,5 +1,7 @@
 //! `sinew inspect`
 
+mod clips;
+
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -7,10 +9,12 @@ use serde::Serialize;
 use sinew::machine::Machine;
 use sinew::mesh::{self, Alpha, Topology};
 use sinew::{Asset, Skeleton};
+use sinew_convert::Gait;
 
 use crate::console::{self, Console, printable, table};
 use crate::source::Source;
 use crate::{numbers, summary};
+use clips::Clip;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,6 +49,7 @@ struct Report<'a> {
     textures: Vec<Texture<'a>>,
     morphs: Vec<Morph<'a>>,
     clips: Vec<Clip<'a>>,
+    masks: Vec<&'a str>,
     controllers: Vec<Controller<'a>>,
 }
 
@@ -83,18 +88,6 @@ struct Texture<'a> {
 struct Morph<'a> {
     name: &'a str,
     weight: f32,
-}
-
-#[derive(Serialize)]
-struct Clip<'a> {
-    name: &'a str,
-    duration: f32,
-    frames: usize,
-    frame_rate: f32,
-    level: u8,
-    size: usize,
-    error: f32,
-    error_between_frames: f32,
 }
 
 #[derive(Serialize)]
@@ -155,21 +148,6 @@ impl<'a> Material<'a> {
     }
 }
 
-impl<'a> Clip<'a> {
-    fn new(clip: &'a sinew::Clip) -> Self {
-        Self {
-            name: clip.name(),
-            duration: clip.duration(),
-            frames: clip.frame_count(),
-            frame_rate: clip.frame_rate(),
-            level: clip.level() as u8,
-            size: clip.size_in_bytes(),
-            error: clip.accuracy().at_frames,
-            error_between_frames: clip.accuracy().between_frames,
-        }
-    }
-}
-
 impl<'a> Report<'a> {
     fn new(asset: &'a Asset) -> Result<Self> {
         let skeleton = asset.skeleton();
@@ -186,7 +164,8 @@ impl<'a> Report<'a> {
             materials: asset.materials().iter().map(Material::new).collect(),
             textures: textures.map(|t| Texture { name: &t.name, size: t.bytes.len() }).collect(),
             morphs: morphs.map(|morph| Morph { name: &morph.name, weight: morph.weight }).collect(),
-            clips: asset.clips().iter().map(Clip::new).collect(),
+            clips: asset.clips().iter().zip(Gait::of_all(asset)?).map(Clip::new).collect(),
+            masks: asset.masks().map(|(name, _)| name).collect(),
             controllers: asset.machines().iter().map(Controller::new).collect(),
         })
     }
@@ -215,23 +194,8 @@ impl<'a> Report<'a> {
         table(out, ["Texture", "Size"], textures)?;
         let morphs = self.morphs.iter().map(|m| [m.name.into(), format!("{:.2}", m.weight)]);
         table(out, ["Morph", "Weight"], morphs)?;
-        let clips = self.clips.iter().enumerate().map(|(index, clip)| {
-            [
-                index.to_string(),
-                clip.name.into(),
-                format!("{:.3} s", clip.duration),
-                format!("{} at {:.0} Hz", clip.frames, clip.frame_rate),
-                clip.level.to_string(),
-                numbers::bytes(clip.size),
-                numbers::length(clip.error),
-                numbers::length(clip.error_between_frames),
-            ]
-        });
-        table(
-            out,
-            ["#", "Clip", "Length", "Frames", "Level", "Size", "Error", "Between frames"],
-            clips,
-        )?;
+        clips::write_tables(out, &self.clips)?;
+        table(out, ["Mask"], self.masks.iter().map(|&name| [name.into()]))?;
         let controllers = self.controllers.iter().map(|controller| {
             let Controller { name, layers, flags, triggers, floats } = controller;
             let lists = [&vec![*name], layers, flags, triggers, floats];

@@ -1,0 +1,124 @@
+//! Which joint has which role.
+
+use std::collections::BTreeMap;
+
+use sinew::JointId;
+
+use super::{Body, Limb, Part, Role, Side, limbs};
+
+/// It has hips, a chest, and both halves of all four limbs.
+#[derive(Clone, Debug)]
+pub(crate) struct Humanoid {
+    roles: BTreeMap<Role, JointId>,
+}
+
+impl Humanoid {
+    /// `given` roles win over those that are found; `None` leaves one empty. The error is a role
+    /// that a humanoid cannot do without.
+    pub fn find(body: &Body, given: &[(Role, Option<JointId>)]) -> Result<Self, Role> {
+        let mut roles = BTreeMap::new();
+        for (start, (limb, side)) in limbs::starts(body).into_iter().flatten().zip(Limb::ALL) {
+            roles.extend(limbs::roles(body, start, limb, side));
+        }
+        let correct = |roles: &mut BTreeMap<_, _>| {
+            for &(role, joint) in given {
+                roles.retain(|&other, &mut own| other != role && Some(own) != joint);
+                roles.extend(joint.map(|joint| (role, joint)));
+            }
+        };
+        correct(&mut roles);
+        roles.extend(torso(body, &roles));
+        correct(&mut roles);
+        let halves = Limb::ALL.into_iter().flat_map(|(limb, side)| {
+            [Part::Upper, Part::Lower].map(|own| Role::Limb(limb, side, own))
+        });
+        let missing =
+            halves.chain([Role::Hips, Role::Chest]).find(|role| !roles.contains_key(role));
+        missing.map_or(Ok(Self { roles }), Err)
+    }
+
+    pub fn get(&self, role: Role) -> Option<JointId> {
+        self.roles.get(&role).copied()
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = (Role, JointId)> + '_ {
+        self.roles.iter().map(|(&role, &joint)| (role, joint))
+    }
+
+    pub fn hips(&self) -> JointId {
+        self.roles[&Role::Hips]
+    }
+
+    pub fn chest(&self) -> JointId {
+        self.roles[&Role::Chest]
+    }
+
+    /// The upper joint of the left and of the right limb.
+    pub fn uppers(&self, limb: Limb) -> [JointId; 2] {
+        Side::BOTH.map(|side| self.roles[&Role::Limb(limb, side, Part::Upper)])
+    }
+
+    /// A limb's upper and lower joints, and one where it ends, if there is any.
+    pub fn limb(&self, body: &Body, limb: Limb, side: Side) -> (JointId, JointId, Option<JointId>) {
+        let [upper, lower] =
+            [Part::Upper, Part::Lower].map(|own| self.roles[&Role::Limb(limb, side, own)]);
+        let end = self.get(Role::Limb(limb, side, Part::End)).or(body.chain(lower).get(1).copied());
+        (upper, lower, end.filter(|&end| body.place(end) != body.place(lower)))
+    }
+
+    /// A joint at the front of a foot.
+    pub fn ball(&self, body: &Body, side: Side) -> Option<JointId> {
+        let foot = self.get(Role::Limb(Limb::Leg, side, Part::End))?;
+        let away = |&joint: &JointId| body.place(joint).distance(body.place(foot));
+        let farthest =
+            body.children(foot).iter().copied().max_by(|a, b| away(a).total_cmp(&away(b)));
+        let ball = self.get(Role::Limb(Limb::Leg, side, Part::Toes)).or(farthest);
+        ball.filter(|joint| away(joint) > 0.0)
+    }
+}
+
+fn torso(body: &Body, roles: &BTreeMap<Role, JointId>) -> Vec<(Role, JointId)> {
+    let fork = |limb| {
+        let [left, right] = Side::BOTH.map(|side| roles.get(&Role::Limb(limb, side, Part::Upper)));
+        body.fork(*left?, *right?)
+    };
+    let (Some(mut chest), Some(legs)) = (fork(Limb::Arm), fork(Limb::Leg)) else {
+        return Vec::new();
+    };
+    // 3ds Max's Biped hangs the arms on the neck and the legs on the spine.
+    while body.words(chest).has(&["neck"])
+        && let Some(parent) = body.skeleton.parent(chest)
+    {
+        chest = parent;
+    }
+    let Some(mut hips) = body.fork(legs, chest) else { return Vec::new() };
+    if body.words(hips).has(&["spine"]) {
+        let parent = body.skeleton.parent(hips);
+        hips = parent.filter(|&parent| body.words(parent).has(&["pelvis"])).unwrap_or(hips);
+    }
+    let found = [
+        (Role::Hips, Some(hips)),
+        (Role::Chest, Some(chest)),
+        (Role::Head, head(body, chest, roles)),
+    ];
+    let found = found.into_iter().filter(|(role, _)| !roles.contains_key(role));
+    found.filter_map(|(role, joint)| Some((role, joint?))).collect()
+}
+
+/// Without a name, the end of the chain that rises from the chest.
+fn head(body: &Body, chest: JointId, roles: &BTreeMap<Role, JointId>) -> Option<JointId> {
+    let is_plain = |joint| !body.words(joint).is_helper() && body.words(joint).side.is_none();
+    let named = body.skeleton.joints().filter(|&joint| body.words(joint).is(&["head"]));
+    named.filter(|&joint| is_plain(joint)).find(|&joint| body.is_within(joint, chest)).or_else(
+        || {
+            let is_free = |joint| roles.values().all(|&other| !body.is_within(other, joint));
+            let necks = body.children(chest).iter().filter(|&&own| is_plain(own) && is_free(own));
+            let neck = necks.max_by(|&&a, &&b| body.place(a).y.total_cmp(&body.place(b).y))?;
+            let mut chain = body.chain(*neck);
+            chain.truncate(
+                chain.iter().position(|&own| body.children(own).len() > 1).unwrap_or(2) + 1,
+            );
+            chain.into_iter().rfind(|&joint| is_plain(joint) && body.weight(joint) > 0)
+        },
+    )
+}

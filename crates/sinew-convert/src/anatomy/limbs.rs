@@ -1,0 +1,174 @@
+//! Finding arms, legs and fingers: by their names, and else by their shape.
+
+use sinew::JointId;
+use sinew::glam::Vec3;
+
+use super::{Body, Limb, Part, Role, Side};
+
+/// The words for a limb's first joints, its upper and lower halves and its end.
+struct Vocabulary {
+    start: &'static [&'static str],
+    upper: &'static [&'static str],
+    lower: &'static [&'static str],
+    end: &'static [&'static str],
+}
+
+const ARM: Vocabulary = Vocabulary {
+    start: &["clav", "collar", "shoulder", "shldr", "arm", "humerus"],
+    upper: &["upperarm", "uparm", "armup", "shldr", "humerus", "arm"],
+    lower: &["forearm", "lowerarm", "lowarm", "armlow", "elbow", "radius"],
+    end: &["hand", "wrist"],
+};
+
+const LEG: Vocabulary = Vocabulary {
+    start: &["thigh", "leg", "hip", "buttock", "pelvis", "femur"],
+    upper: &["thigh", "upleg", "upperleg", "legup", "femur"],
+    lower: &["shin", "calf", "knee", "lowerleg", "lowleg", "leglow", "tibia"],
+    end: &["foot", "ankle"],
+};
+
+fn vocabulary(limb: Limb) -> &'static Vocabulary {
+    if limb == Limb::Arm { &ARM } else { &LEG }
+}
+
+/// The first joint of each of [`Limb::ALL`].
+pub(super) fn starts(body: &Body) -> Option<[JointId; 4]> {
+    match Limb::ALL.map(|(limb, side)| named_start(body, limb, side)) {
+        [Some(a), Some(b), Some(c), Some(d)] => Some([a, b, c, d]),
+        _ => shaped_starts(body),
+    }
+}
+
+fn named_start(body: &Body, limb: Limb, side: Side) -> Option<JointId> {
+    let named = body.skeleton.joints().filter(|&joint| {
+        let words = body.words(joint);
+        words.side == Some(side) && words.has(vocabulary(limb).start) && !words.is_helper()
+    });
+    let start = named.rev().max_by_key(|&joint| body.weight(joint))?;
+    (body.chain(start).len() >= 2).then_some(start)
+}
+
+/// The two longest pairs of sibling chains of one length. The lower are the legs, and toes point forwards.
+fn shaped_starts(body: &Body) -> Option<[JointId; 4]> {
+    const MOST_CHILDREN: usize = 16;
+    let measure = |start: JointId| {
+        let places: Vec<_> = body.chain(start).iter().take(8).map(|&own| body.place(own)).collect();
+        let length: f32 = places.windows(2).map(|bone| bone[0].distance(bone[1])).sum();
+        (places.len() >= 3).then(|| (length, places[places.len() - 1]))
+    };
+    let mut pairs = Vec::new();
+    for children in body.skeleton.joints().map(|joint| body.children(joint)) {
+        let children = children.iter().filter(|&&own| body.weight(own) >= 2 && children.len() > 1);
+        let chains: Vec<_> =
+            children.take(MOST_CHILDREN).filter_map(|&own| Some((own, measure(own)?))).collect();
+        for (index, &(a, (length, tip))) in chains.iter().enumerate() {
+            let twins = chains[..index].iter().filter(|own| (own.1.0 / length - 1.0).abs() < 0.02);
+            pairs.extend(twins.map(|own| (length, tip.y + own.1.1.y, [a, own.0])));
+        }
+    }
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let [first, second, ..] = pairs[..] else { return None };
+    let (arms, legs) = if first.1 > second.1 { (first.2, second.2) } else { (second.2, first.2) };
+    let foot = body.chain(legs[0]);
+    let step = body.place(foot[foot.len() - 1]) - body.place(foot[foot.len() - 2]);
+    let flat = step * Vec3::new(1.0, 0.0, 1.0);
+    let left = Vec3::Y.cross(if flat.length() > step.length() * 0.5 { flat } else { Vec3::Z });
+    let sided = |[a, b]: [JointId; 2]| {
+        let across = body.place(body.chain(a)[1]) - body.place(body.chain(b)[1]);
+        if across.dot(left) >= 0.0 { [a, b] } else { [b, a] }
+    };
+    let ([a, b], [c, d]) = (sided(arms), sided(legs));
+    Some([a, b, c, d])
+}
+
+/// The roles along the limb that begins at `start`.
+pub(super) fn roles(body: &Body, start: JointId, limb: Limb, side: Side) -> Vec<(Role, JointId)> {
+    let mut chain = body.chain(start);
+    chain.retain(|&joint| !body.words(joint).is_helper());
+    let Some((upper, lower)) = halves(body, &chain, limb) else { return Vec::new() };
+    let end = end(body, &chain[upper..], lower - upper, limb, side);
+    let mut parts = vec![(Part::Upper, Some(chain[upper])), (Part::Lower, Some(chain[lower]))];
+    parts.push((Part::End, end));
+    parts.push(match limb {
+        Limb::Arm => (Part::Base, Some(chain[0]).filter(|_| upper > 0)),
+        Limb::Leg => (Part::Toes, end.and_then(|foot| toes(body, foot))),
+    });
+    let parts =
+        parts.into_iter().filter_map(|(part, own)| Some((Role::Limb(limb, side, part), own?)));
+    let hand = end.filter(|_| limb == Limb::Arm);
+    parts.chain(hand.into_iter().flat_map(|hand| fingers(body, hand, side))).collect()
+}
+
+/// The places in `chain` of the upper and the lower half.
+fn halves(body: &Body, chain: &[JointId], limb: Limb) -> Option<(usize, usize)> {
+    let words = vocabulary(limb);
+    let named = |joints: &[JointId], any| joints.iter().position(|&own| body.words(own).has(any));
+    if let Some(lower) = named(chain, words.lower).filter(|&lower| lower > 0) {
+        return Some((named(&chain[..lower], words.upper).unwrap_or(lower - 1), lower));
+    }
+    let length = |at: usize| body.place(chain[at]).distance(body.place(chain[at + 1]));
+    let last = named(chain, words.end).map_or(chain.len(), |end| end + 1).min(8);
+    let shorter = |upper: usize| length(upper).min(length(upper + 1));
+    let upper = (0..last.saturating_sub(2)).max_by(|&a, &b| shorter(a).total_cmp(&shorter(b)));
+    upper.or((chain.len() == 2).then_some(0)).map(|upper| (upper, upper + 1))
+}
+
+/// `chain` starts at the upper half.
+fn end(body: &Body, chain: &[JointId], lower: usize, limb: Limb, side: Side) -> Option<JointId> {
+    let is_named = |&joint: &JointId| body.words(joint).has(vocabulary(limb).end);
+    // Below a forearm that forks into fingers, no one joint is the hand.
+    let forks =
+        body.children(chain[lower]).iter().filter(|&&own| body.weight(own) >= 2).count() > 1;
+    let below = &chain[lower + 1..];
+    let own = below.iter().take(2).copied().find(is_named);
+    own.or(below.first().copied().filter(|_| !forks)).or_else(|| {
+        // A foot that is an IK target hangs on the root.
+        let (hip, knee) = (body.place(chain[0]), body.place(chain[lower]));
+        let away = |&joint: &JointId| body.place(joint).distance(knee);
+        let loose = body.skeleton.joints().filter(|&joint| {
+            let words = body.words(joint);
+            words.side == Some(side) && !words.is_helper() && body.weight(joint) > 0
+        });
+        let near = loose.filter(is_named).filter(|joint| away(joint) < hip.distance(knee) * 2.0);
+        near.min_by(|a, b| away(a).total_cmp(&away(b))).filter(|_| limb == Limb::Leg)
+    })
+}
+
+fn toes(body: &Body, foot: JointId) -> Option<JointId> {
+    let below = body.children(foot).iter().copied();
+    let mut toes = below.filter(|&own| {
+        let words = body.words(own);
+        !words.is_helper() && (words.has(&["toe", "ball"]) || body.weight(own) > 0)
+    });
+    toes.next().filter(|_| toes.next().is_none())
+}
+
+fn fingers(body: &Body, hand: JointId, side: Side) -> Vec<(Role, JointId)> {
+    const NAMES: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pink", "little"]];
+    const MOST: usize = 256;
+    let (mut below, mut next) = (body.children(hand).to_vec(), 0);
+    while next < below.len().min(MOST) {
+        below.extend(body.children(below[next]));
+        next += 1;
+    }
+    below
+        .retain(|&own| !body.words(own).is_helper() && !body.words(own).has(&["metacarp", "palm"]));
+    let finger = |&joint: &JointId| NAMES.iter().rposition(|names| body.words(joint).has(names));
+    let mut firsts: Vec<_> =
+        (0..5).map(|at| below.iter().find(|own| finger(own) == Some(at))).collect();
+    if firsts.iter().all(Option::is_none) {
+        // Numbered fingers start at the thumb.
+        let is_finger = |joint: JointId| body.words(joint).has(&["finger"]);
+        let is_first =
+            |&&own: &&JointId| is_finger(own) && !body.skeleton.parent(own).is_some_and(is_finger);
+        firsts = below.iter().filter(is_first).map(Some).collect();
+        firsts.sort_by_key(|first| first.map(|&own| body.skeleton.name(own)));
+        firsts.truncate(if firsts.len() > 1 { 5 } else { 0 });
+    }
+    let joints = (0..).zip(firsts).flat_map(|(finger, first)| {
+        let chain = first.map_or(Vec::new(), |&first| body.chain(first)).into_iter();
+        let chain = chain.filter(|&own| !body.words(own).is_helper());
+        (0..3).zip(chain).map(move |(number, joint)| (Role::Finger(side, finger, number), joint))
+    });
+    joints.collect()
+}

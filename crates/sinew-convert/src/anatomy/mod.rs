@@ -1,0 +1,14 @@
+//! What a skeleton's joints are to a body: limbs, sides, and the pose that it is measured from.
+
+mod body;
+mod humanoid;
+mod limbs;
+mod reference;
+mod role;
+mod words;
+
+pub(crate) use body::Body;
+pub(crate) use humanoid::Humanoid;
+pub(crate) use reference::{Reference, nearest_axis};
+pub(crate) use role::{Limb, Part, Role, Side};
+pub(crate) use words::{Words, other_side, without_namespace};

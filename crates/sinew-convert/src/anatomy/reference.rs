@@ -1,0 +1,102 @@
+//! The pose that a rig's motion is measured from.
+
+use sinew::glam::{Mat3, Quat, Vec3};
+use sinew::pose::{ModelPose, Pose};
+use sinew::{Asset, JointId, Transform};
+
+use super::{Body, Humanoid, Limb, Side};
+
+#[derive(Clone)]
+pub(crate) struct Reference {
+    pub local: Pose,
+    pub model: ModelPose,
+}
+
+impl Reference {
+    pub fn new(local: Pose) -> Self {
+        let mut model = ModelPose::new(local.skeleton());
+        local.to_model(&mut model).expect("both poses are of one skeleton");
+        Self { local, model }
+    }
+
+    /// The rest pose, unless that is some frame of a clip and the bind pose is a neutral one.
+    pub fn of(model: &Asset, body: &Body, humanoid: Option<&Humanoid>) -> Self {
+        let rest = Self::new(Pose::new(model.skeleton()));
+        let posed = humanoid.filter(|humanoid| rest.flaw(body, humanoid).is_some());
+        let bound = posed.map(|humanoid| (Self::new(bind_pose(model)), humanoid));
+        bound.filter(|(own, humanoid)| own.flaw(body, humanoid).is_none()).map_or(rest, |own| own.0)
+    }
+
+    pub fn place(&self, joint: JointId) -> Vec3 {
+        self.model.joint(joint).translation()
+    }
+
+    /// The point between the left and the right limb.
+    pub fn middle(&self, humanoid: &Humanoid, limb: Limb) -> Vec3 {
+        let [left, right] = humanoid.uppers(limb).map(|joint| self.place(joint));
+        left.midpoint(right)
+    }
+
+    /// What takes the figure from facing +Z with Y up to how it stands. A slight lean is its posture.
+    pub fn attitude(&self, humanoid: &Humanoid) -> Quat {
+        let spine = self.middle(humanoid, Limb::Arm) - self.middle(humanoid, Limb::Leg);
+        let (spine, axis) = (spine.normalize_or(Vec3::Y), nearest_axis(spine));
+        let up = if spine.dot(axis) > 0.9 { axis } else { spine };
+        let left = self.across(humanoid).try_normalize().unwrap_or(Vec3::X);
+        let forward = left.cross(up).try_normalize().unwrap_or(left.any_orthonormal_vector());
+        Quat::from_mat3(&Mat3::from_cols(left, forward.cross(left), forward))
+    }
+
+    /// Why it is not a T-pose or an A-pose, if it is not.
+    pub fn flaw(&self, body: &Body, humanoid: &Humanoid) -> Option<&'static str> {
+        let upright = self.attitude(humanoid).inverse();
+        let halves = |limb, side: Side| {
+            let (upper, lower, end) = humanoid.limb(body, limb, side);
+            let bone =
+                |from, to| (upright * (self.place(to) - self.place(from))).normalize_or_zero();
+            let mirror = Vec3::new(side.outwards().x, 1.0, 1.0);
+            [bone(upper, lower), end.map_or(bone(upper, lower), |end| bone(lower, end))]
+                .map(|own| own * mirror)
+        };
+        let [arm, other_arm, leg, other_leg] = Limb::ALL.map(|(limb, side)| halves(limb, side));
+        let apart = |a: Vec3, b: Vec3, degrees: f32| a.dot(b) < degrees.to_radians().cos();
+        let differ = |a: [Vec3; 2], b: [Vec3; 2]| apart(a[0], b[0], 8.0) || apart(a[1], b[1], 8.0);
+        let flaws = [
+            (differ(arm, other_arm) || differ(leg, other_leg), "its left and right differ"),
+            (apart(arm[0], Vec3::X, 65.0), "its arms are not spread"),
+            (apart(arm[0], arm[1], 55.0) || apart(leg[0], leg[1], 40.0), "its limbs are bent"),
+        ];
+        flaws.into_iter().find_map(|(holds, flaw)| holds.then_some(flaw))
+    }
+
+    /// From the right side to the left.
+    fn across(&self, humanoid: &Humanoid) -> Vec3 {
+        let across = |limb| {
+            let [left, right] = humanoid.uppers(limb).map(|joint| self.place(joint));
+            Some(left - right).filter(|across| *across != Vec3::ZERO)
+        };
+        across(Limb::Leg).or(across(Limb::Arm)).unwrap_or_default()
+    }
+}
+
+pub(crate) fn nearest_axis(direction: Vec3) -> Vec3 {
+    let axis = direction.abs().max_position();
+    Vec3::AXES[axis] * direction[axis].signum()
+}
+
+/// The rest pose, with the rotations that bones had to their parents when the skin was bound.
+fn bind_pose(model: &Asset) -> Pose {
+    let (skeleton, mut pose) = (model.skeleton(), Pose::new(model.skeleton()));
+    let mut offsets = vec![None; skeleton.len()];
+    model.skin().bones().for_each(|bone| offsets[bone.joint.index()] = Some(bone.offset));
+    for joint in skeleton.joints() {
+        let above = skeleton.parent(joint).and_then(|parent| offsets[parent.index()]);
+        if let Some((above, own)) = above.zip(offsets[joint.index()].and_then(|own| own.inverse()))
+        {
+            let bound =
+                Transform::from_matrix(above * own).with_signs_of(skeleton.rest(joint).scale);
+            pose.set_rotation(joint, bound.rotation);
+        }
+    }
+    pose
+}

@@ -1,0 +1,107 @@
+//! The parts of a humanoid.
+
+use std::fmt;
+
+use sinew::glam::Vec3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Limb {
+    Arm,
+    Leg,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    /// The collarbone. Legs have none.
+    Base,
+    Upper,
+    Lower,
+    /// The hand or the foot.
+    End,
+    /// Arms have none.
+    Toes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Hips,
+    Chest,
+    Head,
+    Limb(Limb, Side, Part),
+    /// A finger, from the thumb, and its joint, from the hand.
+    Finger(Side, u8, u8),
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    /// For a figure that faces +Z.
+    pub fn outwards(self) -> Vec3 {
+        if self == Self::Left { Vec3::X } else { Vec3::NEG_X }
+    }
+}
+
+impl Limb {
+    pub const ALL: [(Self, Side); 4] = [
+        (Self::Arm, Side::Left),
+        (Self::Arm, Side::Right),
+        (Self::Leg, Side::Left),
+        (Self::Leg, Side::Right),
+    ];
+
+    /// Where it points in a T-pose.
+    pub fn along(self, side: Side) -> Vec3 {
+        if self == Self::Arm { side.outwards() } else { Vec3::NEG_Y }
+    }
+
+    /// Where its lower half goes from there when it bends.
+    pub fn bends(self) -> Vec3 {
+        if self == Self::Arm { Vec3::Z } else { Vec3::NEG_Z }
+    }
+}
+
+impl Role {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        let limbs = Limb::ALL.into_iter().flat_map(|(limb, side)| {
+            let own = if limb == Limb::Arm { Part::Base } else { Part::Toes };
+            [own, Part::Upper, Part::Lower, Part::End].map(|part| Self::Limb(limb, side, part))
+        });
+        let fingers = Side::BOTH
+            .into_iter()
+            .flat_map(|side| (0..15).map(move |joint| Self::Finger(side, joint / 3, joint % 3)));
+        [Self::Hips, Self::Chest, Self::Head].into_iter().chain(limbs).chain(fingers)
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Left { "left" } else { "right" })
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const PARTS: [[&str; 5]; 2] = [
+            ["shoulder", "upper-arm", "lower-arm", "hand", ""],
+            ["", "upper-leg", "lower-leg", "foot", "toes"],
+        ];
+        const FINGERS: [&str; 5] = ["thumb", "index", "middle", "ring", "little"];
+        match *self {
+            Self::Hips => f.write_str("hips"),
+            Self::Chest => f.write_str("chest"),
+            Self::Head => f.write_str("head"),
+            Self::Limb(limb, side, part) => {
+                write!(f, "{side}-{}", PARTS[limb as usize][part as usize])
+            }
+            Self::Finger(side, finger, joint) => {
+                write!(f, "{side}-{}-{}", FINGERS[usize::from(finger)], joint + 1)
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What a joint's name says.
+
+use std::ops::Range;
+
+use super::Side;
+
+/// Joints that riggers add to steer or to end a chain.
+const HELPERS: [&str; 15] = [
+    "ik", "fk", "ctrl", "ctl", "control", "pole", "target", "roll", "twist", "nub", "end", "mch",
+    "heel", "slot", "socket",
+];
+
+/// A name in lower case, taken apart at punctuation, digits and capitals.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Words {
+    pub side: Option<Side>,
+    words: Vec<String>,
+    /// The words but for the side, run together.
+    joined: String,
+}
+
+impl Words {
+    pub fn of(name: &str) -> Self {
+        let (name, mut own) = (without_namespace(name), Self::default());
+        let marked = side_mark(name);
+        for range in split(name) {
+            let start = marked.as_ref().filter(|(mark, _)| mark.start == range.start);
+            own.words.push(
+                name[start.map_or(range.start, |(mark, _)| mark.end)..range.end].to_lowercase(),
+            );
+        }
+        Self { side: marked.map(|(_, side)| side), joined: own.words.concat(), ..own }
+    }
+
+    /// Whether one of these is a whole word of the name.
+    pub fn is(&self, any: &[&str]) -> bool {
+        self.words.iter().any(|word| any.contains(&word.as_str()))
+    }
+
+    /// Whether one of these is anywhere in the name.
+    pub fn has(&self, any: &[&str]) -> bool {
+        any.iter().any(|part| self.joined.contains(part))
+    }
+
+    pub fn is_helper(&self) -> bool {
+        self.is(&HELPERS)
+    }
+}
+
+/// Some exporters turn the colon of Mixamo's namespace into an underscore, or drop it.
+pub(crate) fn without_namespace(name: &str) -> &str {
+    let name = name.rsplit([':', '|']).next().unwrap_or(name);
+    let rest = name.strip_prefix("mixamorig");
+    rest.map_or(name, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_'))
+}
+
+/// The name with its side swapped, in the same style, if it has one.
+pub(crate) fn other_side(name: &str) -> Option<String> {
+    const SPELLINGS: [[&str; 2]; 7] = [
+        ["L", "R"],
+        ["l", "r"],
+        ["Left", "Right"],
+        ["left", "right"],
+        ["LEFT", "RIGHT"],
+        ["Lf", "Rt"],
+        ["lf", "rt"],
+    ];
+    let (mark, side) = side_mark(name)?;
+    let pair = SPELLINGS.iter().find(|pair| pair[side as usize] == &name[mark.clone()])?;
+    Some([&name[..mark.start], pair[1 - side as usize], &name[mark.end..]].concat())
+}
+
+fn side_mark(name: &str) -> Option<(Range<usize>, Side)> {
+    let whole = |range: Range<usize>| {
+        let word = name[range.clone()].to_ascii_lowercase();
+        let found = [("left", Side::Left), ("right", Side::Right)];
+        let (mark, side) = found.into_iter().find(|(mark, _)| word.starts_with(mark))?;
+        Some((range.start..range.start + mark.len(), side))
+    };
+    let short = |range: Range<usize>| match name[range.clone()].to_ascii_lowercase().as_str() {
+        "l" | "lf" => Some((range, Side::Left)),
+        "r" | "rt" => Some((range, Side::Right)),
+        _ => None,
+    };
+    split(name).into_iter().find_map(whole).or_else(|| split(name).into_iter().find_map(short))
+}
+
+/// `LHipJoint_01` has `L`, `Hip` and `Joint`.
+fn split(name: &str) -> Vec<Range<usize>> {
+    let (letters, mut words) = (Vec::from_iter(name.char_indices()), Vec::<Range<usize>>::new());
+    for (index, &(at, letter)) in
+        letters.iter().enumerate().filter(|(_, own)| own.1.is_alphabetic())
+    {
+        let is_lower = |index: usize| letters.get(index).is_some_and(|own| own.1.is_lowercase());
+        let starts =
+            letter.is_uppercase() && (is_lower(index.wrapping_sub(1)) || is_lower(index + 1));
+        match words.last_mut().filter(|word| word.end == at && !starts) {
+            Some(word) => word.end = at + letter.len_utf8(),
+            None => words.push(at..at + letter.len_utf8()),
+        }
+    }
+    words
+}

@@ -1,0 +1,61 @@
+//! A recipe's `sources`.
+
+use std::path::PathBuf;
+
+use sinew_machine::settings::{Table, Text, Value};
+
+use super::{Result, entries, positive};
+use crate::Up;
+use crate::anatomy::Role;
+use crate::clips::Further;
+use crate::retarget::{Corrections, Retargeting};
+
+const KEYS: &[&str] = &["file", "scale", "up", "retarget"];
+const RETARGET_KEYS: &[&str] = &["reference", "plant-feet", "roles", "map"];
+
+/// `file` gives the path that a value names.
+pub(super) fn read_all(
+    root: &Table,
+    file: &dyn Fn(&Value) -> Result<PathBuf>,
+) -> Result<Vec<Further>> {
+    let model_roles = roles(root)?;
+    let source = |value: &Value| {
+        if value.as_table().is_none() {
+            return Ok(Further { file: file(value)?, up: None, scale: None, retargeting: None });
+        }
+        let own = value.table_of(&[KEYS, RETARGET_KEYS])?;
+        let implied = RETARGET_KEYS.iter().any(|key| own.get(key).is_some());
+        let map =
+            entries(own, "map")?.iter().map(|(joint, from)| Ok((joint.clone(), from.text()?)));
+        let retargeting = Retargeting {
+            reference: own.read("reference", file)?,
+            plant_feet: own.read("plant-feet", Value::switch)?.unwrap_or(true),
+            corrections: Corrections {
+                roles: [roles(own)?, model_roles.clone()],
+                map: map.collect::<Result<_>>()?,
+            },
+        };
+        Ok(Further {
+            file: file(own.require("file", &value.place)?)?,
+            up: own.read("up", up)?,
+            scale: own.read("scale", positive)?,
+            retargeting: own
+                .read("retarget", Value::switch)?
+                .unwrap_or(implied)
+                .then_some(retargeting),
+        })
+    };
+    root.items("sources").iter().map(source).collect()
+}
+
+pub(super) fn up(value: &Value) -> Result<Up> {
+    value.choice("axis", &[("y", Up::Y), ("z", Up::Z), ("Y", Up::Y), ("Z", Up::Z)])
+}
+
+fn roles(table: &Table) -> Result<Vec<(Role, Text)>> {
+    let (all, names): (Vec<_>, Vec<_>) = Role::all().map(|role| (role, role.to_string())).unzip();
+    let role = |(name, joint): &(Text, Value)| {
+        Ok((all[name.find("role", names.iter().map(String::as_str))?], joint.text()?))
+    };
+    entries(table, "roles")?.iter().map(role).collect()
+}

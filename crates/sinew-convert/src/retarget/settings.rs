@@ -1,0 +1,59 @@
+//! What the user says about a retargeting.
+
+use std::path::PathBuf;
+
+use sinew::JointId;
+use sinew_machine::settings::Text;
+
+use crate::anatomy::{Body, Role};
+use crate::error::Fault;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Retargeting {
+    /// A file of the source's rig in a neutral pose.
+    pub reference: Option<PathBuf>,
+    pub plant_feet: bool,
+    pub corrections: Corrections,
+}
+
+/// Names from a recipe. An empty one is no joint.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Corrections {
+    /// The source's, and the target's.
+    pub roles: [Vec<(Role, Text)>; 2],
+    /// Joints of the target, and the source's that they follow.
+    pub map: Vec<(Text, Text)>,
+}
+
+/// [`Corrections`] with their joints found.
+pub(super) struct Given {
+    pub roles: [Vec<(Role, Option<JointId>)>; 2],
+    pub map: Vec<(JointId, Option<JointId>)>,
+}
+
+impl Corrections {
+    pub fn is_empty(&self) -> bool {
+        self.roles[0].is_empty() && self.map.is_empty()
+    }
+
+    pub(super) fn resolve(&self, [source, target]: &[Body; 2]) -> Result<Given, Fault> {
+        let find = |name: &Text, body: &Body| {
+            body.skeleton
+                .joint(&name.text)
+                .map_err(|cause| Fault::in_recipe(name.place.error(cause)))
+        };
+        let optional =
+            |name: &Text, body| (!name.text.is_empty()).then(|| find(name, body)).transpose();
+        let roles = |list: &[(Role, Text)], body| {
+            list.iter()
+                .map(|(role, name)| Ok((*role, optional(name, body)?)))
+                .collect::<Result<_, Fault>>()
+        };
+        let map =
+            self.map.iter().map(|(own, from)| Ok((find(own, target)?, optional(from, source)?)));
+        Ok(Given {
+            roles: [roles(&self.roles[0], source)?, roles(&self.roles[1], target)?],
+            map: map.collect::<Result<_, Fault>>()?,
+        })
+    }
+}
