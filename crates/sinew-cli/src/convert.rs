@@ -79,12 +79,12 @@ pub fn convert(
     let encoded = sinew_convert::encode(&asset, output)?;
     console.warn(output, encoded.warnings())?;
     output::make_folder(output)?;
-    output::write_all(&encoded, conversion.inputs().iter(), claims)?;
+    output::write_all(&encoded, conversion.inputs(), claims)?;
     let dropped = match conversion.warnings().len() + encoded.warnings().len() {
         0 => "nothing".into(),
         count => format!("see the {} above", numbers::count(count, "warning", "warnings")),
     };
-    let beside = match encoded.paths().len() - 1 {
+    let beside = match encoded.files().len() - 1 {
         0 => String::new(),
         count => format!("  beside   {}\n", numbers::count(count, "more file", "more files")),
     };

@@ -1,11 +1,13 @@
 //! Converting every model in a folder, several at a time.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
+use sinew_convert::Encoded;
 
 use crate::console::{self, Console, printable};
 use crate::{numbers, output};
@@ -18,22 +20,24 @@ pub struct Job<'a> {
     pub console: Console,
 }
 
-/// The files that the jobs have written so far.
+/// The files that the jobs have written so far, each with a hash of its bytes.
 #[derive(Default)]
-pub struct Claims(Mutex<HashSet<String>>);
+pub struct Claims(Mutex<HashMap<String, u64>>);
 
 impl Claims {
-    /// Refuses paths that another job has taken. Without a prefix, all BBMOD logs have one name, and
-    /// models share materials; there the last one wins.
-    pub fn take<'a>(&self, paths: impl Iterator<Item = &'a Path>) -> Result<()> {
+    /// Refuses a file that another job has written with other bytes. Without a prefix all BBMOD logs
+    /// have one name, and there the last wins.
+    pub fn take(&self, encoded: &Encoded) -> Result<()> {
+        let files = encoded.files().filter(|(path, _)| !output::ends_in(path, "txt"));
+        let hash = |bytes: &[u8]| foldhash::quality::FixedState::default().hash_one(bytes);
+        let files: Vec<_> = files.map(|(path, bytes)| (path, hash(bytes))).collect();
         let mut taken = self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let may_share =
-            |path: &&Path| ["txt", "bbmat"].iter().any(|own| output::ends_in(path, own));
-        let paths: Vec<_> = paths.filter(|path| !may_share(path)).collect();
-        if let Some(path) = paths.iter().find(|path| taken.contains(&key(path))) {
-            bail!("{}: another model of the folder has a file of this name", path.display());
+        let clashes =
+            |(path, hash): &&(&Path, u64)| taken.get(&key(path)).is_some_and(|other| other != hash);
+        if let Some((path, _)) = files.iter().find(clashes) {
+            bail!("{}: another model of the folder has another file of this name", path.display());
         }
-        taken.extend(paths.into_iter().map(key));
+        taken.extend(files.into_iter().map(|(path, hash)| (key(path), hash)));
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::console::printable;
 use crate::folder::Claims;
 use crate::numbers;
 
-const ADVICE: &str = "which is never overwritten; name another output with -o";
+const ADVICE: &str = "which is never overwritten; name another output";
 
 /// Accepts a path with one of these extensions.
 pub fn ending_in(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
@@ -57,13 +57,11 @@ pub fn write(path: &Path, bytes: &[u8], detail: Option<String>) -> Result<String
 }
 
 /// Writes a conversion's files, unless one of them is an input or another conversion's.
-pub fn write_all<'a>(
-    encoded: &Encoded,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-    claims: &Claims,
-) -> Result<()> {
-    inputs.try_for_each(|input| encoded.paths().try_for_each(|path| spare_input(input, path)))?;
-    claims.take(encoded.paths())?;
+pub fn write_all(encoded: &Encoded, inputs: &[PathBuf], claims: &Claims) -> Result<()> {
+    for (path, _) in encoded.files().filter(|(path, _)| path.exists()) {
+        inputs.iter().chain(encoded.inputs()).try_for_each(|input| spare_input(input, path))?;
+    }
+    claims.take(encoded)?;
     Ok(encoded.write()?)
 }
 

@@ -1,6 +1,6 @@
 //! One file's model and clips, whatever its format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sinew::Asset;
 use sinew::glam::{Mat3, Vec3};
@@ -19,6 +19,8 @@ pub(crate) struct Character {
     pub clips: Vec<Entry>,
     /// Without the file's name.
     pub warnings: Vec<String>,
+    /// The files of models and clips that were found beside the one that was named.
+    pub found: Vec<PathBuf>,
 }
 
 /// What a file is read for.
@@ -56,6 +58,7 @@ impl Character {
             Format::Obj => obj::read(&text::decode(&bytes)?, &companions)?,
             Format::Assimp => assimp::read(path, options)?,
         };
+        scene.lacks_textures = companions.missed_a_texture();
         if let Some(up) = options.up {
             scene.space.axes = match up {
                 Up::Y => Mat3::IDENTITY,
@@ -89,6 +92,6 @@ impl Character {
             ));
         }
         let clips = asset.clips().iter().cloned().map(Entry::Finished).collect();
-        Ok(Self { model: asset, clips, warnings: Vec::new() })
+        Ok(Self { model: asset, clips, warnings: Vec::new(), found: Vec::new() })
     }
 }

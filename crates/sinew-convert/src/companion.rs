@@ -1,5 +1,6 @@
 //! Files that a model refers to: buffers, material libraries and textures.
 
+use std::cell::Cell;
 use std::path::{Component, Path, PathBuf};
 
 use sinew::limits;
@@ -48,13 +49,18 @@ pub(crate) fn file_name(reference: &str) -> &str {
 pub(crate) struct Companions {
     folder: PathBuf,
     stem: String,
+    missed_a_texture: Cell<bool>,
 }
 
 impl Companions {
     pub fn of(model: &Path) -> Self {
         let folder = model.parent().filter(|folder| !folder.as_os_str().is_empty());
         let stem = model.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Self { folder: folder.unwrap_or(Path::new(".")).to_owned(), stem }
+        Self {
+            folder: folder.unwrap_or(Path::new(".")).to_owned(),
+            stem,
+            missed_a_texture: Cell::new(false),
+        }
     }
 
     /// The model's own file name, without its extension.
@@ -94,6 +100,14 @@ impl Companions {
     /// Reads an image: at its relative path, or by its file name beside the model or in a folder
     /// named `textures`, since exporters often write a path on the author's machine.
     pub fn texture(&self, reference: &str) -> Result<Texture, Fault> {
+        self.find_texture(reference).inspect_err(|_| self.missed_a_texture.set(true))
+    }
+
+    pub fn missed_a_texture(&self) -> bool {
+        self.missed_a_texture.get()
+    }
+
+    fn find_texture(&self, reference: &str) -> Result<Texture, Fault> {
         let name = file_name(reference);
         let places = [reference, name, &format!("textures/{name}"), &format!("../textures/{name}")];
         let path = places

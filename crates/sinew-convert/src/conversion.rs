@@ -113,7 +113,7 @@ pub(crate) struct Job {
     recipe: Option<Recipe>,
     sources: Vec<Further>,
     maps: Vec<JointMap>,
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Job {
@@ -182,6 +182,7 @@ impl Job {
             )?);
         }
         self.recipe.iter().try_for_each(|recipe| recipe.edit(&mut character)).map_err(about)?;
+        self.inputs.append(&mut character.found);
         Ok(character)
     }
 }

@@ -14,6 +14,7 @@ use crate::{Error, bbmod};
 pub struct Encoded {
     pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) inputs: Vec<PathBuf>,
 }
 
 impl Encoded {
@@ -24,8 +25,14 @@ impl Encoded {
     }
 
     /// The file that was asked for, and then those that go beside it, as a `.bbmod`'s clips do.
-    pub fn paths(&self) -> impl ExactSizeIterator<Item = &Path> {
-        self.files.iter().map(|(path, _)| path.as_path())
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&Path, &[u8])> {
+        self.files.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
+    }
+
+    /// The files that [`bbmod::convert`] read to make these.
+    #[must_use]
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
     }
 
     /// Writes the files. If that fails, a file that was there stays whole.
@@ -52,7 +59,11 @@ impl Encoded {
 /// The extension is none of these, or the asset is too large for the format.
 pub fn encode(asset: &Asset, path: impl AsRef<Path>) -> Result<Encoded, Error> {
     let path = path.as_ref();
-    let alone = |(bytes, warnings)| Encoded { files: vec![(path.to_owned(), bytes)], warnings };
+    let alone = |(bytes, warnings)| Encoded {
+        files: vec![(path.to_owned(), bytes)],
+        warnings,
+        inputs: Vec::new(),
+    };
     let encoded = match extension(path).as_str() {
         "sinew" => asset.to_bytes().map(|bytes| alone((bytes, Vec::new()))).map_err(Fault::from),
         "glb" => crate::glb::write(asset).map(alone),

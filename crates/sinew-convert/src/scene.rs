@@ -14,6 +14,8 @@ pub(crate) struct Scene {
     pub space: Space,
     /// Whether this is a figure in units that the file does not state, so that its size may be far off.
     pub unit_unknown: bool,
+    /// Whether a texture that the file names was not found.
+    pub lacks_textures: bool,
     /// In any order.
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,

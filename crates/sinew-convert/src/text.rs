@@ -11,6 +11,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
     let text = sinew_machine::settings::decode_text(bytes)
         .or_else(|| sinew_machine::settings::decode_text(&bytes[..bytes.len() - padding]))
         .ok_or_else(|| fault!("holds binary data, but its format is text; check its extension"))?;
+    // The XML parser takes only a space there.
+    let rest = text.strip_prefix("<?xml").and_then(|own| own.strip_prefix(['\t', '\n', '\r']));
+    let spaced = rest.map(|rest| format!("<?xml {rest}"));
+    let text = spaced.map_or(text, Cow::Owned);
     // Control-Z ends a file from DOS.
     Ok(if text.contains('\r') || text.ends_with('\x1a') {
         text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n").into()

@@ -55,7 +55,15 @@ impl<'a> Losses<'a> {
         let size = (high - low).max(Vec3::ZERO).length().max(f32::MIN_POSITIVE);
         let (fifth, warnings) = Default::default();
         let mut losses = Self { job, size, reaches, crowded, fifth, warnings };
-        losses.measure_fifth(&ModelPose::new(skeleton));
+        let (rest, mut hidden) = (ModelPose::new(skeleton), Stray::default());
+        losses.measure_fifth(&rest);
+        if job.rigid.hidden {
+            losses.measure_scale(&rest, &mut hidden);
+        }
+        losses.warnings.extend(hidden.0.map(|(distance, joint)| {
+            let (name, amount) = (skeleton.name(joint), losses.amount(distance));
+            format!("BBMOD cannot hide joint {name:?} by a scale of 0, so at rest vertices are off by {amount}")
+        }));
         losses
     }
 
@@ -103,9 +111,12 @@ impl<'a> Losses<'a> {
         }
     }
 
-    pub fn finish(mut self, model: &ModelFile) -> Vec<String> {
+    /// `parent_space` is whether any clip was written at level 0.
+    pub fn finish(mut self, model: &ModelFile, parent_space: bool) -> Vec<String> {
         let asset = self.job.asset;
-        if let Some((distance, joint)) = self.fifth.0.filter(|_| !model.bones.is_empty()) {
+        if let Some((distance, joint)) =
+            self.fifth.0.filter(|own| !model.bones.is_empty() && own.0 > self.size * 1e-4)
+        {
             self.warnings.push(format!(
                 "{} vertices have a fifth influence, which BBMOD cannot hold; the worst loses \
                  joint {:?} and is off by {}",
@@ -121,7 +132,7 @@ impl<'a> Losses<'a> {
                 "the model has {bones} bones, but BBMOD's stock shaders have room for {SLOTS}"
             ));
         }
-        if nodes > SLOTS && (bones > 0 || !asset.clips().is_empty()) {
+        if nodes > SLOTS && parent_space {
             self.warnings.push(format!(
                 "the model has {nodes} nodes, but BBMOD's player has room for {SLOTS} when it plays \
                  clips at level 0; use level 1 or 2, or fewer nodes"

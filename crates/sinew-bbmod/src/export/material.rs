@@ -1,6 +1,6 @@
 //! The model's material slots, and a `.bbmat` file for each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
@@ -35,7 +35,15 @@ impl Slots {
         wanted.extend(all.filter(|_| !settings.drop_unused_materials));
         wanted.sort_by_key(|index| index.unwrap_or(usize::MAX));
         wanted.dedup();
-        let (mut materials, mut slots) = (Vec::<Material>::new(), HashMap::new());
+        if settings.drop_unused_materials {
+            // BBMOD's converter then numbers them by first use.
+            let first_use = |index: &Option<usize>| {
+                asset.meshes().iter().position(|own| own.material() == *index)
+            };
+            wanted.sort_by_cached_key(first_use);
+        }
+        let (mut materials, mut slots, mut taken) =
+            (Vec::<Material>::new(), HashMap::new(), HashSet::new());
         for index in wanted {
             let mut own = index.map_or(Material::new(""), |index| asset.materials()[index].clone());
             let name = std::mem::take(&mut own.name);
@@ -43,7 +51,14 @@ impl Slots {
             let twin = settings.merge_materials.then(|| materials.iter().position(alike)).flatten();
             slots.insert(index, twin.unwrap_or(materials.len()) as u32);
             let name = if name.is_empty() { "DefaultMaterial" } else { &name };
-            materials.extend(twin.is_none().then(|| renamed(own, name)));
+            if twin.is_none() {
+                // A `.bbmat` is found by its slot's name, so each needs its own.
+                let numbered = (2..).map(|number| format!("{name}_{number}"));
+                let mut names = std::iter::once(name.to_owned()).chain(numbered);
+                let free = names
+                    .find(|name| !settings.materials || taken.insert(plain(name).to_lowercase()));
+                materials.push(renamed(own, &free.unwrap_or_default()));
+            }
         }
         Self { materials, slots }
     }
@@ -59,6 +74,12 @@ impl Slots {
     /// The `.bbmat` files, and the textures that they name.
     pub fn files(&self, job: &Job<'_>, names: &mut Names) -> Vec<File> {
         let (all, mut files, mut paths) = (job.asset.textures(), Vec::new(), HashMap::new());
+        // First, so that no new file takes the name of one that is there.
+        for (index, texture) in all.iter().enumerate() {
+            if is_beside(texture, names) {
+                names.reserve(paths.entry(index).or_insert(plain(&texture.name)));
+            }
+        }
         for material in &self.materials {
             let (mut textures, mut unused) = (Map::new(), Vec::new());
             for (role, used) in uses(material) {
@@ -73,6 +94,15 @@ impl Slots {
                         "Key": "$tex.file", "Semantic": role, "Index": 0, "Value": texture.name,
                     })),
                 }
+            }
+            let glows = material.emissive != [0.0; 3] && !textures.contains_key("Emissive");
+            let lost = unused.iter().map(|own| format!("texture {}", own["Value"]));
+            let lost: Vec<_> = lost.chain(glows.then(|| "emission".into())).collect();
+            if !lost.is_empty() {
+                let (name, lost) = (&material.name, lost.join(", "));
+                names
+                    .warnings
+                    .push(format!("material {name:?} has no place in a .bbmat for its {lost}"));
             }
             let mut object = describe(material, textures);
             if job.settings.unused_properties {
@@ -114,16 +144,16 @@ fn slot(role: u8, texture: &Texture) -> Option<&'static str> {
     if role == DIFFUSE { Some("BaseOpacity") } else { named }
 }
 
-/// The file name of a texture beside the model, where it is written unless it is there already.
+fn is_beside(texture: &Texture, names: &Names) -> bool {
+    let there = names.model.with_file_name(plain(&texture.name));
+    let size = there.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
+    size == Some(texture.bytes.len() as u64)
+        && std::fs::read(&there).is_ok_and(|own| own == texture.bytes)
+}
+
+/// Adds a texture's file, and gives its name.
 fn place(texture: &Texture, names: &mut Names, files: &mut Vec<File>) -> String {
     let own = plain(&texture.name);
-    let there = names.model.with_file_name(&own);
-    let size = there.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
-    let same = size == Some(texture.bytes.len() as u64)
-        && std::fs::read(&there).is_ok_and(|bytes| bytes == texture.bytes);
-    if same {
-        return own;
-    }
     let extension = match texture.bytes[..] {
         [0x89, b'P', b'N', b'G', ..] => "png",
         [0xff, 0xd8, ..] => "jpg",

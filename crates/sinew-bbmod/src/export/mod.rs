@@ -83,6 +83,9 @@ pub fn export_with(
     let model = model(&job, &tree, &slots);
     let (mut names, mut losses) = (Names::new(path.as_ref(), settings.prefix), Losses::new(&job));
     let mut files = vec![File { path: path.as_ref().to_owned(), bytes: model.to_bytes()? }];
+    // A rig without clips may get some later.
+    let mut parent_space =
+        asset.clips().is_empty() && motions.is_empty() && !model.bones.is_empty();
     if settings.attributes.bones {
         asset.clips().iter().for_each(|clip| losses.add_extras(clip));
         let smooth = asset.clips().iter().map(motion::smooth).collect::<Result<Vec<_>>>()?;
@@ -92,6 +95,7 @@ pub fn export_with(
         for (index, (motion, level)) in all.enumerate() {
             let (name, file) =
                 (motion.name(), clip::write(motion, level, &job, &tree, &mut losses));
+            parent_space |= settings.level.unwrap_or(level) == Level::ParentSpace;
             let bytes = file.and_then(|file| file.to_bytes());
             let bytes = bytes.map_err(|error| Error::Invalid(format!("clip {name:?}: {error}")))?;
             files.push(File { path: names.clip(name, index), bytes });
@@ -103,7 +107,7 @@ pub fn export_with(
     if settings.log {
         files.push(File { path: names.claim("log", "txt"), bytes: log::write(&model)?.into() });
     }
-    Ok(Export { files, warnings: [losses.finish(&model), names.warnings].concat() })
+    Ok(Export { files, warnings: [losses.finish(&model, parent_space), names.warnings].concat() })
 }
 
 fn model(job: &Job<'_>, tree: &Tree, slots: &Slots) -> ModelFile {

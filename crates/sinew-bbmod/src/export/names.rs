@@ -32,6 +32,11 @@ impl Names {
         }
     }
 
+    /// Keeps a file that is there already from being claimed.
+    pub fn reserve(&mut self, file: &str) {
+        self.taken.insert(file.to_lowercase());
+    }
+
     /// A path in the model's folder that no other file has.
     pub fn claim(&mut self, name: &str, extension: &str) -> PathBuf {
         let wanted = plain(&format!("{}{name}", self.prefix));

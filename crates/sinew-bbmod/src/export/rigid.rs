@@ -21,6 +21,8 @@ pub(super) struct Rigid {
     pub bones: Vec<Bone>,
     /// Whether a vertex between two bones may be off even while no scale changes.
     pub uneven: bool,
+    /// Whether a bone has no size at rest.
+    pub hidden: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +41,7 @@ impl Rigid {
         for joint in skeleton.joints() {
             let (rigid, stretch) = split(skeleton.rest_in_model(joint));
             // A joint that is hidden at rest has its true size only in the clips.
-            let undo = stretch.inverse().filter(|undo| undo.linear().determinant().abs() < 1e12);
+            let undo = undoing(stretch);
             rest.push(rigid);
             stretches.push(if undo.is_some() { stretch } else { Mat3x4::IDENTITY });
             unstretch.push(undo.unwrap_or_default());
@@ -60,7 +62,8 @@ impl Rigid {
                 bone.offset = rest.inverse();
             }
         }
-        Self { unstretch, rest, bones, uneven }
+        let hidden = bones.iter().any(|bone| undoing(skeleton.rest_in_model(bone.joint)).is_none());
+        Self { unstretch, rest, bones, uneven, hidden }
     }
 
     /// A joint in a pose, and how far its stretch is from that at rest.
@@ -117,6 +120,11 @@ fn weighted(asset: &Asset) -> Vec<bool> {
         }
     }
     weighted
+}
+
+/// The inverse, unless the matrix all but flattens space.
+fn undoing(matrix: Mat3x4) -> Option<Mat3x4> {
+    matrix.inverse().filter(|undo| undo.linear().determinant().abs() < 1e12)
 }
 
 /// The nearest rigid transform, and the stretch that acts before it.

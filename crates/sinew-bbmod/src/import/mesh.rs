@@ -17,7 +17,8 @@ use crate::document::{self, ModelFile, Primitive, Vertex, VertexFormat};
 pub(super) fn read_all(file: &ModelFile, rig: &Rig) -> Result<(Skin, Vec<Mesh>)> {
     let bone = |&(joint, offset)| Bone { joint, offset: Transform::from(offset).to_matrix() };
     let mut bones: Vec<_> = rig.bones.iter().map(bone).collect();
-    let (mut meshes, mut vertices) = (Vec::new(), 0_usize);
+    let mut meshes = Vec::new();
+    check_copies(file)?;
     for (node, joint) in file.nodes.iter().zip(rig.skeleton.joints()) {
         let name = rig.skeleton.name(joint);
         // As in BBMOD, a rigid mesh on a bone's node takes the bone's offset.
@@ -26,8 +27,6 @@ pub(super) fn read_all(file: &ModelFile, rig: &Rig) -> Result<(Skin, Vec<Mesh>)>
             let stored = file.meshes.get(index as usize).ok_or_else(|| {
                 Error::Invalid(format!("node {name:?} holds mesh {index}, which is missing"))
             })?;
-            vertices = vertices.saturating_add(stored.vertices.len());
-            limits::check("vertices", vertices, limits::VERTICES)?;
             let own = || {
                 *own.get_or_insert_with(|| {
                     bones.push(Bone { joint, offset: Mat3x4::IDENTITY });
@@ -40,6 +39,21 @@ pub(super) fn read_all(file: &ModelFile, rig: &Rig) -> Result<(Skin, Vec<Mesh>)>
         }
     }
     Ok((Skin::new(&rig.skeleton, bones)?, meshes))
+}
+
+/// Each use of a mesh becomes a copy, so a small file could ask for any amount of memory.
+fn check_copies(file: &ModelFile) -> Result<()> {
+    const FREE: usize = 1 << 20;
+    const COPIES: usize = 64;
+    let size = |&index: &u32| file.meshes.get(index as usize).map_or(0, |own| own.vertices.len());
+    let used =
+        file.nodes.iter().flat_map(|node| &node.meshes).map(size).fold(0, usize::saturating_add);
+    let stored: usize = file.meshes.iter().map(|mesh| mesh.vertices.len()).sum();
+    limits::check(
+        "vertices in copies of meshes",
+        used,
+        (stored * COPIES).clamp(FREE, limits::VERTICES),
+    )
 }
 
 pub(super) fn diagonal(mesh: &Mesh) -> f32 {

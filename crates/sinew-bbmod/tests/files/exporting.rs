@@ -256,3 +256,18 @@ fn a_material_file_has_its_colour_and_its_texture() {
             .any(|own| own.path.ends_with("arm_we_ave.png") && own.bytes == b"\x89PNG")
     );
 }
+
+#[test]
+fn a_mesh_that_is_hidden_at_rest_is_a_warning() {
+    let (.., export) = written(&arm(Vec3::ZERO).to_builder().clips([]).build().unwrap(), |_| ());
+    assert!(export.warnings[0].contains("by a scale of 0"), "{:?}", export.warnings);
+}
+
+#[test]
+fn nodes_beyond_128_matter_to_level_0_alone() {
+    let skeleton = chain(130);
+    let clip = Clip::builder("Still", &skeleton).build().unwrap();
+    let asset = Asset::builder(&skeleton).clip(clip).build().unwrap();
+    let count = |level| written(&asset, |own| own.level = Some(level)).2.warnings.len();
+    assert_eq!([Level::ParentSpace, Level::ModelSpace].map(count), [1, 0]);
+}

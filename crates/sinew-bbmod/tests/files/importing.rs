@@ -158,3 +158,12 @@ fn a_model_takes_the_clips_that_are_named_for_it() {
     assert_eq!(model("Hero_Low_Run.bbanim"), Some(path("Hero_Low.bbmod")));
     assert_eq!(model("Heron_Fly.bbanim"), None);
 }
+
+#[test]
+fn a_small_file_cannot_ask_for_endless_copies_of_a_mesh() {
+    let mut file = file();
+    file.meshes[0].vertices = file.meshes[0].vertices.repeat(2000);
+    file.nodes[0].meshes = vec![0; 5000];
+    let message = Model::new(&file, Import::default()).unwrap_err().to_string();
+    assert!(message.contains("30000000 vertices in copies"), "{message}");
+}

@@ -27,6 +27,7 @@ impl Line {
         for word in words {
             match &*word.to_string_lossy() {
                 "-h" | "--help" => line.answer = Some(help()),
+                "--clips" => bail!("write --clips=FILE, with no space"),
                 "-v" => line.answer = Some(version()),
                 "--strict" => line.console.strict = true,
                 "-q" | "--quiet" => line.console.quiet = true,

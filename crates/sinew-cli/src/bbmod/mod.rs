@@ -50,6 +50,12 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         let convert = |job: Job<'_>| convert(&job, &flags).map(drop);
         return folder::convert_all(input, output, "bbmod", console, convert);
     }
+    let names_folder = output.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(
+        output.is_dir() || !names_folder,
+        "{}: there is no such folder; make it first",
+        output.display()
+    );
     let inside = input.file_name().filter(|_| output.is_dir()).map(|name| output.join(name));
     let output = &inside.as_ref().unwrap_or(output).with_extension("bbmod");
     let folder = output.parent().filter(|&folder| folder != Path::new("") && !folder.is_dir());
@@ -65,7 +71,6 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
 fn convert(job: &Job<'_>, flags: &Flags) -> Result<usize> {
     let encoded = sinew_convert::bbmod::convert(job.input, job.output, flags)?;
     job.console.warn(job.input, encoded.warnings())?;
-    let inputs = [job.input.to_owned()];
-    output::write_all(&encoded, inputs.iter().chain(&flags.clip_files), job.claims)?;
-    Ok(encoded.paths().len() - 1)
+    output::write_all(&encoded, &[], job.claims)?;
+    Ok(encoded.files().len() - 1)
 }

@@ -41,7 +41,7 @@ fn the_input_is_never_overwritten_under_any_spelling() {
     }
     assert_eq!(desk.read("mannequin.glb"), before);
     desk.run("convert arm.gltf", 0);
-    assert!(desk.failure("convert arm.sinew").contains("-o"));
+    assert!(desk.failure("convert arm.sinew").contains("name another output"));
 }
 
 #[test]

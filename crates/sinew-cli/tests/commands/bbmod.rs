@@ -200,3 +200,41 @@ fn a_separate_clip_file_is_numbered_for_the_model() {
         std::fs::remove_file(desk.path("arm_lift.bbanim")).unwrap();
     }
 }
+
+#[test]
+fn files_that_are_found_beside_the_input_are_never_overwritten() {
+    let desk = Desk::new();
+    desk.run("bbmod arm.gltf", 0);
+    for line in ["bbmod arm.bbmod new.bbmod -ep=false", "convert arm_0.bbanim -o arm.bbmod"] {
+        assert!(desk.failure(line).contains("never overwritten"), "{line}");
+    }
+}
+
+#[test]
+fn textures_and_materials_of_one_name_stay_apart() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("maps")).unwrap();
+    desk.write("corner.obj", CORNER.replace("Two", "one"));
+    desk.write(
+        "corner.mtl",
+        "newmtl One\nmap_Kd maps/skin.png\nnewmtl one\nmap_Kd corner_skin.png\n",
+    );
+    desk.write("maps/skin.png", b"\x89PNG first");
+    desk.write("corner_skin.png", b"\x89PNG second");
+    desk.run("convert corner.obj -o corner.bbmod", 0);
+    assert_eq!(desk.read("corner_skin.png"), b"\x89PNG second");
+    let report = desk.json("inspect corner.bbmod");
+    let sizes = [0, 1].map(|index| report["textures"][index]["size"].as_u64());
+    assert_eq!(sizes, [Some(10), Some(11)]);
+}
+
+#[test]
+fn materials_are_numbered_by_first_use_and_colours_keep_their_numbers() {
+    let desk = Desk::new();
+    desk.write("corner.obj", CORNER.replace("1 0 0\n", "0.5 0.5 0.5\n"));
+    desk.write("corner.mtl", "newmtl Two\nKd 1 0 0\nnewmtl One\nKd 0 1 0\n");
+    desk.run("bbmod corner.obj -dc=false", 0);
+    let model = model(&desk, "corner.bbmod");
+    assert_eq!(model.materials, ["One".into(), "Two".into()]);
+    assert_eq!(model.meshes[0].vertices[0].color, [127, 127, 127, 255]);
+}

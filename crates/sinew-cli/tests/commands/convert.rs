@@ -56,3 +56,21 @@ fn a_warning_goes_to_stderr_is_hushed_by_quiet_and_fails_under_strict() {
     assert_eq!(desk.run("convert painted.gltf --quiet", 0), (String::new(), String::new()));
     desk.run("convert arm.gltf --strict", 0);
 }
+
+#[test]
+fn a_first_recipe_converts_and_is_never_overwritten() {
+    let desk = Desk::new();
+    desk.run("recipe mannequin.glb mannequin.fbx --retarget --root-motion -o game/hero.toml", 0);
+    assert!(desk.failure("recipe mannequin.glb -o game/hero.toml").contains("may hold your work"));
+    let (summary, _) = desk.run("convert game/hero.toml", 0);
+    assert!(
+        summary.starts_with("Retargeted") && summary.contains("Wrote game/hero.sinew"),
+        "{summary}"
+    );
+    let walk = crate::desk::named(&desk.json("inspect game/hero.sinew")["clips"], "Walk").clone();
+    assert_eq!(
+        (walk["loop"].as_bool(), walk["contacts"].as_array().map(Vec::len)),
+        (Some(true), Some(2))
+    );
+    assert!(desk.failure("convert game/hero.toml -o mannequin.glb").contains("never overwritten"));
+}

@@ -34,7 +34,20 @@ impl Humanoid {
         });
         let missing =
             halves.chain([Role::Hips, Role::Chest]).find(|role| !roles.contains_key(role));
-        missing.map_or(Ok(Self { roles }), Err)
+        let found = missing.map_or(Ok(Self { roles }), Err)?;
+        let arm = Role::Limb(Limb::Arm, Side::Left, Part::Upper);
+        if given.is_empty() && found.is_on_all_fours(body) { Err(arm) } else { Ok(found) }
+    }
+
+    /// Whether the limbs that were taken for arms are legs too.
+    fn is_on_all_fours(&self, body: &Body) -> bool {
+        let [arm, leg] = [Limb::Arm, Limb::Leg].map(|limb| {
+            let (upper, lower, end) = self.limb(body, limb, Side::Left);
+            [body.place(upper), body.place(end.unwrap_or(lower))]
+        });
+        let [back, front, spine] =
+            [leg[1] - leg[0], arm[1] - arm[0], arm[0] - leg[0]].map(|own| own.normalize_or_zero());
+        back.dot(front) > 0.8 && spine.dot(back).abs() < 0.5
     }
 
     pub fn get(&self, role: Role) -> Option<JointId> {

@@ -120,7 +120,9 @@ fn end(body: &Body, chain: &[JointId], lower: usize, limb: Limb, side: Side) -> 
     let forks =
         body.children(chain[lower]).iter().filter(|&&own| body.weight(own) >= 2).count() > 1;
     let below = &chain[lower + 1..];
-    let own = below.iter().take(2).copied().find(is_named);
+    let palms = body.children(chain[lower]).iter().filter(|&&own| body.words(own).has(&["palm"]));
+    let palm = palms.clone().next().copied().filter(|_| palms.count() == 1);
+    let own = palm.or(below.iter().take(2).copied().find(is_named));
     own.or(below.first().copied().filter(|_| !forks)).or_else(|| {
         // A foot that is an IK target hangs on the root.
         let (hip, knee) = (body.place(chain[0]), body.place(chain[lower]));

@@ -10,6 +10,11 @@ const HELPERS: [&str; 15] = [
     "heel", "slot", "socket",
 ];
 
+const GLUED: [&str; 18] = [
+    "hipjoint", "femur", "tibia", "foot", "toes", "clavicle", "humerus", "radius", "wrist", "hand",
+    "fingers", "thumb", "shoulder", "elbow", "hip", "knee", "ankle", "collar",
+];
+
 /// A name in lower case, taken apart at punctuation, digits and capitals.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Words {
@@ -82,7 +87,13 @@ fn side_mark(name: &str) -> Option<(Range<usize>, Side)> {
         "r" | "rt" => Some((range, Side::Right)),
         _ => None,
     };
-    split(name).into_iter().find_map(whole).or_else(|| split(name).into_iter().find_map(short))
+    // CMU's own names run together, as in `lfemur`.
+    let glued = |range: Range<usize>| {
+        let (mark, rest) = name[range.clone()].split_at_checked(1)?;
+        short(range.start..range.start + mark.len()).filter(|_| GLUED.contains(&rest))
+    };
+    let words = || split(name).into_iter();
+    words().find_map(whole).or_else(|| words().find_map(short)).or_else(|| words().find_map(glued))
 }
 
 /// `LHipJoint_01` has `L`, `Hip` and `Joint`.

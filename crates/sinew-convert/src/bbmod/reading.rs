@@ -45,14 +45,14 @@ pub(crate) fn read(path: &Path, format: Format, options: &Options) -> Result<Cha
     for file in given {
         clips.push(Entry::Finished(model.load_clip(file).map_err(|error| without(path, error))?));
     }
-    for file in found {
+    for file in &found {
         match model.load_clip(file) {
             Ok(clip) => clips.push(Entry::Finished(clip)),
             Err(error) => warnings.push(format!("a clip beside it is left out: {error}")),
         }
     }
     let model = super::materials::dress(model.asset(), &model_path, &mut warnings)?;
-    Ok(Character { model, clips, warnings })
+    Ok(Character { model, clips, warnings, found: [found, vec![model_path]].concat() })
 }
 
 /// The caller names `path` itself.

@@ -32,17 +32,19 @@ pub fn convert(
         make_normals: flags.normals != Normals::None,
         ..Options::default()
     };
-    let (mut kept, mut skin_nodes) = (Space::default(), HashSet::new());
+    let (mut kept, mut skin_nodes, mut lacks_textures) = (Space::default(), HashSet::new(), false);
     let adjust = &mut |scene: &mut Scene, format, role| {
         if role == Role::Model {
             (kept, skin_nodes) = (kept_space(scene, format, flags), names_in_skins(scene));
+            lacks_textures = scene.lacks_textures;
             prepare(scene, format, flags);
         }
         scene.space.metres_per_unit /= kept.metres_per_unit;
         scene.space.axes = kept.axes.transpose() * scene.space.axes;
     };
-    let Character { model, mut clips, mut warnings } =
-        Job::open(input, &mut options)?.gather(&options, adjust, &mut |_| {})?;
+    let mut job = Job::open(input, &mut options)?;
+    let Character { model, mut clips, mut warnings, .. } =
+        job.gather(&options, adjust, &mut |_| {})?;
     settings.attributes.bones &= !flags.flatten;
     if !settings.attributes.bones {
         clips.clear();
@@ -54,7 +56,7 @@ pub fn convert(
         settings.joints = Some(clips.iter().flat_map(keyed_joints).chain(named).collect());
     }
     // Materials whose textures were not found look alike, but are not.
-    settings.merge_materials &= !warnings.iter().any(|own| own.contains("texture"));
+    settings.merge_materials &= !lacks_textures;
     if model.meshes().is_empty() && !clips.is_empty() {
         warnings.push(format!(
             "it has no mesh, so its clips fit no other file's model; convert the model with --clips={}",
@@ -64,7 +66,7 @@ pub fn convert(
     let encoded = export_entries(&model, clips, output, &settings);
     let mut encoded = encoded.map_err(|fault| Error::new(input, fault))?;
     encoded.warnings.splice(..0, warnings);
-    Ok(encoded)
+    Ok(Encoded { inputs: job.inputs, ..encoded })
 }
 
 /// In metres, for BBMOD's stock shaders.
@@ -106,7 +108,7 @@ fn export_entries(
 
 fn from_export(export: Export) -> Encoded {
     let files = export.files.into_iter().map(|file| (file.path, file.bytes)).collect();
-    Encoded { files, warnings: export.warnings }
+    Encoded { files, warnings: export.warnings, inputs: Vec::new() }
 }
 
 impl Motion for Draft {
@@ -147,6 +149,11 @@ fn kept_space(scene: &Scene, format: Format, flags: &Flags) -> Space {
 fn prepare(scene: &mut Scene, format: Format, flags: &Flags) {
     scene.unit_unknown = false;
     for mesh in &mut scene.meshes {
+        if matches!(format, Format::Obj | Format::Fbx) {
+            // The reader has made them linear, and BBMOD takes the file's own numbers.
+            let channels = mesh.geometry.colors.iter_mut().flat_map(|color| &mut color[..3]);
+            channels.for_each(|own| *own = to_srgb(*own));
+        }
         mesh.smooth = flags.normals == Normals::Smooth;
         if mesh.made_normals {
             mesh.geometry.normals.clear();
@@ -157,17 +164,22 @@ fn prepare(scene: &mut Scene, format: Format, flags: &Flags) {
         take.name =
             if format == Format::Collada { "animation".into() } else { format!("anim{index}") };
     }
-    // So it is in all that Blender exports to FBX.
-    let unit = scene.space.metres_per_unit;
-    let mut tops = scene.nodes.iter().filter(|node| node.parent.is_none());
-    let undone = tops.any(|node| (node.transform.scale * unit - 1.0).abs().max_element() < 1e-3);
-    if undone && (unit - 1.0).abs() > 1e-2 && !flags.apply_unit {
-        scene.warnings.push(format!(
-            "its top nodes have a scale of {:.0}, which is baked in where BBMOD's converter drops it; \
-             -as=true gives the size that that does",
-            1.0 / unit
-        ));
-    }
+    scene.warnings.extend(size_warning(scene, flags));
+}
+
+/// A scale of 100 is on all that Blender exports to FBX.
+fn size_warning(scene: &Scene, flags: &Flags) -> Option<String> {
+    let above = |node: usize| std::iter::successors(Some(node), |&own| scene.nodes[own].parent);
+    let node = scene.meshes.iter().max_by_key(|mesh| mesh.geometry.positions.len())?.node;
+    let scales = above(node).take(scene.nodes.len()).map(|own| scene.nodes[own].transform.scale);
+    let scale = scales.map(|own| own.abs().max_element()).product::<f32>();
+    let is_unit = (scale * scene.space.metres_per_unit - 1.0).abs() < 1e-3 && !flags.apply_unit;
+    let advice = if is_unit { "; -as=true gives BBMOD's size" } else { "" };
+    (scale > 0.0 && !(0.9..1.1).contains(&scale)).then(|| {
+        format!(
+            "its nodes' scale of {scale:.4} is baked in, where BBMOD's converter drops it{advice}"
+        )
+    })
 }
 
 fn keyed_joints(entry: &Entry) -> Vec<JointId> {
@@ -175,4 +187,8 @@ fn keyed_joints(entry: &Entry) -> Vec<JointId> {
         Entry::Draft(draft) => draft.joints.iter().map(|own| own.joint).collect(),
         Entry::Finished(clip) => clip.skeleton().joints().collect(),
     }
+}
+
+fn to_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

@@ -41,7 +41,8 @@ pub(crate) fn add_further(
     };
     let reference = retargeting.as_ref().and_then(|how| how.reference.as_deref());
     let reference = reference.map(&mut read).transpose()?.map(|own| (own.model, own.clips));
-    let Character { model, clips, mut warnings } = read(file)?;
+    let Character { model, clips, mut warnings, found } = read(file)?;
+    character.found.extend(found);
     let rigs = Rigs { source: &model, target: &character.model, reference };
     let taken = take(clips, file, rigs, retargeting.as_ref(), &mut warnings);
     let (clips, pairs) = taken.map_err(|fault| Error::new(file, fault))?;

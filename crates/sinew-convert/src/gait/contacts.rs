@@ -9,8 +9,8 @@ use super::LEVEL;
 const NEAR: f32 = 0.05;
 /// How fast a planted foot may move: in legs a second, and as a share of the body's speed.
 const SLOW: (f32, f32) = (0.5, 0.5);
-/// A foot that leaves the ground for less than this many seconds has not left it.
-const BLINK: f64 = 0.07;
+/// How near the floor a foot touches it, however it moves.
+const TOUCH: f32 = 0.025;
 
 /// The way of a foot's ankle and its ball.
 pub(crate) struct Sole {
@@ -47,18 +47,16 @@ pub(crate) fn floor_of(soles: &[Sole], seconds: f64, leg: f32) -> f32 {
 }
 
 /// Nearly the least, so that a few stray frames do not count.
-fn low(values: Vec<f32>) -> f32 {
-    ranked(values, 0.15)
-}
-
-fn ranked(mut values: Vec<f32>, share: f32) -> f32 {
-    let rank = (values.len() as f32 * share) as usize;
+fn low(mut values: Vec<f32>) -> f32 {
+    let rank = values.len() * 15 / 100;
     if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f32::total_cmp).1 }
 }
 
 pub(crate) struct Footing {
-    /// For each foot and frame, whether it is planted.
-    pub planted: Vec<Vec<bool>>,
+    /// For each foot and frame, whether it is on the floor, even if it skates.
+    pub down: Vec<Vec<bool>>,
+    /// Whether it is also at rest on the ground, or between two such frames.
+    planted: Vec<Vec<bool>>,
     /// The ground's velocity, which is not zero under a walk on the spot.
     pub ground: Vec3,
 }
@@ -66,46 +64,64 @@ pub(crate) struct Footing {
 impl Footing {
     /// `body` is the way of the hips.
     pub fn new(soles: &[Sole], body: &[Vec3], times: &[Time], leg: f32) -> Self {
-        let is_near = |sole: &Sole, frame| sole.lowest(frame).1.abs() < leg * NEAR;
-        let pace = |sole: &Sole, frame| velocity(&sole.paths[sole.lowest(frame).0], times, frame);
-        let lowest = (0..times.len()).filter_map(|frame| {
-            let sole =
-                soles.iter().min_by(|a, b| a.lowest(frame).1.total_cmp(&b.lowest(frame).1))?;
-            is_near(sole, frame).then(|| pace(sole, frame))
-        });
-        let paces: Vec<_> = lowest.collect();
-        let middle = |axis: usize| ranked(paces.iter().map(|pace| pace[axis]).collect(), 0.5);
-        let ground = Vec3::new(middle(0), 0.0, middle(2));
-        let ground = if ground.length() > leg * 0.1 { ground } else { Vec3::ZERO };
-        let planted = |sole: &Sole| {
-            let planted = (0..times.len()).map(|frame| {
-                let body = (velocity(body, times, frame) - ground).length();
-                let slip = (pace(sole, frame) - ground).length();
-                is_near(sole, frame) && slip < leg * SLOW.0 + body * SLOW.1
-            });
-            without_blinks(planted.collect(), times)
-        };
-        Self { planted: soles.iter().map(planted).collect(), ground }
+        let on_the_spot = ((body[body.len() - 1] - body[0]) * LEVEL).length() < leg * 0.2;
+        let found = [TOUCH, NEAR].into_iter().find_map(|near| ground(soles, times, leg * near));
+        let ground =
+            found.filter(|own| on_the_spot && own.length() > leg * 0.15).unwrap_or_default();
+        let (mut down, mut planted) = (Vec::new(), Vec::new());
+        for sole in soles {
+            let is_still = |frame| {
+                let (point, height) = sole.lowest(frame);
+                let [slip, pace] =
+                    [&sole.paths[point], body].map(|own| velocity(own, times, frame) - ground);
+                height.abs() < leg * NEAR && slip.length() < leg * SLOW.0 + pace.length() * SLOW.1
+            };
+            let mut still: Vec<_> = (0..times.len()).map(is_still).collect();
+            let touches = |frame| {
+                still[frame] || (-NEAR * 2.0..TOUCH).contains(&(sole.lowest(frame).1 / leg))
+            };
+            let own: Vec<_> = (0..times.len()).map(touches).collect();
+            for (start, end) in runs(&own) {
+                let run = &mut still[start..=end];
+                if let Some((first, last)) =
+                    run.iter().position(|&own| own).zip(run.iter().rposition(|&own| own))
+                {
+                    run[first..last].fill(true);
+                }
+            }
+            down.push(own);
+            planted.push(still);
+        }
+        Self { down, planted, ground }
     }
 
     /// A foot's first and last frame of each contact. In a loop, the last joins the first.
     pub fn spans(&self, foot: usize, loops: bool) -> Vec<(usize, usize)> {
-        let (planted, mut spans) = (&self.planted[foot], Vec::<(usize, usize)>::new());
-        for frame in (0..planted.len()).filter(|&frame| planted[frame]) {
-            match spans.last_mut().filter(|span| span.1 + 1 == frame) {
-                Some(span) => span.1 = frame,
-                None => spans.push((frame, frame)),
-            }
-        }
-        if let [(0, first_end), .., (_, last_end)] = &mut spans[..]
+        let (mut spans, last) = (runs(&self.planted[foot]), self.planted[foot].len() - 1);
+        if let [(0, first_end), .., (last_start, last_end)] = spans[..]
             && loops
-            && *last_end + 1 == planted.len()
+            && last_end == last
         {
-            *last_end = *first_end;
-            spans.remove(0);
+            spans.pop();
+            spans[0] = (
+                last_start % last,
+                if first_end == 0 && last_start < last { last } else { first_end },
+            );
         }
         spans
     }
+}
+
+/// The mean velocity of the lowest foot while it is `near` the floor, if it ever is.
+fn ground(soles: &[Sole], times: &[Time], near: f32) -> Option<Vec3> {
+    let steps = (1..times.len()).filter_map(|frame| {
+        let height = |sole: &&Sole| sole.lowest(frame - 1).1.max(sole.lowest(frame).1);
+        let sole = soles.iter().min_by(|a, b| height(a).total_cmp(&height(b)))?;
+        let (path, seconds) = (&sole.paths[sole.lowest(frame).0], times[frame] - times[frame - 1]);
+        (height(&sole) < near)
+            .then(|| ((path[frame] - path[frame - 1]) * LEVEL, seconds.seconds() as f32))
+    });
+    steps.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(way, seconds)| way / seconds)
 }
 
 /// Over the ground, across about a fifteenth of a second so that a capture's jitter does not count.
@@ -117,15 +133,14 @@ fn velocity(path: &[Vec3], times: &[Time], frame: usize) -> Vec3 {
     if span > 0.0 { (path[to] - path[from]) * LEVEL / span } else { Vec3::ZERO }
 }
 
-fn without_blinks(mut planted: Vec<bool>, times: &[Time]) -> Vec<bool> {
-    let mut last = None;
-    for frame in 0..planted.len() {
-        if planted[frame] {
-            let blink =
-                last.filter(|&last: &usize| (times[frame] - times[last]).seconds() <= BLINK);
-            planted[blink.unwrap_or(frame)..frame].fill(true);
-            last = Some(frame);
+/// The first and the last of each run of frames that are set.
+fn runs(frames: &[bool]) -> Vec<(usize, usize)> {
+    let mut runs = Vec::<(usize, usize)>::new();
+    for frame in (0..frames.len()).filter(|&frame| frames[frame]) {
+        match runs.last_mut().filter(|run| run.1 + 1 == frame) {
+            Some(run) => run.1 = frame,
+            None => runs.push((frame, frame)),
         }
     }
-    planted
+    runs
 }

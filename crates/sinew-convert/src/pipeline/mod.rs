@@ -36,7 +36,7 @@ pub(crate) fn run(
     }
     let model = build_model(&mut scene, parts, &into_joints, &skeleton, options, progress)?;
     let clips = takes::to_drafts(&mut scene, &skeleton, options)?;
-    Ok(Character { model, clips, warnings: scene.warnings })
+    Ok(Character { model, clips, warnings: scene.warnings, found: Vec::new() })
 }
 
 fn take_parts(scene: &mut Scene) -> Result<Vec<Part>, Fault> {

@@ -84,8 +84,8 @@ impl Leg<'_> {
         let own = Sole { paths: [ankles.clone(), balls.collect()], standing: self.standing };
         // What each frame adds to the correction over the ground, and the whole correction in height.
         let needs = frames.clone().map(|frame| {
-            let ((point, height), (_, wanted)) = (own.lowest(frame), self.source.lowest(frame));
-            let before = if frame > 0 { frame - 1 } else { frame };
+            let (height, wanted) = (own.lowest(frame).1, self.source.lowest(frame).1);
+            let (point, before) = (self.pivot(frame, stride.times), frame.saturating_sub(1));
             let step = |sole: &Sole| sole.paths[point][frame] - sole.paths[point][before];
             let slip = (step(self.source) * stride.scale - step(&own)) * LEVEL;
             slip + Vec3::Y * ((wanted * stride.scale).max(0.0) - height)
@@ -99,6 +99,19 @@ impl Leg<'_> {
             ankles[frame] + correction + Vec3::Y * sunk * (1.0 - meant)
         };
         frames.zip(corrections).map(goal).collect()
+    }
+
+    /// Whether the source's foot turns about its ankle or its ball: the lower, or of two as low the stiller.
+    fn pivot(&self, frame: usize, times: &[Time]) -> usize {
+        /// The speed that a height counts as, a second.
+        const HEIGHT: f32 = 30.0;
+        let (Sole { paths, standing }, before) = (self.source, frame.saturating_sub(1));
+        let seconds = (times[frame] - times[before]).seconds() as f32;
+        let [ankle, ball] = [0, 1].map(|point| {
+            let step = (paths[point][frame] - paths[point][before]) * LEVEL;
+            step.length() + (paths[point][frame].y - standing[point]).max(0.0) * HEIGHT * seconds
+        });
+        usize::from(ball <= ankle)
     }
 
     /// How far the hip must come down for the leg to reach.

@@ -162,7 +162,7 @@ impl<'a> Transfer<'a> {
                     link(Part::End).unwrap_or(lower),
                 ],
                 source: &soles[side as usize],
-                planted: &footing.planted[side as usize],
+                planted: &footing.down[side as usize],
             };
             (leg.lengths[1] > 0.0 && self.source.leg(side)[1] > 0.0).then_some(leg)
         };

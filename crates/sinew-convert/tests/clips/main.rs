@@ -1,0 +1,7 @@
+//! Clips from other files: binding, retargeting, root motion, gaits and recipes.
+
+mod binding;
+mod figures;
+mod gaits;
+mod recipes;
+mod retargeting;
