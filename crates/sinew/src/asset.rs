@@ -51,6 +51,22 @@ impl Asset {
         self.to_builder().clips(own.chain(pack.clips()).cloned()).build()
     }
 
+    /// This asset without its meshes and textures, once they are on the GPU. Their memory is freed when
+    /// the last clone of the whole asset is dropped, so make players from this one.
+    #[must_use]
+    pub fn without_meshes(&self) -> Self {
+        let Contents { skin, morphs, clips, masks, machines, .. } = &self.0.contents;
+        let contents = Contents {
+            skin: skin.clone(),
+            morphs: morphs.clone(),
+            clips: clips.clone(),
+            masks: masks.clone(),
+            machines: machines.clone(),
+            ..Contents::new(self.skeleton())
+        };
+        Self(Arc::new(Shared { contents, morph_curves: self.0.morph_curves.clone() }))
+    }
+
     /// Reads a `.sinew` file.
     ///
     /// # Errors

@@ -153,7 +153,7 @@ fn a_pack_plays_beside_its_model_and_no_other() {
     let hero = folder.convert(&["hero.glb"], Options::default()).unwrap().asset().clone();
     let pack = folder.convert(&["hero.glb", "walk.glb"], Options::default().pack(true)).unwrap();
     let pack = Asset::from_bytes(&pack.asset().to_bytes().unwrap()).unwrap();
-    Player::new(&hero).play(&pack.clip("Walk").unwrap(), Play::once()).unwrap();
+    Player::new(&hero).play(pack.clip("Walk").unwrap(), Play::once()).unwrap();
     assert_eq!(
         Vec::from_iter(hero.with_pack(&pack).unwrap().clips().iter().map(Clip::name)),
         ["Own", "Walk"]

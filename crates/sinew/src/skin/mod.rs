@@ -22,6 +22,7 @@
 
 mod bones;
 mod palette;
+pub mod shaders;
 mod vertices;
 
 pub use bones::{Bone, Skin};
