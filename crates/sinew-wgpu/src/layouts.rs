@@ -1,0 +1,158 @@
+//! The three bind groups: the draw's numbers, the poses, and the material with the morphs.
+
+use std::num::NonZeroU64;
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{
+    BindGroup, BindGroupLayout, BindingResource, BindingType, Buffer, BufferBindingType, Device,
+    Sampler, ShaderStages, TextureSampleType, TextureView,
+};
+
+use crate::Palettes;
+use crate::poses::{Row, UNIFORM_ROWS};
+
+/// As `DrawData` in the shader.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct DrawData {
+    pub view_projection: [f32; 16],
+    pub eye: Row,
+    pub to_light: Row,
+    pub material: MaterialData,
+    pub highlight: [u32; 4],
+    pub bones: u32,
+    pub morph_rows: u32,
+    /// What is added to an instance's row, wrapping round.
+    pub origin: u32,
+    pub flags: u32,
+    /// Of baked clips: how many, the rows of a frame, and their format.
+    pub baked: [u32; 4],
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct MaterialData {
+    pub base_color: Row,
+    /// With the alpha below which there is a hole.
+    pub emissive: Row,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// A bit for each texture that takes the second set.
+    pub uv_sets: u32,
+    pub index: u32,
+}
+
+pub(crate) mod flag {
+    pub const EIGHT: u32 = 1;
+    pub const HIGHLIGHT: u32 = 2;
+    pub const SRGB: u32 = 4;
+    pub const BLEND: u32 = 8;
+    pub const NORMAL_MAP: u32 = 16;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layouts {
+    device: Device,
+    palettes: Palettes,
+    pub draw: BindGroupLayout,
+    pub pose_buffer: BindGroupLayout,
+    pub pose_texture: BindGroupLayout,
+    pub material: BindGroupLayout,
+}
+
+impl Layouts {
+    pub fn new(device: &Device, palettes: Palettes) -> Self {
+        let layout = |entries: &[(ShaderStages, BindingType)]| {
+            let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            };
+            let entries: Vec<_> = (0..).zip(entries).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: Some("sinew"),
+                entries: &entries,
+            })
+        };
+        let buffer = |ty, has_dynamic_offset| BindingType::Buffer {
+            ty,
+            has_dynamic_offset,
+            min_binding_size: None,
+        };
+        let texture = |sample_type| BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let poses = match palettes {
+            Palettes::Storage => buffer(BufferBindingType::Storage { read_only: true }, false),
+            Palettes::Uniform => buffer(BufferBindingType::Uniform, true),
+        };
+        let rows = (ShaderStages::VERTEX, texture(TextureSampleType::Uint));
+        let image =
+            (ShaderStages::FRAGMENT, texture(TextureSampleType::Float { filterable: true }));
+        let sampler =
+            (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
+        Self {
+            device: device.clone(),
+            palettes,
+            draw: layout(&[(
+                ShaderStages::VERTEX_FRAGMENT,
+                buffer(BufferBindingType::Uniform, true),
+            )]),
+            pose_buffer: layout(&[(ShaderStages::VERTEX, poses)]),
+            pose_texture: layout(&[rows]),
+            material: layout(&[image, image, image, sampler, rows]),
+        }
+    }
+
+    /// The groups that read draws and poses from one buffer.
+    pub fn in_buffer(&self, buffer: &Buffer) -> [BindGroup; 2] {
+        let part = |size: usize| {
+            [BindingResource::Buffer(wgpu::BufferBinding {
+                buffer,
+                offset: 0,
+                size: NonZeroU64::new(size as u64),
+            })]
+        };
+        let poses =
+            if self.palettes == Palettes::Uniform { UNIFORM_ROWS * size_of::<Row>() } else { 0 };
+        [
+            self.group(&self.draw, part(size_of::<DrawData>())),
+            self.group(&self.pose_buffer, part(poses)),
+        ]
+    }
+
+    pub fn pose_texture(&self, rows: &TextureView) -> BindGroup {
+        self.group(&self.pose_texture, [BindingResource::TextureView(rows)])
+    }
+
+    /// `images` are the base colour, the normals and the emission.
+    pub fn material(
+        &self,
+        images: [&TextureView; 3],
+        sampler: &Sampler,
+        morphs: &TextureView,
+    ) -> BindGroup {
+        let [base, normals, emission] = images.map(BindingResource::TextureView);
+        let rest = (BindingResource::Sampler(sampler), BindingResource::TextureView(morphs));
+        self.group(&self.material, [base, normals, emission, rest.0, rest.1])
+    }
+
+    fn group<const N: usize>(
+        &self,
+        layout: &BindGroupLayout,
+        resources: [BindingResource<'_>; N],
+    ) -> BindGroup {
+        let entries = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        let entries: Vec<_> = entries.collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("sinew"),
+            layout,
+            entries: &entries,
+        })
+    }
+}

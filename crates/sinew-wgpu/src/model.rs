@@ -1,0 +1,145 @@
+//! A model that is frozen: uploaded once.
+
+use std::collections::HashMap;
+
+use sinew::mesh::TextureUse;
+use sinew::skin::PaletteBuffer;
+use sinew::{Asset, Buffers, Player, Skinning};
+use wgpu::{TextureFormat, TextureView};
+
+use crate::layouts::Layouts;
+use crate::material::Material;
+use crate::mesh::Mesh;
+use crate::poses::{Shape, UNIFORM_BONES, UNIFORM_ROWS};
+use crate::{Error, Palettes, Renderer, Result, Slot};
+
+/// An asset's meshes and materials on the GPU, from [`Renderer::freeze`].
+///
+/// It holds nothing of the asset. Dropping it frees its memory, once the passes that drew it have run.
+#[derive(Debug)]
+pub struct Model {
+    /// Those that blend come last.
+    pub(crate) meshes: Vec<Mesh>,
+    /// With a white one after the asset's.
+    pub(crate) materials: Vec<Material>,
+    pub(crate) morphs: TextureView,
+    pub(crate) skeleton: u64,
+    pub(crate) shape: Shape,
+    pub(crate) rest: PaletteBuffer,
+    pub(crate) rest_weights: Vec<f32>,
+    layouts: Layouts,
+    warnings: Vec<String>,
+}
+
+impl Model {
+    pub(crate) fn new(renderer: &Renderer, asset: &Asset) -> Result<Self> {
+        let (player, mut buffers) = (Player::new(asset), Buffers::new(asset, Skinning::Linear));
+        let (frame, mut rest) =
+            (player.evaluate(&mut buffers), PaletteBuffer::new(asset.skin(), Skinning::Linear));
+        rest.copy_from(frame.palette());
+        let shape = Shape::of(frame.palette(), frame.morph_weights());
+        check_room(shape, renderer.palettes())?;
+        let (mut rows, plain) = (Vec::new(), asset.materials().len());
+        let drawn = asset.meshes().iter().filter(|mesh| !mesh.geometry().indices.is_empty());
+        let meshes = drawn.map(|own| {
+            Mesh::new(own, own.material().unwrap_or(plain), &mut rows, &renderer.device)
+        });
+        let mut meshes = meshes.collect::<Result<Vec<_>>>()?;
+        let (morphs, mut warnings) = (renderer.textures.of_rows("the morphs", &rows)?, Vec::new());
+        let materials = materials(renderer, asset, &morphs, &mut warnings);
+        meshes.sort_by_key(|mesh| materials[mesh.material].blends());
+        Ok(Self {
+            meshes,
+            materials,
+            morphs,
+            skeleton: asset.skeleton().fingerprint(),
+            shape,
+            rest,
+            rest_weights: frame.morph_weights().to_vec(),
+            layouts: renderer.layouts.clone(),
+            warnings,
+        })
+    }
+
+    /// Sets a material's base colour texture, by index or by name. Without one, a material's is white.
+    ///
+    /// # Errors
+    /// There is no such material.
+    pub fn set_texture<'a>(
+        &mut self,
+        material: impl Into<Slot<'a>>,
+        texture: &TextureView,
+    ) -> Result<()> {
+        let index = self.find(material.into())?;
+        self.materials[index].group =
+            self.materials[index].with_texture(texture, &self.layouts, &self.morphs);
+        Ok(())
+    }
+
+    /// A sentence for each texture that could not be decoded, and is white.
+    #[must_use]
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn find(&self, slot: Slot<'_>) -> Result<usize> {
+        let own = &self.materials[..self.materials.len() - 1];
+        Ok(match slot {
+            Slot::Name(name) => {
+                sinew::find_name("material", name, own.iter().map(|own| own.name.as_str()))?
+            }
+            Slot::Index(index) if index <= own.len() => index,
+            Slot::Index(index) => {
+                let count = own.len();
+                return Err(sinew::Error::Invalid(format!(
+                    "there is no material {index}: the model has {count}"
+                ))
+                .into());
+            }
+        })
+    }
+}
+
+pub(crate) fn check_room(shape: Shape, palettes: Palettes) -> Result<()> {
+    let (bones, morphs, room) = (shape.bones, shape.morphs, (UNIFORM_ROWS - UNIFORM_BONES * 5) * 4);
+    match palettes {
+        Palettes::Uniform if bones > UNIFORM_BONES => Err(Error::Bones { bones }),
+        Palettes::Uniform if morphs > room => Err(Error::Device(format!(
+            "the model has {morphs} morphs, but uniform buffers hold {room}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn materials(
+    renderer: &Renderer,
+    asset: &Asset,
+    morphs: &TextureView,
+    warnings: &mut Vec<String>,
+) -> Vec<Material> {
+    let mut decoded = HashMap::new();
+    let mut image = |used: Option<TextureUse>, format| {
+        let (index, texture) = used.map(|used| (used.texture, &asset.textures()[used.texture]))?;
+        let decode = || {
+            let view = renderer.textures.of_image(&texture.bytes, format);
+            view.inspect_err(|error| warnings.push(format!("texture {:?}: {error}", texture.name)))
+                .ok()
+        };
+        decoded.entry((index, format)).or_insert_with(decode).clone()
+    };
+    let plain = sinew::mesh::Material::new("");
+    let material = |(index, own): (usize, &sinew::mesh::Material)| {
+        let images = [
+            image(own.base_color_texture, TextureFormat::Rgba8UnormSrgb),
+            image(own.normal_texture, TextureFormat::Rgba8Unorm),
+            image(own.emissive_texture, TextureFormat::Rgba8UnormSrgb),
+        ];
+        Material::new(
+            (index, own),
+            images,
+            (&renderer.device, &renderer.layouts),
+            [&renderer.textures.white, morphs],
+        )
+    };
+    asset.materials().iter().chain([&plain]).enumerate().map(material).collect()
+}

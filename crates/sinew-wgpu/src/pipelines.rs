@@ -1,0 +1,163 @@
+//! Shaders, and a pipeline for each kind of mesh and draw, made when first needed.
+
+use std::collections::HashMap;
+use std::task::{Context, Poll, Waker};
+
+use wgpu::{Device, PrimitiveTopology, RenderPipeline, ShaderModule, VertexStepMode};
+
+use crate::layouts::Layouts;
+use crate::mesh::{Four, Vertex};
+use crate::poses::Placed;
+use crate::{Error, Palettes, Result, Settings};
+
+/// Where the shader finds poses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Poses {
+    Buffer,
+    Texture,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Kind {
+    pub poses: Poses,
+    pub topology: PrimitiveTopology,
+    pub eight: bool,
+    pub blends: bool,
+    pub double_sided: bool,
+    pub mirrored: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pipelines {
+    device: Device,
+    settings: Settings,
+    /// For each of [`Poses`].
+    stages: [(ShaderModule, wgpu::PipelineLayout); 2],
+    made: HashMap<Kind, RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(
+        device: &Device,
+        settings: Settings,
+        palettes: Palettes,
+        layouts: &Layouts,
+    ) -> Result<Self> {
+        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let buffer = match palettes {
+            Palettes::Storage => include_str!("shaders/poses_storage.wgsl"),
+            Palettes::Uniform => include_str!("shaders/poses_uniform.wgsl"),
+        };
+        let sources = [
+            (buffer, &layouts.pose_buffer),
+            (include_str!("shaders/poses_texture.wgsl"), &layouts.pose_texture),
+        ];
+        let stages = sources.map(|(poses, layout)| {
+            // The user's text comes first, so that an error's line is one of theirs.
+            let fragment =
+                settings.fragment.as_deref().unwrap_or(include_str!("shaders/fragment.wgsl"));
+            let parts = [
+                fragment,
+                include_str!("shaders/surface.wgsl"),
+                include_str!("shaders/vertex.wgsl"),
+                poses,
+            ];
+            let source =
+                wgpu::ShaderSource::Wgsl((parts.join("\n") + sinew::skin::shaders::WGSL).into());
+            let groups =
+                [&layouts.draw, layout, &layouts.material].into_iter().chain(&settings.bindings);
+            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: Some("sinew"),
+                bind_group_layouts: &Vec::from_iter(groups.map(Some)),
+                immediate_size: 0,
+            });
+            (
+                device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                    label: Some("sinew"),
+                    source,
+                }),
+                layout,
+            )
+        });
+        let mut pipelines = Self { device: device.clone(), settings, stages, made: HashMap::new() };
+        let (poses, topology) = (Poses::Buffer, PrimitiveTopology::TriangleList);
+        pipelines.get(Kind {
+            poses,
+            topology,
+            eight: false,
+            blends: false,
+            double_sided: false,
+            mirrored: false,
+        });
+        // Only a browser makes this wait, and that reports errors by itself.
+        match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Some(error)) if pipelines.settings.fragment.is_some() => {
+                Err(Error::Shader(error.to_string()))
+            }
+            Poll::Ready(Some(error)) => {
+                Err(Error::Device(format!("the device refuses the settings: {error}")))
+            }
+            _ => Ok(pipelines),
+        }
+    }
+
+    pub fn get(&mut self, kind: Kind) -> &RenderPipeline {
+        let (module, layout) = &self.stages[kind.poses as usize];
+        self.made
+            .entry(kind)
+            .or_insert_with(|| make(&self.device, kind, &self.settings, module, layout))
+    }
+}
+
+fn make(
+    device: &Device,
+    kind: Kind,
+    settings: &Settings,
+    module: &ShaderModule,
+    layout: &wgpu::PipelineLayout,
+) -> RenderPipeline {
+    let influences = Four::attributes(kind.eight);
+    let placed =
+        wgpu::vertex_attr_array![10 => Float32x4, 11 => Float32x4, 12 => Float32x4, 13 => Uint32x4];
+    let buffers = [
+        (size_of::<Vertex>(), VertexStepMode::Vertex, &Vertex::ATTRIBUTES[..]),
+        (size_of::<Four>() << u8::from(kind.eight), VertexStepMode::Vertex, &influences),
+        (size_of::<Placed>(), VertexStepMode::Instance, &placed),
+    ];
+    let buffers = buffers.map(|(stride, step_mode, attributes)| {
+        Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+    });
+    let blend = kind.blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("sinew"),
+        layout: Some(layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("sinew_vertex"),
+            compilation_options: Default::default(),
+            buffers: &buffers,
+        },
+        primitive: wgpu::PrimitiveState {
+            topology: kind.topology,
+            front_face: if kind.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            cull_mode: (!kind.double_sided).then_some(wgpu::Face::Back),
+            ..Default::default()
+        },
+        depth_stencil: settings.depth.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(!kind.blends),
+            depth_compare: Some(settings.compare),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: settings.samples, ..Default::default() },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some("fragment"),
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::ColorTargetState { blend, ..settings.color.into() })],
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
+}

@@ -1,0 +1,272 @@
+//! From a [`Draw`] to commands in a render pass.
+
+use bytemuck::Zeroable;
+use sinew::glam::{Mat4, Vec3};
+use sinew::math::Mat3x4;
+use sinew::skin::Palette;
+use sinew::{Asset, Clip, Skinning};
+use wgpu::{Device, Queue, RenderPass, TextureView};
+
+use crate::draw::Characters;
+use crate::job::{Batch, Job, Source};
+use crate::layouts::{DrawData, Layouts, flag};
+use crate::pipelines::{Pipelines, Poses};
+use crate::poses::{self, Placed, Row, Shape, UNIFORM_ROWS};
+use crate::stream::Stream;
+use crate::textures::Textures;
+use crate::{BakedClips, Crowd, Draw, Error, Model, Palettes, Result, Settings};
+
+/// Uploads models, and draws them in one kind of render pass.
+///
+/// Renderers on one device with the same [`Palettes`] can draw each other's models.
+#[derive(Debug)]
+pub struct Renderer {
+    pub(crate) device: Device,
+    pub(crate) layouts: Layouts,
+    pub(crate) textures: Textures,
+    queue: Queue,
+    palettes: Palettes,
+    pipelines: Pipelines,
+    stream: Stream,
+    view_projection: Mat4,
+    eye: Vec3,
+    to_light: Vec3,
+    flags: u32,
+    /// Kept for their memory.
+    rows: Vec<Row>,
+    draws: Vec<u8>,
+}
+
+impl Renderer {
+    /// A renderer for passes that are as `settings` says.
+    ///
+    /// # Errors
+    /// The device cannot do what is asked, or refuses the fragment shader.
+    pub fn new(device: &Device, queue: &Queue, settings: Settings) -> Result<Self> {
+        let has_storage = device.limits().max_storage_buffers_per_shader_stage > 0;
+        let palettes = settings.palettes.unwrap_or(if has_storage {
+            Palettes::Storage
+        } else {
+            Palettes::Uniform
+        });
+        if palettes == Palettes::Storage && !has_storage {
+            return Err(Error::Device(
+                "this device has no storage buffers; use Palettes::Uniform".into(),
+            ));
+        }
+        let layouts = Layouts::new(device, palettes);
+        Ok(Self {
+            device: device.clone(),
+            textures: Textures::new(device, queue),
+            queue: queue.clone(),
+            palettes,
+            flags: if settings.encodes_srgb() { flag::SRGB } else { 0 },
+            pipelines: Pipelines::new(device, settings, palettes, &layouts)?,
+            layouts,
+            stream: Stream::new(device, palettes),
+            view_projection: Mat4::IDENTITY,
+            eye: Vec3::Z,
+            to_light: Vec3::new(0.4, 0.8, 0.5).normalize(),
+            rows: Vec::new(),
+            draws: Vec::new(),
+        })
+    }
+
+    /// Where palettes go on this device.
+    #[must_use]
+    pub fn palettes(&self) -> Palettes {
+        self.palettes
+    }
+
+    /// Uploads an asset's meshes, morphs and textures. [`Asset::without_meshes`] then frees the CPU's copy.
+    ///
+    /// # Errors
+    /// It has too many bones for [`Palettes::Uniform`], or is too large for the device.
+    pub fn freeze(&self, asset: &Asset) -> Result<Model> {
+        Model::new(self, asset)
+    }
+
+    /// Uploads every frame of some of an asset's clips as a palette, which is what level 2 stores. Clips
+    /// of the other levels are baked on the way.
+    ///
+    /// # Errors
+    /// A clip is of another asset, or they are too large for the device.
+    pub fn freeze_clips(
+        &self,
+        asset: &Asset,
+        clips: &[Clip],
+        skinning: Skinning,
+    ) -> Result<BakedClips> {
+        BakedClips::new(self, asset, clips, skinning)
+    }
+
+    /// Uploads a PNG, JPEG, WebP, TGA or BMP file as a base colour texture. Any other filterable 2D
+    /// texture of yours serves as well.
+    ///
+    /// # Errors
+    /// It cannot be decoded.
+    pub fn texture(&self, file: &[u8]) -> Result<TextureView> {
+        self.textures.of_image(file, wgpu::TextureFormat::Rgba8UnormSrgb)
+    }
+
+    /// Sets the matrix from the world to clip space, and the camera's place, for the draws that follow.
+    pub fn set_camera(&mut self, view_projection: impl Into<Mat4>, eye: impl Into<Vec3>) {
+        (self.view_projection, self.eye) = (view_projection.into(), eye.into());
+    }
+
+    /// Sets the direction towards the stock shader's sun, for the draws that follow.
+    pub fn set_light(&mut self, towards: impl Into<Vec3>) {
+        self.to_light = towards.into().normalize_or(Vec3::Y);
+    }
+
+    /// Draws a model in a pass. Its data goes through the queue, so submit the pass on that one.
+    ///
+    /// It sets the pass's pipeline, bind groups 0 to 2, vertex buffers 0 to 2 and index buffer.
+    ///
+    /// # Errors
+    /// The poses are of another asset, or a texture is for a material that the model lacks.
+    pub fn submit(
+        &mut self,
+        pass: &mut RenderPass<'_>,
+        model: &Model,
+        draw: Draw<'_>,
+    ) -> Result<()> {
+        crate::model::check_room(model.shape, self.palettes)?;
+        let own = |&(slot, texture)| {
+            let index = model.find(slot)?;
+            Ok((index, model.materials[index].with_texture(texture, &self.layouts, &model.morphs)))
+        };
+        let materials: Vec<_> = draw.textures.iter().map(own).collect::<Result<_>>()?;
+        let job = &mut Job { pass, model, draw: &draw, materials: &materials };
+        match draw.characters {
+            Characters::Still(place) => {
+                self.lone(job, model.rest.palette(), &model.rest_weights, place)
+            }
+            Characters::Posed(palette, weights, place) => self.lone(job, palette, weights, place),
+            Characters::Crowd(crowd) => self.crowd(job, crowd),
+            Characters::Baked(clips, instances) => {
+                if (clips.skeleton, clips.shape) != (model.skeleton, model.shape) {
+                    return Err(Error::WrongAsset("set of baked clips"));
+                }
+                let most = if clips.clips().is_empty() { 0 } else { instances.len() };
+                instances[..most].chunks(self.room() / size_of::<Placed>()).try_for_each(|some| {
+                    self.batch(
+                        job,
+                        Batch {
+                            instances: bytemuck::cast_slice(some),
+                            source: Source::Baked(clips),
+                            lone: None,
+                        },
+                    )
+                })
+            }
+        }
+    }
+
+    /// The bytes of instances, and of poses, that one batch may have.
+    fn room(&self) -> usize {
+        self.stream.largest as usize / 3
+    }
+
+    fn lone(
+        &mut self,
+        job: &mut Job<'_, '_>,
+        palette: Palette<'_>,
+        weights: &[f32],
+        place: Mat3x4,
+    ) -> Result<()> {
+        if Shape::of(palette, weights) != job.model.shape {
+            return Err(Error::WrongAsset("pose"));
+        }
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.clear();
+        let placed = Placed::new(place, 0, poses::append(&mut rows, palette, weights));
+        let (instances, source) = (bytemuck::bytes_of(&placed), Source::Rows(&rows, 0));
+        let drawn = self.batch(job, Batch { instances, source, lone: Some((palette, place)) });
+        self.rows = rows;
+        drawn
+    }
+
+    /// One that is beyond the device's largest buffer goes in parts.
+    fn crowd(
+        &mut self,
+        job: &mut Job<'_, '_>,
+        Crowd { placed, rows, shapes }: &Crowd,
+    ) -> Result<()> {
+        if shapes.iter().any(|&shape| shape != job.model.shape) {
+            return Err(Error::WrongAsset("crowd"));
+        }
+        let largest = job.model.shape.morph_rows() + job.model.shape.bones * 5 + 4;
+        let most =
+            ((self.room() / size_of::<Row>()).min(self.textures.most_rows()) / largest).max(1);
+        for (index, some) in placed.chunks(most).enumerate() {
+            let end = placed.get((index + 1) * most).map_or(rows.len(), |next| next.row as usize);
+            let source = Source::Rows(&rows[some[0].row as usize..end], some[0].row);
+            self.batch(job, Batch { instances: bytemuck::cast_slice(some), source, lone: None })?;
+        }
+        Ok(())
+    }
+
+    fn batch(&mut self, job: &mut Job<'_, '_>, batch: Batch<'_>) -> Result<()> {
+        let (mut data, uniform) = (self.shared_data(job), self.palettes == Palettes::Uniform);
+        let (rows, first, texture) = match batch.source {
+            Source::Rows(rows, first) if uniform && rows.len() > UNIFORM_ROWS => (
+                &[][..],
+                first,
+                Some(self.layouts.pose_texture(&self.textures.of_rows("the poses", rows)?)),
+            ),
+            Source::Rows(rows, first) => (rows, first, None),
+            Source::Baked(clips) => {
+                data.baked = [clips.clips().len() as u32, clips.stride, clips.format, 0];
+                (&[][..], 0, Some(clips.group.clone()))
+            }
+        };
+        let stride = size_of::<DrawData>().next_multiple_of(self.stream.alignment as usize);
+        let room =
+            size_of::<Row>() * if uniform && texture.is_none() { UNIFORM_ROWS } else { rows.len() };
+        let sizes = [stride * job.model.meshes.len(), batch.instances.len(), room];
+        let (chunk, [draws, instances, poses]) = self.stream.reserve(sizes, &self.layouts);
+        let start = if uniform || texture.is_some() { 0 } else { poses / size_of::<Row>() as u64 };
+        data.origin = (start as u32).wrapping_sub(first);
+        job.write_draws(data, stride, &mut self.draws);
+        for (offset, bytes) in [
+            (draws, &*self.draws),
+            (instances, batch.instances),
+            (poses, bytemuck::cast_slice(rows)),
+        ] {
+            if !bytes.is_empty() {
+                self.queue.write_buffer(&chunk.buffer, offset, bytes);
+            }
+        }
+        match &texture {
+            Some(group) => job.pass.set_bind_group(1, group, &[]),
+            None => {
+                job.pass.set_bind_group(1, &chunk.poses, &[poses as u32][..usize::from(uniform)])
+            }
+        }
+        job.pass.set_vertex_buffer(
+            2,
+            chunk.buffer.slice(instances..instances + batch.instances.len() as u64),
+        );
+        let poses = if texture.is_some() { Poses::Texture } else { Poses::Buffer };
+        for index in 0..job.model.meshes.len() {
+            job.pass.set_bind_group(0, &chunk.draws, &[draws as u32 + (index * stride) as u32]);
+            job.draw_mesh(index, &batch, poses, &mut self.pipelines);
+        }
+        Ok(())
+    }
+
+    /// What is the same for every mesh.
+    fn shared_data(&self, Job { model, draw, .. }: &Job<'_, '_>) -> DrawData {
+        DrawData {
+            view_projection: self.view_projection.to_cols_array(),
+            eye: self.eye.extend(1.0).into(),
+            to_light: self.to_light.extend(0.0).into(),
+            highlight: draw.highlight.unwrap_or([u32::MAX; 4]),
+            bones: model.shape.bones as u32,
+            morph_rows: model.shape.morph_rows() as u32,
+            flags: self.flags | draw.highlight.map_or(0, |_| flag::HIGHLIGHT),
+            ..DrawData::zeroed()
+        }
+    }
+}

@@ -1,0 +1,5 @@
+@group(1) @binding(0) var<storage, read> sinew_poses: array<vec4<u32>>;
+
+fn sinew_pose_bits(row: u32) -> vec4<u32> {
+    return sinew_poses[row];
+}

@@ -1,0 +1,8 @@
+//! These need an adapter, and fail without one: `cargo test -p sinew-wgpu -- --ignored`.
+//! `SINEW_MODELS` may list more model files to compare, one on each line.
+
+mod pictures;
+mod probe;
+mod rigs;
+mod skinning;
+mod stage;

@@ -1,0 +1,188 @@
+use sinew::glam::{Mat4, Vec3, vec3};
+use sinew::mesh::{Alpha, Filter, TextureUse};
+use sinew::{Buffers, Player, Skinning};
+use sinew_wgpu::wgpu::Limits;
+use sinew_wgpu::{Crowd, Draw, Error, Instance, Model, Palettes, Renderer, Settings};
+
+use crate::rigs::{image, square, tentacle};
+use crate::stage::{COLOR, SIDE, Stage};
+
+const UNLIT: &str = "@fragment fn fragment(surface: Surface) -> @location(0) vec4<f32> { return surface_color(surface); }";
+const WHITE: [u8; 4] = [255; 4];
+const NOTHING: [u8; 4] = [0; 4];
+
+fn unlit(stage: &Stage) -> Renderer {
+    Renderer::new(&stage.device, &stage.queue, Settings::new(COLOR).fragment(UNLIT)).unwrap()
+}
+
+/// The middle of the upper half, and of the lower.
+fn halves(stage: &Stage, renderer: &mut Renderer, model: &Model, draw: Draw<'_>) -> [[u8; 4]; 2] {
+    let pixels = stage.pass(|pass| renderer.submit(pass, model, draw).unwrap());
+    [1, 3].map(|quarter| pixels[(SIDE * SIDE / 4 * quarter + SIDE / 2) as usize])
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_texture_is_white_until_it_is_set_by_index_by_name_or_for_one_draw() {
+    let stage = Stage::new(Limits::default());
+    let (mut renderer, still) = (unlit(&stage), || Draw::still(Mat4::IDENTITY));
+    let mut model = renderer.freeze(&square(|_| ())).unwrap();
+    let [red, green, blue] = [[255, 0, 0], [0, 255, 0], [0, 0, 255]]
+        .map(|own| renderer.texture(&image(&[own])).unwrap());
+    assert_eq!(halves(&stage, &mut renderer, &model, still())[0], WHITE);
+    model.set_texture(0, &red).unwrap();
+    assert_eq!(
+        halves(&stage, &mut renderer, &model, still().texture("Paint", &blue))[0],
+        [0, 0, 255, 255]
+    );
+    assert_eq!(halves(&stage, &mut renderer, &model, still())[0], [255, 0, 0, 255]);
+    model.set_texture("Paint", &green).unwrap();
+    // Half the light is 188 in sRGB.
+    assert!(
+        halves(&stage, &mut renderer, &model, still().tint([1.0, 0.5, 1.0, 1.0]))[0][1]
+            .abs_diff(188)
+            <= 1
+    );
+    assert!(
+        model.set_texture("Pant", &red).unwrap_err().to_string().contains("did you mean \"Paint\"")
+    );
+    assert!(model.set_texture(2, &red).is_err() && renderer.texture(b"no image").is_err());
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn an_assets_own_texture_is_upright() {
+    let (stage, mut used) = (Stage::new(Limits::default()), TextureUse::new(0));
+    used.filter = Filter::Nearest;
+    let mut renderer = unlit(&stage);
+    let model = renderer.freeze(&square(|own| own.base_color_texture = Some(used))).unwrap();
+    assert_eq!(
+        halves(&stage, &mut renderer, &model, Draw::still(Mat4::IDENTITY)),
+        [[255, 0, 0, 255], [0, 0, 255, 255]]
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn backs_are_hidden_unless_double_sided_and_a_mirror_shows_the_front() {
+    let stage = Stage::new(Limits::default());
+    let mut renderer = unlit(&stage);
+    for (double_sided, scale, wanted) in [
+        (false, vec3(-1.0, 1.0, -1.0), NOTHING),
+        (true, vec3(-1.0, 1.0, -1.0), WHITE),
+        (false, vec3(-1.0, 1.0, 1.0), WHITE),
+    ] {
+        let model = renderer.freeze(&square(|own| own.double_sided = double_sided)).unwrap();
+        assert_eq!(
+            halves(&stage, &mut renderer, &model, Draw::still(Mat4::from_scale(scale)))[0],
+            wanted
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_stock_shader_lights_cuts_and_blends() {
+    let stage = Stage::new(Limits::default());
+    let mut renderer = Renderer::new(&stage.device, &stage.queue, Settings::new(COLOR)).unwrap();
+    let mut pixel = |alpha, light: Vec3| {
+        let model = renderer
+            .freeze(&square(|own| (own.alpha, own.base_color) = (alpha, [1.0, 0.0, 0.0, 0.4])))
+            .unwrap();
+        renderer.set_light(light);
+        halves(&stage, &mut renderer, &model, Draw::still(Mat4::IDENTITY))[0]
+    };
+    let (lit, shaded) = (pixel(Alpha::Opaque, Vec3::Z), pixel(Alpha::Opaque, -Vec3::Z));
+    assert!(
+        lit[0] > shaded[0] + 50 && shaded[0] > 50 && lit[1..] == [0, 0, 255],
+        "{lit:?} {shaded:?}"
+    );
+    assert_eq!((pixel(Alpha::Mask(0.5), Vec3::Z), pixel(Alpha::Blend, Vec3::Z)[3]), (NOTHING, 102));
+}
+
+/// Each of 4,096 characters is a square of one pixel. The small buffers make the draws go in parts.
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn every_kind_of_draw_works_within_webgl2s_limits_and_beyond_the_largest_buffer() {
+    for (limits, palettes) in [
+        (Limits::downlevel_webgl2_defaults(), Palettes::Uniform),
+        (Limits::default(), Palettes::Storage),
+    ] {
+        let (stage, asset) =
+            (Stage::new(Limits { max_buffer_size: 1 << 18, ..limits }), square(|_| ()));
+        let (mut renderer, player, mut buffers) =
+            (unlit(&stage), Player::new(&asset), Buffers::new(&asset, Skinning::DualQuat));
+        let (model, frame, mut crowd) =
+            (renderer.freeze(&asset).unwrap(), player.evaluate(&mut buffers), Crowd::default());
+        let clips = [sinew::Clip::builder("Still", asset.skeleton()).build().unwrap()];
+        let baked = renderer.freeze_clips(&asset, &clips, Skinning::Linear).unwrap();
+        let place = |pixel: u32| {
+            let [x, y] =
+                [pixel % SIDE, pixel / SIDE].map(|own| (own * 2 + 1) as f32 / SIDE as f32 - 1.0);
+            Mat4::from_translation(vec3(x, y, 0.0))
+                * Mat4::from_scale(Vec3::splat(1.0 / SIDE as f32))
+        };
+        (0..SIDE * SIDE).for_each(|pixel| crowd.push(&frame, place(pixel)));
+        let instances: Vec<_> =
+            (0..SIDE * SIDE).map(|pixel| Instance::new(place(pixel), 0, 0.0)).collect();
+        let one_by_one = (0..SIDE * SIDE).map(|pixel| Draw::posed(&frame, place(pixel))).collect();
+        for draws in [vec![Draw::crowd(&crowd)], vec![Draw::baked(&baked, &instances)], one_by_one]
+        {
+            let pixels = stage.pass(|pass| {
+                draws.into_iter().for_each(|draw| renderer.submit(pass, &model, draw).unwrap())
+            });
+            assert!(pixels.iter().all(|&pixel| pixel == WHITE));
+        }
+        assert_eq!(renderer.palettes(), palettes);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn mistakes_are_errors() {
+    let (stage, other) = (Stage::new(Limits::default()), tentacle(12));
+    let broken = Renderer::new(
+        &stage.device,
+        &stage.queue,
+        Settings::new(COLOR).fragment("\nfn fragment( {"),
+    );
+    assert!(matches!(broken, Err(Error::Shader(message)) if message.contains(":2:")));
+    let (mut renderer, player, mut buffers) =
+        (unlit(&stage), Player::new(&other), Buffers::new(&other, Skinning::Linear));
+    let (model, frame, mut crowd) = (
+        renderer.freeze(&square(|_| ())).unwrap(),
+        player.evaluate(&mut buffers),
+        Crowd::default(),
+    );
+    let baked = renderer.freeze_clips(&other, other.clips(), Skinning::Linear).unwrap();
+    crowd.push(&frame, Mat4::IDENTITY);
+    stage.pass(|pass| {
+        for draw in
+            [Draw::posed(&frame, Mat4::IDENTITY), Draw::crowd(&crowd), Draw::baked(&baked, &[])]
+        {
+            assert!(matches!(renderer.submit(pass, &model, draw), Err(Error::WrongAsset(_))));
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn dropping_a_model_frees_its_memory() {
+    let stage = Stage::new(Limits::default());
+    let mut renderer = unlit(&stage);
+    let mut held = |model: &Model| {
+        stage.pass(|pass| renderer.submit(pass, model, Draw::still(Mat4::IDENTITY)).unwrap());
+        stage.pass(|_| ());
+        stage
+            .device
+            .generate_allocator_report()
+            .expect("this backend reports no memory")
+            .total_allocated_bytes
+    };
+    let small = unlit(&stage).freeze(&square(|_| ())).unwrap();
+    let before = held(&small);
+    let mannequin = unlit(&stage).freeze(&sinew_mannequin::asset()).unwrap();
+    assert!(held(&mannequin) > before + 400_000);
+    drop(mannequin);
+    assert_eq!(held(&small), before);
+}

@@ -1,0 +1,200 @@
+use sinew::glam::{Quat, Vec3, Vec4};
+use sinew::math::Mat3x4;
+use sinew::{Asset, Buffers, Clip, Play, Player, Skinning, Transform};
+use sinew_wgpu::{Crowd, Draw, Error, Instance, Palettes, UNIFORM_BONES};
+
+use crate::probe::{Probe, Skinned, on_cpu};
+use crate::rigs::tentacle;
+use crate::stage::Stage;
+
+const WAYS: [(Palettes, Skinning); 4] = [
+    (Palettes::Storage, Skinning::Linear),
+    (Palettes::Storage, Skinning::DualQuat),
+    (Palettes::Uniform, Skinning::Linear),
+    (Palettes::Uniform, Skinning::DualQuat),
+];
+
+fn place(number: usize) -> Mat3x4 {
+    let rotation = Quat::from_rotation_y(1.0 + number as f32);
+    Transform { translation: Vec3::X * 0.01 * number as f32, rotation, scale: Vec3::splat(1.5) }
+        .to_matrix()
+}
+
+fn player(asset: &Asset, clip: Option<&Clip>, seconds: f32) -> Player {
+    let mut player = Player::new(asset);
+    if let Some(clip) = clip {
+        player.play(clip, Play::once().cut()).unwrap();
+        player.seek(seconds.min(clip.duration())).unwrap();
+    }
+    player
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn vertices_match_the_cpus_by_both_methods_on_both_paths() {
+    let mut assets = vec![
+        ("mannequin".to_owned(), sinew_mannequin::asset()),
+        ("tentacle".into(), tentacle(128)),
+    ];
+    assets.push(("long tentacle".into(), tentacle(300)));
+    for path in std::env::var("SINEW_MODELS").unwrap_or_default().lines() {
+        assets.push((
+            path.into(),
+            sinew_convert::convert(path, &Default::default()).unwrap().asset().clone(),
+        ));
+    }
+    let stage = Stage::new(Default::default());
+    for (palettes, skinning) in WAYS {
+        let (mut probe, mut worst) = (Probe::new(&stage, palettes), 0.0_f32);
+        for (name, asset) in &assets {
+            if palettes == Palettes::Uniform && asset.skin().len() > UNIFORM_BONES {
+                let error = probe.freeze(asset).unwrap_err();
+                assert!(
+                    matches!(error, Error::Bones { .. })
+                        && error.to_string().contains("uniform buffers hold 128")
+                );
+                continue;
+            }
+            let (model, mut buffers) =
+                (probe.freeze(asset).unwrap(), Buffers::new(asset, skinning));
+            for clip in [None, asset.clips().first(), asset.clips().last()] {
+                let player = player(asset, clip, 0.8);
+                let (frame, what) = (
+                    player.evaluate(&mut buffers),
+                    format!("{name}, {palettes:?}, {skinning:?}, {clip:?}"),
+                );
+                let wanted = on_cpu(asset, &frame, place(0));
+                worst =
+                    worst.max(probe.compare(&model, Draw::posed(&frame, place(0)), &wanted, &what));
+                if clip.is_none() && skinning == Skinning::Linear {
+                    probe.compare(&model, Draw::still(place(0)), &wanted, &what);
+                }
+            }
+        }
+        println!(
+            "{palettes:?}, {skinning:?}: {} models, worst {worst:.1e} of the size",
+            assets.len()
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn each_character_of_a_crowd_has_its_own_pose_and_place() {
+    let (stage, asset) = (Stage::new(Default::default()), tentacle(12));
+    for (palettes, skinning) in WAYS {
+        let (mut probe, mut crowd) = (Probe::new(&stage, palettes), Crowd::default());
+        let (model, mut buffers) = (probe.freeze(&asset).unwrap(), Buffers::new(&asset, skinning));
+        for count in [2, 150] {
+            let mut wanted = Vec::new();
+            crowd.clear();
+            for number in 0..count {
+                let player = player(&asset, asset.clips().first(), number as f32 / count as f32);
+                let frame = player.evaluate(&mut buffers);
+                crowd.push(&frame, place(number));
+                wanted.extend(on_cpu(&asset, &frame, place(number)));
+            }
+            probe.compare(
+                &model,
+                Draw::crowd(&crowd),
+                &wanted,
+                &format!("{count}, {palettes:?}, {skinning:?}"),
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn baked_clips_show_the_frames_that_level_2_does() {
+    let (stage, asset) = (Stage::new(Default::default()), sinew_mannequin::asset());
+    for (palettes, skinning) in WAYS {
+        let clips =
+            asset.clips().iter().map(|clip| clip.bake_palettes(asset.skin(), skinning).unwrap());
+        let (clips, mut probe): (Vec<_>, _) = (clips.collect(), Probe::new(&stage, palettes));
+        let (model, baked) = (
+            probe.freeze(&asset).unwrap(),
+            probe.renderer.freeze_clips(&asset, &clips, skinning).unwrap(),
+        );
+        let (mut buffers, mut instances, mut wanted) =
+            (Buffers::new(&asset, skinning), Vec::new(), Vec::new());
+        for (number, clip) in clips.iter().enumerate() {
+            let seconds = 0.013 + 0.17 * number as f32;
+            let player = player(&asset, Some(clip), seconds);
+            wanted.extend(on_cpu(&asset, &player.evaluate(&mut buffers), place(number)));
+            instances.push(match number % 3 {
+                0 => baked.instance(&player, place(number)).unwrap(),
+                1 if seconds < clip.duration() => {
+                    Instance::new(place(number), number, seconds - 2.0 * clip.duration()).looping()
+                }
+                _ => Instance::new(place(number), 0, 0.0).fading_to(number, seconds, 1.0),
+            });
+        }
+        probe.compare(
+            &model,
+            Draw::baked(&baked, &instances),
+            &wanted,
+            &format!("{palettes:?}, {skinning:?}"),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn baked_clips_keep_their_stretch_and_morphs() {
+    let (stage, asset) = (Stage::new(Default::default()), tentacle(12));
+    let mut probe = Probe::new(&stage, Palettes::Storage);
+    let baked = probe.renderer.freeze_clips(&asset, asset.clips(), Skinning::DualQuat).unwrap();
+    let (model, mut buffers) =
+        (probe.freeze(&asset).unwrap(), Buffers::new(&asset, Skinning::DualQuat));
+    for (clip, seconds) in [(0, 0.1), (0, 0.8), (1, 0.0)] {
+        let wanted = on_cpu(
+            &asset,
+            &player(&asset, asset.clips().get(clip), seconds).evaluate(&mut buffers),
+            place(0),
+        );
+        probe.compare(
+            &model,
+            Draw::baked(&baked, &[Instance::new(place(0), clip, seconds)]),
+            &wanted,
+            "tentacle",
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_fade_and_interpolation_weigh_their_frames() {
+    let square = crate::rigs::square(|_| ());
+    let slide = |to: Vec3| {
+        let keys = sinew::curve::Channel::linear([(0.0, Vec3::ZERO), (1.0, to)]).unwrap();
+        Clip::builder("", square.skeleton())
+            .translation(square.skeleton().joint("Root").unwrap(), keys)
+            .frame_rate(2)
+            .build()
+            .unwrap()
+    };
+    let stage = Stage::new(Default::default());
+    for (palettes, skinning) in WAYS {
+        let mut probe = Probe::new(&stage, palettes);
+        let baked = probe
+            .renderer
+            .freeze_clips(&square, &[slide(Vec3::X), slide(Vec3::Y)], skinning)
+            .unwrap();
+        let instance =
+            Instance::new(Mat3x4::IDENTITY, 0, 0.2).fading_to(1, 0.8, 0.25).interpolated();
+        let moved = Vec3::X * 0.2 * 0.75 + Vec3::Y * 0.8 * 0.25;
+        let corners = square.meshes()[0].geometry().positions.iter();
+        let wanted: Vec<Skinned> = corners
+            .map(|&own| {
+                [(Vec3::from(own) + moved).extend(1.0), Vec4::ZERO, Vec4::ZERO].map(Into::into)
+            })
+            .collect();
+        probe.compare(
+            &probe.freeze(&square).unwrap(),
+            Draw::baked(&baked, &[instance]),
+            &wanted,
+            "fade",
+        );
+    }
+}
