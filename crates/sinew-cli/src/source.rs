@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use sinew::Asset;
-use sinew::clip::{ClipBuilder, Level};
+use sinew::clip::Level;
 use sinew_convert::{Conversion, MaxInfluences, Options, Up};
 
 use crate::console::{Console, printable};
@@ -49,9 +49,9 @@ pub struct Source {
     #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     #[arg(value_parser = numbers::positive)]
     tolerance: Option<f32>,
-    /// The most bones that move one vertex
-    #[arg(long, value_name = "N", value_enum, default_value_t)]
-    influences: Influences,
+    /// The most bones that move one vertex [default: 8]
+    #[arg(long, value_name = "N", value_enum)]
+    influences: Option<Influences>,
     /// Start each clip at its first key, not at time 0
     #[arg(long)]
     trim: bool,
@@ -81,11 +81,10 @@ enum Axis {
     Z,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Influences {
     #[value(name = "4")]
     Four,
-    #[default]
     #[value(name = "8")]
     Eight,
 }
@@ -129,18 +128,18 @@ impl Source {
     }
 
     pub fn options(&self) -> Options {
-        let influences = match self.influences {
+        let influences = self.influences.map(|count| match count {
             Influences::Four => MaxInfluences::Four,
             Influences::Eight => MaxInfluences::Eight,
-        };
+        });
         let options = Options::default()
-            .tolerance(self.tolerance.unwrap_or(ClipBuilder::TOLERANCE))
-            .influences(influences)
             .trim(self.trim)
             .retarget(self.retarget)
             .plant_feet(!self.no_plant_feet)
             .pack(self.pack)
             .palette(self.palette.into());
+        let options = self.tolerance.into_iter().fold(options, Options::tolerance);
+        let options = influences.into_iter().fold(options, Options::influences);
         let options = self.scale.into_iter().fold(options, Options::scale);
         let options = self.clip_files.iter().fold(options, Options::clip_file);
         let options = self.reference.iter().fold(options, Options::reference);

@@ -10,7 +10,10 @@ use crate::companion::{Companions, read_file};
 use crate::error::{Fault, fault};
 use crate::format::Format;
 use crate::scene::Scene;
-use crate::{Options, Progress, Up, assimp, bbmod, bvh, collada, fbx, gltf, obj, pipeline, text};
+use crate::{
+    MaxInfluences, Options, Progress, Up, assimp, bbmod, bvh, collada, fbx, gltf, obj, pipeline,
+    text,
+};
 
 /// In metres, right-handed, with Y up.
 pub(crate) struct Character {
@@ -80,11 +83,11 @@ impl Character {
 
     /// A `.sinew` file is converted already, so only the choice of clips and levels applies to it.
     fn reopen(bytes: &[u8], role: Role, options: &Options) -> Result<Self, Fault> {
-        let (asset, plain) = (Asset::from_bytes(bytes)?, Options::default());
+        let asset = Asset::from_bytes(bytes)?;
         let reshaped = options.scale.is_some_and(|scale| scale != 1.0)
             || options.up == Some(Up::Z)
-            || options.influences != plain.influences;
-        let reworked = options.tolerance != plain.tolerance || options.trim;
+            || options.influences == Some(MaxInfluences::Four);
+        let reworked = options.tolerance.is_some() || options.trim;
         if role == Role::Model && (reshaped || (reworked && options.clip_files.is_empty())) {
             return Err(fault!(
                 "scale, axes, tolerance, influences and trimming cannot change in a .sinew file; \

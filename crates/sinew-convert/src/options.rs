@@ -33,8 +33,8 @@ pub struct Options {
     pub(crate) travel: Option<Travel>,
     pub(crate) pack: bool,
     pub(crate) make_normals: bool,
-    pub(crate) tolerance: f32,
-    pub(crate) influences: MaxInfluences,
+    pub(crate) tolerance: Option<f32>,
+    pub(crate) influences: Option<MaxInfluences>,
     pub(crate) trim: bool,
     pub(crate) strict: bool,
     pub(crate) only_clips: Vec<String>,
@@ -57,8 +57,8 @@ impl Default for Options {
             travel: None,
             pack: false,
             make_normals: true,
-            tolerance: ClipBuilder::TOLERANCE,
-            influences: MaxInfluences::default(),
+            tolerance: None,
+            influences: None,
             trim: false,
             strict: false,
             only_clips: Vec::new(),
@@ -72,6 +72,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(crate) fn tolerance_or_default(&self) -> f32 {
+        self.tolerance.unwrap_or(ClipBuilder::TOLERANCE)
+    }
+
     /// Multiplies the model's size, after the file's own units. Above 0; 1 by default.
     pub fn scale(self, scale: f32) -> Self {
         Self { scale: Some(scale), ..self }
@@ -122,12 +126,12 @@ impl Options {
 
     /// Sets the clips' [tolerance](ClipBuilder::tolerance), in metres. 0.1 mm by default.
     pub fn tolerance(self, metres: f32) -> Self {
-        Self { tolerance: metres, ..self }
+        Self { tolerance: Some(metres), ..self }
     }
 
     /// Limits the bones that move one vertex.
     pub fn influences(self, influences: MaxInfluences) -> Self {
-        Self { influences, ..self }
+        Self { influences: Some(influences), ..self }
     }
 
     /// Whether each clip starts at its first key instead of at the file's time 0. Off by default.

@@ -112,7 +112,7 @@ fn torso(body: &Body, roles: &BTreeMap<Role, JointId>) -> Vec<(Role, JointId)> {
     let found = [
         (Role::Hips, Some(hips)),
         (Role::Chest, Some(chest)),
-        (Role::Head, head(body, chest, roles)),
+        (Role::Head, head(body, chest, roles).or_else(|| loose_head(body, chest, hips))),
     ];
     let found = found.into_iter().filter(|(role, _)| !roles.contains_key(role));
     found.filter_map(|(role, joint)| Some((role, joint?))).collect()
@@ -134,4 +134,14 @@ fn head(body: &Body, chest: JointId, roles: &BTreeMap<Role, JointId>) -> Option<
             chain.into_iter().rfind(|&joint| is_plain(joint) && body.weight(joint) > 0)
         },
     )
+}
+
+/// The top of a spine that has vertices but hangs beside the one that carries the limbs, as Rigify's does.
+fn loose_head(body: &Body, chest: JointId, hips: JointId) -> Option<JointId> {
+    let height = |joint| body.place(joint).y;
+    let spine = body.skeleton.joints().filter(|&joint| {
+        let named = body.words(joint).is(&["spine", "neck", "head"]);
+        named && body.counts(joint) && height(joint) > height(chest) && !body.is_within(joint, hips)
+    });
+    spine.max_by(|&a, &b| height(a).total_cmp(&height(b)))
 }

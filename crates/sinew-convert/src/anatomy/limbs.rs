@@ -48,32 +48,55 @@ fn named_start(body: &Body, limb: Limb, side: Side) -> Option<JointId> {
     (body.chain(start).len() >= 2).then_some(start)
 }
 
-/// The two longest pairs of sibling chains of one length. The lower are the legs, and toes point forwards.
+/// A run of joints that may be a limb.
+#[derive(Clone, Copy)]
+struct Branch {
+    start: JointId,
+    length: f32,
+    /// The height of its end.
+    height: f32,
+}
+
+impl Branch {
+    fn of(body: &Body, start: JointId) -> Option<Self> {
+        let places: Vec<_> =
+            body.chain(start).iter().take(8).map(|&joint| body.place(joint)).collect();
+        let length = places.windows(2).map(|bone| bone[0].distance(bone[1])).sum();
+        (places.len() >= 3 && body.weight(start) >= 2).then(|| Self {
+            start,
+            length,
+            height: places[places.len() - 1].y,
+        })
+    }
+
+    fn is_twin(&self, other: &Self, body: &Body) -> bool {
+        let [side, other_side] = [self, other].map(|branch| body.words(branch.start).side);
+        (self.length / other.length - 1.0).abs() < 0.02 && (side.is_none() || side != other_side)
+    }
+}
+
+/// The two longest pairs of twins. The lower are the legs, and toes point forwards.
 fn shaped_starts(body: &Body) -> Option<[JointId; 4]> {
     const MOST_CHILDREN: usize = 16;
-    let measure = |start: JointId| {
-        let places: Vec<_> = body.chain(start).iter().take(8).map(|&own| body.place(own)).collect();
-        let length: f32 = places.windows(2).map(|bone| bone[0].distance(bone[1])).sum();
-        (places.len() >= 3).then(|| (length, places[places.len() - 1]))
-    };
     let mut pairs = Vec::new();
-    for children in body.skeleton.joints().map(|joint| body.children(joint)) {
-        let children = children.iter().filter(|&&own| body.weight(own) >= 2 && children.len() > 1);
-        let chains: Vec<_> =
-            children.take(MOST_CHILDREN).filter_map(|&own| Some((own, measure(own)?))).collect();
-        for (index, &(a, (length, tip))) in chains.iter().enumerate() {
-            let twins = chains[..index].iter().filter(|own| (own.1.0 / length - 1.0).abs() < 0.02);
-            pairs.extend(twins.map(|own| (length, tip.y + own.1.1.y, [a, own.0])));
+    for children in
+        body.skeleton.joints().map(|joint| body.children(joint)).filter(|all| all.len() > 1)
+    {
+        let branches =
+            children.iter().take(MOST_CHILDREN).filter_map(|&child| Branch::of(body, child));
+        let branches: Vec<_> = branches.collect();
+        for (index, branch) in branches.iter().enumerate() {
+            let twins = branches[..index].iter().filter(|other| branch.is_twin(other, body));
+            pairs.extend(twins.map(|&twin| [*branch, twin]));
         }
     }
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    pairs.sort_by(|a, b| b[0].length.total_cmp(&a[0].length));
     let [first, second, ..] = pairs[..] else { return None };
-    let (arms, legs) = if first.1 > second.1 { (first.2, second.2) } else { (second.2, first.2) };
-    let foot = body.chain(legs[0]);
-    let step = body.place(foot[foot.len() - 1]) - body.place(foot[foot.len() - 2]);
-    let flat = step * Vec3::new(1.0, 0.0, 1.0);
-    let left = Vec3::Y.cross(if flat.length() > step.length() * 0.5 { flat } else { Vec3::Z });
-    let sided = |[a, b]: [JointId; 2]| {
+    let (arms, legs) =
+        if first[0].height > second[0].height { (first, second) } else { (second, first) };
+    let left = Vec3::Y.cross(toes_direction(body, legs[0].start).unwrap_or(Vec3::Z));
+    let sided = |pair: [Branch; 2]| {
+        let [a, b] = pair.map(|branch| branch.start);
         let across = body.place(body.chain(a)[1]) - body.place(body.chain(b)[1]);
         if across.dot(left) >= 0.0 { [a, b] } else { [b, a] }
     };
@@ -81,9 +104,30 @@ fn shaped_starts(body: &Body) -> Option<[JointId; 4]> {
     Some([a, b, c, d])
 }
 
+/// That of a leg's last bone, if that is a level one after its two halves.
+fn toes_direction(body: &Body, leg: JointId) -> Option<Vec3> {
+    let [_, _, .., ankle, toes] = body.chain(leg)[..] else { return None };
+    let step = body.place(toes) - body.place(ankle);
+    Some(step.with_y(0.0)).filter(|level| level.length() > step.length() * 0.5)
+}
+
+/// Through the joints that are named as its end or its lower half, however much else hangs on it.
+fn limb_chain(body: &Body, start: JointId, limb: Limb) -> Vec<JointId> {
+    let below = body.skeleton.joints().skip(start.index() + 1);
+    let below: Vec<_> = below
+        .filter(|&joint| !body.words(joint).is_helper() && body.is_within(joint, start))
+        .collect();
+    let named = |words| {
+        let named = below.iter().copied().filter(|&joint| body.words(joint).has(words));
+        named.rev().max_by_key(|&joint| body.weight(joint))
+    };
+    let through = named(vocabulary(limb).end).or(named(vocabulary(limb).lower)).unwrap_or(start);
+    [&[start][..], &body.path(start, through), &body.chain(through)[1..]].concat()
+}
+
 /// The roles along the limb that begins at `start`.
 pub(super) fn roles(body: &Body, start: JointId, limb: Limb, side: Side) -> Vec<(Role, JointId)> {
-    let mut chain = body.chain(start);
+    let mut chain = limb_chain(body, start, limb);
     chain.retain(|&joint| !body.words(joint).is_helper());
     let Some((upper, lower)) = halves(body, &chain, limb) else { return Vec::new() };
     let end = end(body, &chain[upper..], lower - upper, limb, side);
@@ -136,13 +180,15 @@ fn end(body: &Body, chain: &[JointId], lower: usize, limb: Limb, side: Side) -> 
     })
 }
 
+/// The one child that is named so, or else the only one with vertices.
 fn toes(body: &Body, foot: JointId) -> Option<JointId> {
-    let below = body.children(foot).iter().copied();
-    let mut toes = below.filter(|&own| {
-        let words = body.words(own);
-        !words.is_helper() && (words.has(&["toe", "ball"]) || body.weight(own) > 0)
-    });
-    toes.next().filter(|_| toes.next().is_none())
+    let below = body.children(foot).iter().copied().filter(|&child| !body.words(child).is_helper());
+    let only = |fits: &dyn Fn(JointId) -> bool| {
+        let mut fitting = below.clone().filter(|&child| fits(child));
+        fitting.next().filter(|_| fitting.next().is_none())
+    };
+    only(&|child| body.words(child).has(&["toe", "ball"]))
+        .or_else(|| only(&|child| body.weight(child) > 0))
 }
 
 fn fingers(body: &Body, hand: JointId, side: Side) -> Vec<(Role, JointId)> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Side;
 
-/// Joints that riggers add to steer or to end a chain.
-const HELPERS: [&str; 15] = [
-    "ik", "fk", "ctrl", "ctl", "control", "pole", "target", "roll", "twist", "nub", "end", "mch",
-    "heel", "slot", "socket",
+/// Joints that riggers add to steer a limb, to end a chain or to hang cloth on.
+const HELPERS: [&str; 21] = [
+    "share", "tweak", "sec", "skirt", "sleeve", "coat", "ik", "fk", "ctrl", "ctl", "control",
+    "pole", "target", "roll", "twist", "nub", "end", "mch", "heel", "slot", "socket",
 ];
 
 const GLUED: [&str; 18] = [

@@ -37,7 +37,9 @@ pub(crate) fn read(path: &Path, format: Format, options: &Options) -> Result<Cha
     } else {
         path.to_owned()
     };
-    let how = Import::default().scale(options.scale.unwrap_or(1.0)).tolerance(options.tolerance);
+    let how = Import::default()
+        .scale(options.scale.unwrap_or(1.0))
+        .tolerance(options.tolerance_or_default());
     let file = ModelFile::load(&model_path).map_err(|error| without(path, error))?;
     let model = Model::new(&file, options.up.into_iter().fold(how, Import::up))?;
 

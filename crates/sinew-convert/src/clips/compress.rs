@@ -48,7 +48,7 @@ fn to_clip(draft: Draft, model: &Asset, extent: &Extent, options: &Options) -> s
     let extraction = travel.map(|travel| extraction(&draft, travel, model)).transpose()?.flatten();
     let mut clip = Clip::builder(draft.name, model.skeleton())
         .duration(draft.duration)
-        .tolerance(draft.tolerance.unwrap_or(options.tolerance))
+        .tolerance(draft.tolerance.unwrap_or(options.tolerance_or_default()))
         .model_size(extent.size);
     clip = extent.reaches.iter().fold(clip, |clip, (&joint, &metres)| clip.reach(joint, metres));
     clip = draft.frame_rate.into_iter().fold(clip, |clip, rate| clip.frame_rate(rate));

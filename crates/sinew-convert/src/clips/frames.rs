@@ -25,9 +25,10 @@ struct Link {
 }
 
 impl Frames {
-    /// Whether the bones are the same but for rounding.
+    /// Whether the bones and their axes are the same but for rounding.
     pub fn is_exact(&self) -> bool {
-        self.measured && self.misfit < 1e-3 && self.scale == 1.0
+        let same_axes = self.turns.iter().all(|&turn| turn == Quat::IDENTITY);
+        self.measured && self.misfit < 1e-3 && self.scale == 1.0 && same_axes
     }
 
     /// The rest poses need not agree, since a clip file's is often its first frame. Bones do.

@@ -112,7 +112,8 @@ impl Footing {
     }
 }
 
-/// The mean velocity of the lowest foot while it is `near` the floor, if it ever is.
+/// The mean velocity of the lowest foot while it is `near` the floor, if it ever is; or zero unless it
+/// keeps going that way.
 fn ground(soles: &[Sole], times: &[Time], near: f32) -> Option<Vec3> {
     let steps = (1..times.len()).filter_map(|frame| {
         let height = |sole: &&Sole| sole.lowest(frame - 1).1.max(sole.lowest(frame).1);
@@ -121,7 +122,12 @@ fn ground(soles: &[Sole], times: &[Time], near: f32) -> Option<Vec3> {
         (height(&sole) < near)
             .then(|| ((path[frame] - path[frame - 1]) * LEVEL, seconds.seconds() as f32))
     });
-    steps.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(way, seconds)| way / seconds)
+    let (way, seconds) = steps.clone().reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
+    let mean = way / seconds;
+    let going = steps
+        .clone()
+        .filter(|(way, seconds)| way.dot(mean) > mean.length_squared() * seconds * 0.25);
+    Some(if going.count() * 4 >= steps.count() * 3 { mean } else { Vec3::ZERO })
 }
 
 /// Over the ground, across about a fifteenth of a second so that a capture's jitter does not count.

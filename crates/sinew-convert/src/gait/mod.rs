@@ -6,7 +6,7 @@ mod travel;
 use sinew::glam::Vec3;
 use sinew::{Asset, Clip, JointId};
 
-use crate::anatomy::{Body, Humanoid, Limb, Reference, Side};
+use crate::anatomy::{Body, Humanoid, Limb, Reference, Role, Side};
 use crate::clips::{Draft, Entry};
 pub(crate) use contacts::{Footing, Sole, floor_of};
 pub(crate) use travel::{LEVEL, seam, traveller, wide_turn};
@@ -70,8 +70,13 @@ struct Foot {
 
 impl Walker {
     pub fn new(model: &Asset) -> Self {
+        Self::with_roles(model, &[])
+    }
+
+    /// `roles` correct those that are found.
+    pub fn with_roles(model: &Asset, roles: &[(Role, Option<JointId>)]) -> Self {
         let body = Body::of(model);
-        let humanoid = Humanoid::find(&body, &[]).ok();
+        let humanoid = Humanoid::find(&body, roles).ok();
         let reference = Reference::of(model, &body, humanoid.as_ref());
         let feet = humanoid.as_ref().map_or_else(|| named_feet(&body), |own| two_feet(&body, own));
         let top = humanoid.as_ref().map(|own| own.uppers(Limb::Leg)[0]).or(body.trunk().pop());

@@ -57,7 +57,7 @@ fn build_model(
 ) -> Result<Asset, Fault> {
     let total = parts.len();
     for part in &mut parts {
-        weights::limit(part, options.influences, &mut scene.warnings);
+        weights::limit(part, options.influences.unwrap_or_default(), &mut scene.warnings);
     }
     let mut asset =
         Asset::builder(skeleton).skin(bind::to_one_skin(&mut parts, into_joints, skeleton)?);

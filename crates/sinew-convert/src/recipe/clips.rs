@@ -11,6 +11,7 @@ use crate::clips::{Draft, Entry, Travel, find_clip};
 use crate::edit::{Mirror, close_loop, make_additive};
 use crate::error::Fault;
 use crate::gait::{Walker, seam};
+use crate::retarget::find_roles;
 
 const KEYS: &[&str] = &[
     "from",
@@ -56,7 +57,9 @@ pub(super) fn check(root: &Table) -> Result<()> {
 
 /// The listed clips come first, in the recipe's order, and replace those that they are made from.
 pub(super) fn edit(character: &mut Character, root: &Table) -> Result<(), Fault> {
-    let (all, walker) = (std::mem::take(&mut character.clips), Walker::new(&character.model));
+    let roles = find_roles(&super::sources::roles(root)?, character.model.skeleton())?;
+    let (all, walker) =
+        (std::mem::take(&mut character.clips), Walker::with_roles(&character.model, &roles));
     let mut editor =
         Editor { all: &all, walker: &walker, mirror: None, warnings: &mut character.warnings };
     let (mut kept, wishes) = (vec![keeps_others(root)?; all.len()], wishes(root)?);

@@ -47,9 +47,8 @@ fn settings(options: &Options) -> impl Iterator<Item = String> {
     let all = [
         options.scale.map(|scale| format!("scale = {scale}")),
         options.up.map(|up| format!("up = \"{}\"", if up == Up::Y { "y" } else { "z" })),
-        (options.influences == MaxInfluences::Four).then(|| "influences = 4".into()),
-        (options.tolerance != Options::default().tolerance)
-            .then(|| format!("tolerance = {}", options.tolerance)),
+        (options.influences == Some(MaxInfluences::Four)).then(|| "influences = 4".into()),
+        options.tolerance.map(|metres| format!("tolerance = {metres}")),
     ];
     all.into_iter().flatten()
 }

@@ -45,24 +45,21 @@ pub(crate) struct Recipe {
 
 impl Recipe {
     /// Checks every key that can be checked before the files are read, and adds the recipe's settings
-    /// to those `options` that are at their defaults.
+    /// to those `options` that are not set.
     pub fn load(path: &Path, options: &mut Options) -> Result<Self, Fault> {
         let whole = sinew_machine::settings::read_toml(path)?;
         if whole.as_table().is_some_and(|root| root.get("layers").is_some()) {
             return Err(fault!("this is a controller, not a recipe; give it with --controller"));
         }
         let root = whole.table_of(&[KEYS])?;
-        let file =
-            |value: &Value| Ok(path.with_file_name("").join(value.text()?.text.replace('\\', "/")));
-        let plain = Options::default();
+        let file = |value: &Value| match value.text()?.text.replace('\\', "/") {
+            name if name.is_empty() => Err(value.place.error("expected a file's name")),
+            name => Ok(path.with_file_name("").join(name)),
+        };
         options.scale = options.scale.or(root.read("scale", positive)?);
         options.up = options.up.or(root.read("up", sources::up)?);
-        if options.tolerance == plain.tolerance {
-            options.tolerance = root.read("tolerance", positive)?.unwrap_or(plain.tolerance);
-        }
-        if root.read("influences", four_or_eight)? == Some(MaxInfluences::Four) {
-            options.influences = MaxInfluences::Four;
-        }
+        options.tolerance = options.tolerance.or(root.read("tolerance", positive)?);
+        options.influences = options.influences.or(root.read("influences", four_or_eight)?);
         rig::check(root)?;
         clips::check(root)?;
         Ok(Self {

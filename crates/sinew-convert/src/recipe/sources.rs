@@ -52,7 +52,7 @@ pub(super) fn up(value: &Value) -> Result<Up> {
     value.choice("axis", &[("y", Up::Y), ("z", Up::Z), ("Y", Up::Y), ("Z", Up::Z)])
 }
 
-fn roles(table: &Table) -> Result<Vec<(Role, Text)>> {
+pub(super) fn roles(table: &Table) -> Result<Vec<(Role, Text)>> {
     let (all, names): (Vec<_>, Vec<_>) = Role::all().map(|role| (role, role.to_string())).unzip();
     let role = |(name, joint): &(Text, Value)| {
         Ok((all[name.find("role", names.iter().map(String::as_str))?], joint.text()?))

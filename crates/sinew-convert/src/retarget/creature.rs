@@ -17,7 +17,25 @@ pub(super) struct Transfer<'a> {
     aligns: Vec<Quat>,
     /// For each link, whether it carries the body's travel.
     travels: Vec<bool>,
+    /// From the way that the source faces to the target's.
+    facing: Quat,
     scale: f32,
+}
+
+/// From one link's joints to the next one's.
+struct Bone {
+    top: usize,
+    source: Vec3,
+    target: Vec3,
+}
+
+/// The quarter turn about Y that lays the most of the source along the target. No turn wins a tie.
+fn facing(bones: &[Bone]) -> Quat {
+    let turns = [3.0, 2.0, 1.0, 0.0]
+        .map(|quarters| Quat::from_rotation_y(quarters * std::f32::consts::FRAC_PI_2));
+    let fit =
+        |turn: &Quat| bones.iter().map(|bone| (*turn * bone.source).dot(bone.target)).sum::<f32>();
+    turns.into_iter().max_by(|a, b| (fit(a) + 0.0).total_cmp(&(fit(b) + 0.0))).unwrap_or_default()
 }
 
 impl<'a> Transfer<'a> {
@@ -34,14 +52,22 @@ impl<'a> Transfer<'a> {
             .zip(&parents)
             .map(|(own, up)| up.is_none() || trunk.contains(&own.source))
             .collect();
-        let (mut bones, mut lengths) = (vec![Vec::new(); links.len()], [0.0; 2]);
-        for ((link, parent), _) in links.iter().zip(&parents).zip(&travels).filter(|own| !own.1) {
-            let Some(parent) = *parent else { continue };
-            let own = from.place(link.source) - from.place(links[parent].source);
-            let other = to.place(link.target) - to.place(links[parent].target);
-            bones[parent].push(arc(other, own));
-            lengths = [lengths[0] + own.length(), lengths[1] + other.length()];
-        }
+        let bones = links.iter().zip(&parents).zip(&travels).filter(|(_, travels)| !**travels);
+        let bone = |((link, parent), _): ((&Link, &Option<usize>), _)| {
+            let top = &links[(*parent)?];
+            let source = from.place(link.source) - from.place(top.source);
+            Some(Bone {
+                top: (*parent)?,
+                source,
+                target: to.place(link.target) - to.place(top.target),
+            })
+        };
+        let all: Vec<_> = bones.filter_map(bone).collect();
+        let (facing, mut bones) = (facing(&all), vec![Vec::new(); links.len()]);
+        all.iter().for_each(|bone| bones[bone.top].push(arc(bone.target, facing * bone.source)));
+        let lengths = all
+            .iter()
+            .fold([0.0; 2], |[a, b], bone| [a + bone.source.length(), b + bone.target.length()]);
         let mut aligns: Vec<Quat> = Vec::new();
         for (own, parent) in bones.iter().zip(parents) {
             aligns.push(match own[..] {
@@ -51,7 +77,7 @@ impl<'a> Transfer<'a> {
             });
         }
         let scale = Some(lengths[1] / lengths[0]).filter(|scale| scale.is_normal()).unwrap_or(1.0);
-        Self { references: [from, to], links, aligns, travels, scale }
+        Self { references: [from, to], links, aligns, travels, facing, scale }
     }
 
     pub fn apply(&self, draft: &Draft) -> sinew::Result<Vec<JointChannels>> {
@@ -69,8 +95,9 @@ impl<'a> Transfer<'a> {
                 let turn = Transform::from_matrix(track[frame] * undo[index]).rotation;
                 let moved: Vec3 = track[frame].translation() - from.place(link.source);
                 pulls[link.target.index()] = Pull {
-                    turn: Some(turn * self.aligns[index]),
-                    place: self.travels[index].then(|| to.place(link.target) + moved * self.scale),
+                    turn: Some(self.facing * turn * self.facing.inverse() * self.aligns[index]),
+                    place: self.travels[index]
+                        .then(|| to.place(link.target) + self.facing * moved * self.scale),
                 };
             }
             puppet.add_frame(&mut pulls);

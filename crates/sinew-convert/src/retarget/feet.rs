@@ -26,10 +26,17 @@ pub(super) struct Leg<'a> {
     pub ball: Vec3,
     /// The heights of the ankle and the ball on the floor.
     pub standing: [f32; 2],
-    /// The places among the turns of the hips, the two halves and the foot.
-    pub links: [usize; 4],
+    pub links: Links,
     pub source: &'a Sole,
     pub planted: &'a [bool],
+}
+
+/// The places of a leg's joints among the turns.
+pub(super) struct Links {
+    pub hips: usize,
+    pub upper: usize,
+    pub lower: usize,
+    pub foot: usize,
 }
 
 pub(super) struct Stride<'a> {
@@ -65,11 +72,12 @@ impl Leg<'_> {
     }
 
     fn hip_at(&self, frame: usize, hips: &[Vec3], turns: &[Vec<Quat>]) -> Vec3 {
-        hips[frame] + turns[self.links[0]][frame] * self.hip
+        hips[frame] + turns[self.links.hips][frame] * self.hip
     }
 
     fn halves(&self, frame: usize, turns: &[Vec<Quat>]) -> [Vec3; 2] {
-        [0, 1].map(|half| turns[self.links[half + 1]][frame] * Vec3::NEG_Y * self.lengths[half])
+        let links = [self.links.upper, self.links.lower];
+        [0, 1].map(|half| turns[links[half]][frame] * Vec3::NEG_Y * self.lengths[half])
     }
 
     /// Where the ankle should be in each frame.
@@ -80,7 +88,7 @@ impl Leg<'_> {
         };
         let ankles: Vec<_> = frames.clone().map(ankle).collect();
         let balls =
-            frames.clone().map(|frame| ankles[frame] + turns[self.links[3]][frame] * self.ball);
+            frames.clone().map(|frame| ankles[frame] + turns[self.links.foot][frame] * self.ball);
         let own = Sole { paths: [ankles.clone(), balls.collect()], standing: self.standing };
         // What each frame adds to the correction over the ground, and the whole correction in height.
         let needs = frames.clone().map(|frame| {
@@ -129,7 +137,7 @@ impl Leg<'_> {
             return;
         }
         // A nearly straight leg has no plane of its own, and its knee must go forwards.
-        let hinge = turns[self.links[1]][frame] * Vec3::X;
+        let hinge = turns[self.links.upper][frame] * Vec3::X;
         let plane = upper.cross(lower) / (a * b);
         let axis = (plane * plane.dot(hinge).signum() + hinge * 0.05)
             .reject_from(upper)
@@ -137,8 +145,8 @@ impl Leg<'_> {
         let bend = ((way.length_squared() - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0).acos();
         let bent = Quat::from_axis_angle(axis, bend) * upper * (b / a);
         let aim = arc(upper + bent, way);
-        turns[self.links[1]][frame] = aim * turns[self.links[1]][frame];
-        turns[self.links[2]][frame] = aim * arc(lower, bent) * turns[self.links[2]][frame];
+        turns[self.links.upper][frame] = aim * turns[self.links.upper][frame];
+        turns[self.links.lower][frame] = aim * arc(lower, bent) * turns[self.links.lower][frame];
     }
 }
 

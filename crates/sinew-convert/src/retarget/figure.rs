@@ -96,36 +96,41 @@ impl<'a> Figure<'a> {
     /// when flat, and where the floor is.
     pub fn learn_from(&mut self, drafts: &[Draft]) -> sinew::Result<()> {
         let [left, right] = Side::BOTH.map(|side| self.sole(side));
-        let toes =
-            Side::BOTH.map(|side| self.humanoid.get(Role::Limb(Limb::Leg, side, Part::Toes)));
-        let joints =
-            [&left[..], &right, &[self.humanoid.hips(), self.humanoid.uppers(Limb::Arm)[0]]]
-                .concat();
-        let mut tracks = vec![Vec::new(); joints.len()];
+        let trunk = [self.humanoid.hips(), self.humanoid.uppers(Limb::Arm)[0]];
+        let mut tracks: [[Vec<Mat3x4>; 2]; 3] = Default::default();
         for draft in drafts {
-            let (_, own) = draft.record(&self.body.skeleton, &joints)?;
-            tracks.iter_mut().zip(own).for_each(|(all, own)| all.extend(own));
+            let (_, recorded) =
+                draft.record(&self.body.skeleton, [left, right, trunk].as_flattened())?;
+            tracks
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(recorded)
+                .for_each(|(all, more)| all.extend(more));
         }
+        let [left, right, [hips, shoulder]] = tracks;
         let rise: Vec3 =
-            tracks[5].iter().zip(&tracks[4]).map(|(a, b)| a.translation() - b.translation()).sum();
-        let mut grounded = self.is_grounded();
-        if nearest_axis(rise) == Vec3::Y && (self.upright * Vec3::Y).y < 0.5 {
-            (self.upright, grounded) = (Quat::IDENTITY, false);
-        }
+            shoulder.iter().zip(&hips).map(|(a, b)| a.translation() - b.translation()).sum();
+        let rests_lying = nearest_axis(rise) == Vec3::Y && (self.upright * Vec3::Y).y < 0.5;
+        let grounded = self.is_grounded() && !rests_lying;
+        self.upright = if rests_lying { Quat::IDENTITY } else { self.upright };
+        // Far below any floor, so that only the motion counts.
+        self.standing = if grounded { self.standing } else { -self.leg_length() };
         let upright = self.upright;
-        let path =
-            |track: &[Mat3x4]| Vec::from_iter(track.iter().map(|own| upright * own.translation()));
+        let path = |track: &[Mat3x4]| {
+            Vec::from_iter(track.iter().map(|posed| upright * posed.translation()))
+        };
         let mut soles = Vec::new();
-        for (side, own) in Side::BOTH.into_iter().zip(tracks.chunks(2)) {
-            let paths = [path(&own[0]), path(&own[1])];
+        for (side, [ankle, ball]) in Side::BOTH.into_iter().zip([left, right]) {
             if !grounded {
-                let flat = self.flat_frames(&paths[0], &path(&tracks[4]));
-                self.level(self.ankle(side), &own[0], &flat);
-                toes[side as usize].into_iter().for_each(|toes| self.level(toes, &own[1], &flat));
+                let flat = self.flat_frames(&path(&ankle), &path(&hips));
+                self.level(self.ankle(side), &ankle, &flat);
+                let toes = self.humanoid.get(Role::Limb(Limb::Leg, side, Part::Toes));
+                toes.into_iter().for_each(|toes| self.level(toes, &ball, &flat));
             }
-            // Far below any floor, so that only the motion counts.
-            self.standing = if grounded { self.standing } else { -self.leg_length() };
-            soles.push(Sole { paths, standing: self.standing_heights(side) });
+            soles.push(Sole {
+                paths: [path(&ankle), path(&ball)],
+                standing: self.standing_heights(side),
+            });
         }
         let seconds = drafts.iter().map(|draft| draft.duration).reduce(f64::min).unwrap_or(0.0);
         self.standing += floor_of(&soles, seconds, self.leg_length());

@@ -5,7 +5,7 @@ use sinew::glam::{Quat, Vec3};
 use sinew::math::Mat3x4;
 use sinew::{JointId, Time};
 
-use super::feet::{self, Leg, Stride};
+use super::feet::{self, Leg, Links, Stride};
 use super::figure::{Figure, arc};
 use super::links::Link;
 use super::puppet::{Pull, Puppet};
@@ -155,12 +155,12 @@ impl<'a> Transfer<'a> {
                 lengths: self.target.leg(side),
                 ball: self.target.bone(ankle, ball),
                 standing: self.target.standing_heights(side),
-                links: [
-                    self.link_of(Role::Hips)?,
-                    link(Part::Upper)?,
+                links: Links {
+                    hips: self.link_of(Role::Hips)?,
+                    upper: link(Part::Upper)?,
                     lower,
-                    link(Part::End).unwrap_or(lower),
-                ],
+                    foot: link(Part::End).unwrap_or(lower),
+                },
                 source: &soles[side as usize],
                 planted: &footing.down[side as usize],
             };

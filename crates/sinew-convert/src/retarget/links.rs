@@ -63,7 +63,13 @@ pub(super) fn by_role([source, target]: &[Figure<'_>; 2]) -> Vec<Link> {
 /// carries the legs counts as the hips.
 fn stations(figure: &Figure<'_>, top: Role, bottom: Role) -> Option<Vec<(JointId, f32)>> {
     let (top, bottom) = (figure.humanoid.get(top)?, figure.humanoid.get(bottom)?);
-    let (path, place) = (figure.body.path(top, bottom), |joint| figure.reference.place(joint));
+    let (mut path, place) = (figure.body.path(top, bottom), |joint| figure.reference.place(joint));
+    if path.is_empty() {
+        // A loose head's neck is what it has above the chest.
+        let rise = |joint| (figure.upright * (place(joint) - place(top))).y / figure.leg_length();
+        path.extend(figure.body.lineage(bottom).take_while(|&joint| rise(joint) > 0.02));
+        path.reverse();
+    }
     let (mut stations, mut length) = (vec![(top, 0.0)], 0.0);
     let leg = figure.humanoid.uppers(Limb::Leg)[0];
     for bone in path.windows(2) {

@@ -19,7 +19,7 @@ use crate::clips::{Draft, Entry, bind, is_same_rig};
 use crate::error::{Fault, fault};
 use figure::Figure;
 pub use links::Pair;
-pub(crate) use settings::{Corrections, Retargeting};
+pub(crate) use settings::{Corrections, Retargeting, find_roles};
 
 /// The two sides of a retargeting.
 pub(crate) struct Rigs<'a> {
@@ -44,16 +44,16 @@ pub(crate) fn retarget(
         None => Reference::of(source, &bodies[0], own.as_ref().ok()),
     };
     let to = Reference::of(target, &bodies[1], other.as_ref().ok());
+    if how.corrections.is_empty() && is_same_rig(source.skeleton(), target.skeleton(), &drafts) {
+        let pairs = links::pairs(&links::by_name(&bodies, Vec::new(), &[]), &bodies);
+        return Ok((bind(drafts, source.skeleton(), target.skeleton(), warnings)?, pairs));
+    }
     let flaw = own.as_ref().ok().and_then(|own| from.flaw(&bodies[0], own));
-    if let Some(flaw) = flaw.filter(|_| source.skeleton() != target.skeleton()) {
+    if let Some(flaw) = flaw {
         warnings.push(format!(
             "its rest pose is no T-pose or A-pose ({flaw}), so the twist of its limbs is a guess; \
              give a file of the same rig in such a pose as --reference"
         ));
-    }
-    if how.corrections.is_empty() && is_same_rig(source.skeleton(), target.skeleton(), &drafts) {
-        let pairs = links::pairs(&links::by_name(&bodies, Vec::new(), &[]), &bodies);
-        return Ok((bind(drafts, source.skeleton(), target.skeleton(), warnings)?, pairs));
     }
     let (Ok(own), Ok(other)) = (&own, &other) else {
         let lack = [("it", &own), ("the model", &other)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sinew::JointId;
+use sinew::{JointId, Skeleton};
 use sinew_machine::settings::Text;
 
 use crate::anatomy::{Body, Role};
@@ -37,23 +37,30 @@ impl Corrections {
     }
 
     pub(super) fn resolve(&self, [source, target]: &[Body; 2]) -> Result<Given, Fault> {
-        let find = |name: &Text, body: &Body| {
-            body.skeleton
-                .joint(&name.text)
-                .map_err(|cause| Fault::in_recipe(name.place.error(cause)))
-        };
-        let optional =
-            |name: &Text, body| (!name.text.is_empty()).then(|| find(name, body)).transpose();
-        let roles = |list: &[(Role, Text)], body| {
-            list.iter()
-                .map(|(role, name)| Ok((*role, optional(name, body)?)))
-                .collect::<Result<_, Fault>>()
-        };
-        let map =
-            self.map.iter().map(|(own, from)| Ok((find(own, target)?, optional(from, source)?)));
+        let map = self.map.iter().map(|(joint, from)| {
+            Ok((find(joint, &target.skeleton)?, optional(from, &source.skeleton)?))
+        });
         Ok(Given {
-            roles: [roles(&self.roles[0], source)?, roles(&self.roles[1], target)?],
+            roles: [
+                find_roles(&self.roles[0], &source.skeleton)?,
+                find_roles(&self.roles[1], &target.skeleton)?,
+            ],
             map: map.collect::<Result<_, Fault>>()?,
         })
     }
+}
+
+pub(crate) fn find_roles(
+    roles: &[(Role, Text)],
+    skeleton: &Skeleton,
+) -> Result<Vec<(Role, Option<JointId>)>, Fault> {
+    roles.iter().map(|(role, name)| Ok((*role, optional(name, skeleton)?))).collect()
+}
+
+fn optional(name: &Text, skeleton: &Skeleton) -> Result<Option<JointId>, Fault> {
+    (!name.text.is_empty()).then(|| find(name, skeleton)).transpose()
+}
+
+fn find(name: &Text, skeleton: &Skeleton) -> Result<JointId, Fault> {
+    skeleton.joint(&name.text).map_err(|cause| Fault::in_recipe(name.place.error(cause)))
 }

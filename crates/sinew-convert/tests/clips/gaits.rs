@@ -75,3 +75,11 @@ fn in_place_takes_the_travel_and_leaves_the_sway() {
     assert!(!clip.has_root_motion());
     assert_near(place(&clip, 0.25, "Hips"), vec3(0.03, 1.05, 0.0));
 }
+
+#[test]
+fn one_skid_is_no_treadmill() {
+    let skid = |time: f32| {
+        (Vec3::Y * 0.9, [0, 1].map(|side| leg(side, 0.3 - (time * 3.0).min(0.6), 0.8)).concat())
+    };
+    assert_eq!(Gait::of_all(&alone(PLAIN.clip("Skid", 1.0, skid))).unwrap()[0].ground_speed, 0.0);
+}

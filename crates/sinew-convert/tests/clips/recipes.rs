@@ -187,3 +187,15 @@ fn a_first_recipe_gives_the_same_clips_whatever_their_names() {
         assert_eq!(a.root_motion_at(a.end()), b.root_motion_at(b.end()));
     }
 }
+
+#[test]
+fn an_option_wins_over_the_recipe_even_at_its_default() {
+    let folder = folder();
+    let tolerance =
+        |cooked: sinew_convert::Conversion| cooked.asset().clips()[0].accuracy().tolerance;
+    assert_eq!(tolerance(folder.cook("model = 'hero.glb'\ntolerance = 0.001").unwrap()), 1e-3);
+    assert_eq!(
+        tolerance(folder.convert(&["hero.toml"], Options::default().tolerance(1e-4)).unwrap()),
+        1e-4
+    );
+}

@@ -239,3 +239,72 @@ fn a_recipe_corrects_a_humanoids_map() {
         "{message}"
     );
 }
+
+/// The figure with chains of joints added: each a parent, and names with their places in model space.
+fn with_joints(figure: Figure, chains: &[(&str, &[(&str, Vec3)])]) -> Asset {
+    let (old, mut new) = (figure.skeleton(), Skeleton::builder());
+    old.joints().for_each(|joint| _ = new.add(old.name(joint), old.parent(joint), old.rest(joint)));
+    for (parent, chain) in chains {
+        let parent = old.joint(parent).unwrap();
+        chain.iter().fold(
+            (parent, old.rest_in_model(parent).translation()),
+            |(parent, above), &(name, place)| {
+                (new.add(name, Some(parent), Transform::from_translation(place - above)), place)
+            },
+        );
+    }
+    Asset::builder(&new.build().unwrap()).build().unwrap()
+}
+
+#[test]
+fn what_hangs_on_a_limb_is_not_taken_for_it() {
+    let tassel = ["a", "b", "c", "d", "e"].map(|name| (name, vec3(0.2, 0.5, 0.1)));
+    let model = with_joints(
+        PLAIN,
+        &[("LeftUpLeg", &tassel), ("LeftFoot", &[("LeftAnkleFix", Vec3::X * 0.1)])],
+    );
+    let joined = joined(
+        &model,
+        &Figure { naming: UNREAL, ..PLAIN }.walk("Walk", true),
+        Options::default().retarget(true),
+    )
+    .unwrap();
+    let target =
+        |role: &str| &joined.maps()[0].pairs.iter().find(|pair| pair.role == role).unwrap().target;
+    assert_eq!(["left-lower-leg", "left-toes"].map(target), ["LeftLeg", "LeftToeBase"]);
+}
+
+/// It faces along `forward`, and its feet are named.
+fn dog(forward: Vec3) -> Skeleton {
+    let mut dog = Skeleton::builder();
+    let body = dog.add("Body", None, Transform::from_translation(Vec3::Y));
+    dog.add("Head", Some(body), Transform::from_translation(forward));
+    for (end, side, along, across) in [
+        ("Front", "L", 1.0, 1.0),
+        ("Back", "L", -1.0, 1.0),
+        ("Front", "R", 1.0, -1.0),
+        ("Back", "R", -1.0, -1.0),
+    ] {
+        let steps = [
+            forward * 0.5 * along + Vec3::Y.cross(forward) * 0.2 * across,
+            Vec3::NEG_Y * 0.5,
+            Vec3::NEG_Y * 0.5,
+        ];
+        ["Leg", "LowLeg", "Foot"].iter().zip(steps).fold(body, |parent, (part, step)| {
+            dog.add(format!("{end}{part}.{side}"), Some(parent), Transform::from_translation(step))
+        });
+    }
+    dog.build().unwrap()
+}
+
+#[test]
+fn a_quadruped_is_no_humanoid_and_goes_the_way_that_its_model_faces() {
+    let source = dog(Vec3::Z);
+    let trot = Channel::linear([(0.0, Vec3::Y), (1.0, Vec3::Y + Vec3::Z * 0.01)]).unwrap();
+    let source =
+        alone(Clip::builder("Trot", &source).translation(source.joint("Body").unwrap(), trot));
+    assert_eq!(sinew_convert::Gait::of_all(&source).unwrap()[0].contacts.len(), 4);
+    let model = Asset::builder(&dog(Vec3::NEG_Z * 1.001)).build().unwrap();
+    let joined = joined(&model, &source, Options::default().retarget(true)).unwrap();
+    assert_near(place(&joined.asset().clips()[0], 1.0, "Head"), vec3(0.0, 1.0, -1.011));
+}

@@ -1,5 +1,5 @@
 //! These need an adapter, and fail without one: `cargo test -p sinew-wgpu -- --ignored`.
-//! `SINEW_MODELS` may list more model files to compare, one on each line.
+//! `SINEW_MODELS` may list more model files to compare, separated as in `PATH`.
 
 mod pictures;
 mod probe;

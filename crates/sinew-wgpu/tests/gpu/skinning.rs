@@ -37,9 +37,9 @@ fn vertices_match_the_cpus_by_both_methods_on_both_paths() {
         ("tentacle".into(), tentacle(128)),
     ];
     assets.push(("long tentacle".into(), tentacle(300)));
-    for path in std::env::var("SINEW_MODELS").unwrap_or_default().lines() {
+    for path in std::env::var_os("SINEW_MODELS").iter().flat_map(std::env::split_paths) {
         assets.push((
-            path.into(),
+            path.display().to_string(),
             sinew_convert::convert(path, &Default::default()).unwrap().asset().clone(),
         ));
     }
