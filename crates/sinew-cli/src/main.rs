@@ -17,6 +17,7 @@ mod playback;
 mod pose;
 mod recipe;
 mod render;
+mod shader;
 mod source;
 mod summary;
 mod timeline;
@@ -57,6 +58,8 @@ enum Command {
     /// Check, draw, run or generate code for an animation controller
     #[command(subcommand)]
     Controller(controller::Command),
+    /// Print the skinning shader, in WGSL, GLSL 3.30 or GLSL ES 1.00
+    Shader(shader::Args),
     /// Time sampling, playing and blending on a crowd
     Bench(bench::Args),
 }
@@ -81,6 +84,7 @@ fn run(Cli { command, console }: Cli) -> anyhow::Result<()> {
         Command::Inspect(args) => inspect::run(&args, console),
         Command::Pose(args) => pose::run(&args, console),
         Command::Controller(command) => controller::run(&command, console),
+        Command::Shader(args) => shader::run(&args, console),
         Command::Bench(args) => bench::run(&args, console),
         Command::Render(args) => render::run(&args, console),
     }

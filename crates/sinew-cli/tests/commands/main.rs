@@ -13,3 +13,4 @@ mod inspect;
 mod levels;
 mod pose;
 mod render;
+mod shader;

@@ -1,0 +1,112 @@
+//! Runs the GLSL shaders on Mesa, and holds what they compute to the CPU's skinning.
+//!
+//! `cargo test -p sinew-cli --test glsl -- --ignored --nocapture` prints the errors. `SINEW_MODELS`
+//! names further models to check, separated as in `PATH`.
+
+mod bbmod;
+mod gl;
+mod rig;
+mod shader;
+mod vertex;
+
+use sinew::Skinning;
+use sinew::glam::Vec3;
+use sinew::skin::Palette;
+use sinew_convert::{MaxInfluences, Options};
+
+use rig::Rig;
+use shader::Shader;
+use vertex::{Errors, Skinned};
+
+const METHODS: [Skinning; 2] = [Skinning::Linear, Skinning::DualQuat];
+const WITH_FOUR: [Shader; 3] = [Shader::Blocks(4), Shader::Blocks(8), Shader::GameMaker];
+
+/// Compares every mesh in every pose, by both methods.
+fn check(rig: &Rig, shaders: &[Shader]) {
+    for &shader in shaders {
+        for method in METHODS {
+            let (mut errors, mut skinner) = (Errors::default(), shader.skinner());
+            for pose in rig.poses(method) {
+                for mesh in &rig.meshes {
+                    let found = skinner.skin(mesh, pose.palette());
+                    errors.add(&found, &Skinned::on_cpu(mesh, pose.palette()));
+                }
+            }
+            errors.judge(&format!("{}, {shader:?}, {method:?}", rig.name));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn the_mannequin_is_skinned_as_on_the_cpu() {
+    check(&Rig::playing("mannequin", &sinew_mannequin::asset()), &WITH_FOUR);
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn bones_may_be_stretched_mirrored_or_shrunk_to_nothing() {
+    for scale in [Vec3::new(1.6, 0.5, 1.1), Vec3::new(-1.0, 1.3, 0.7), Vec3::ZERO] {
+        let rig = Rig::cloud(24, 4, scale);
+        for pose in rig.poses(Skinning::DualQuat) {
+            assert!(matches!(pose.palette(), Palette::DualQuats { stretch: Some(_), .. }));
+        }
+        check(&rig, &WITH_FOUR);
+    }
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn all_of_eight_influences_count() {
+    for scale in [Vec3::ONE, Vec3::new(1.6, 0.5, 1.1)] {
+        check(&Rig::cloud(128, 8, scale), &[Shader::Blocks(8)]);
+    }
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn the_bone_limit_can_be_raised_and_the_palette_kept_elsewhere() {
+    let scale = Vec3::new(1.6, 0.5, 1.1);
+    check(&Rig::cloud(300, 4, scale), &[Shader::Blocks(4), Shader::GameMaker, Shader::OwnEs]);
+    check(&Rig::cloud(5000, 8, scale), &[Shader::Textures]);
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn the_signs_of_quaternions_make_no_difference() {
+    for (influences, shader) in [(4, WITH_FOUR[0]), (8, WITH_FOUR[1]), (4, WITH_FOUR[2])] {
+        let rig = Rig::cloud(24, influences, Vec3::ONE);
+        let (mut errors, mut skinner) = (Errors::default(), shader.skinner());
+        for pose in rig.poses(Skinning::DualQuat) {
+            let Palette::DualQuats { rigid, stretch } = pose.palette() else { unreachable!() };
+            let mut flipped = rigid.to_vec();
+            for bone in flipped.iter_mut().step_by(2) {
+                (bone.real, bone.dual) = (bone.real.map(|x| -x), bone.dual.map(|x| -x));
+            }
+            let mesh = &rig.meshes[0];
+            let found = skinner.skin(mesh, Palette::DualQuats { rigid: &flipped, stretch });
+            errors.add(&found, &Skinned::on_cpu(mesh, pose.palette()));
+        }
+        errors.judge(&format!("flipped signs, {shader:?}"));
+    }
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn the_models_in_sinew_models_are_skinned_as_on_the_cpu() {
+    let paths = std::env::var_os("SINEW_MODELS").unwrap_or_default();
+    for path in std::env::split_paths(&paths).filter(|path| !path.as_os_str().is_empty()) {
+        let load = |influences| {
+            let options = Options::default().influences(influences);
+            let conversion = sinew_convert::convert(&path, &options).unwrap();
+            Rig::playing(&path.file_name().unwrap().to_string_lossy(), conversion.asset())
+        };
+        let rig = load(MaxInfluences::Eight);
+        if rig.has_eight_influences() {
+            check(&rig, &[Shader::Blocks(8)]);
+            check(&load(MaxInfluences::Four), &WITH_FOUR);
+        } else {
+            check(&rig, &WITH_FOUR);
+        }
+    }
+}
