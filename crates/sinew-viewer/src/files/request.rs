@@ -1,0 +1,83 @@
+//! Which files to show, and the part that each plays.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    /// A model or a recipe. `None` is the mannequin.
+    pub model: Option<PathBuf>,
+    pub clip_files: Vec<PathBuf>,
+    /// One TOML file, or a QFSM file for each layer.
+    pub controller: Vec<PathBuf>,
+    pub retarget: bool,
+}
+
+impl Request {
+    /// The first file is the model and the others hold clips. Controllers alone go with this model.
+    pub fn opening(&self, files: Vec<PathBuf>) -> Self {
+        let (controller, others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| is_controller(file));
+        let mut others = others.into_iter();
+        match others.next() {
+            None => Self { controller, ..self.clone() },
+            model => Self { model, clip_files: others.collect(), controller, ..*self },
+        }
+    }
+
+    /// The same model with one more file of clips, or with another controller.
+    pub fn adding(&self, file: PathBuf) -> Self {
+        let mut request = self.clone();
+        if is_controller(&file) {
+            request.controller = vec![file];
+        } else if !request.clip_files.contains(&file) {
+            request.clip_files.push(file);
+        }
+        request
+    }
+
+    /// The model's file name.
+    pub fn name(&self) -> String {
+        let Some(path) = &self.model else { return "Mannequin".into() };
+        path.file_name().unwrap_or(path.as_os_str()).display().to_string()
+    }
+}
+
+pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+}
+
+/// Recipes and controllers are both TOML, but only a recipe names a model.
+fn is_controller(path: &Path) -> bool {
+    let names_model = |line: &str| {
+        let key = line.split('=').next().unwrap_or_default();
+        key.trim_matches([' ', '\t', '"', '\'', '\u{feff}']) == "model"
+    };
+    has_extension(path, "fsm")
+        || has_extension(path, "toml")
+            && std::fs::read_to_string(path).is_ok_and(|text| !text.lines().any(names_model))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::Scratch;
+
+    #[test]
+    fn a_controller_joins_the_open_model_and_a_recipe_replaces_it() {
+        let scratch = Scratch::new("request");
+        let logic = scratch.write("logic.toml", "[[layers]]\nname = 'model'");
+        let recipe = scratch.write("hero.toml", "# A recipe\nmodel = 'hero.fbx'");
+        let open = Request::default().opening(vec!["hero.fbx".into(), "walk.fbx".into()]);
+
+        let controlled = open.opening(vec![logic.clone()]);
+        assert_eq!(controlled, Request { controller: vec![logic], ..open });
+        let replaced = controlled.opening(vec![recipe.clone()]);
+        assert_eq!(replaced, Request { model: Some(recipe), ..Request::default() });
+    }
+
+    #[test]
+    fn a_clip_file_is_added_once() {
+        let request = Request::default().adding("walk.bvh".into()).adding("walk.bvh".into());
+        assert_eq!(request.clip_files, [Path::new("walk.bvh")]);
+    }
+}
