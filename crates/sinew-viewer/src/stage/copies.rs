@@ -20,7 +20,7 @@ pub struct Copies {
 }
 
 impl Copies {
-    pub fn pose(&mut self, scene: &Scene, renderer: &mut Renderer) -> Result<(), Failure> {
+    pub fn pose(&mut self, scene: &Scene, renderer: &Renderer) -> Result<(), Failure> {
         self.crowd.clear();
         self.instances.clear();
         self.any = scene.crowd.count > 1;
@@ -53,12 +53,7 @@ impl Copies {
         Ok(())
     }
 
-    fn place(
-        &mut self,
-        scene: &Scene,
-        clip: &Clip,
-        renderer: &mut Renderer,
-    ) -> Result<(), Failure> {
+    fn place(&mut self, scene: &Scene, clip: &Clip, renderer: &Renderer) -> Result<(), Failure> {
         let wanted = (clip.clone(), scene.playback.skinning());
         if self.baked.as_ref().is_none_or(|(held, _)| *held != wanted) {
             let clips = std::slice::from_ref(clip);

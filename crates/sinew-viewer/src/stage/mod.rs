@@ -33,7 +33,7 @@ impl Stage {
         let (sender, faults) = channel();
         gpu.device.on_uncaptured_error(Arc::new(move |error| _ = sender.send(error.to_string())));
         let settings = Settings::new(target::COLOR).depth(target::DEPTH).samples(target::SAMPLES);
-        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, settings)?;
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, settings)?;
         Ok(Self {
             model: renderer.freeze(&document.asset)?,
             copies: Copies::default(),
@@ -56,7 +56,7 @@ impl Stage {
 
     /// Poses the crowd, which is the part of drawing that grows with it on the CPU.
     pub fn pose_copies(&mut self, scene: &Scene) -> Result<(), Failure> {
-        self.copies.pose(scene, &mut self.renderer)
+        self.copies.pose(scene, &self.renderer)
     }
 
     /// The picture is transparent around the meshes. `size` is in pixels.

@@ -1,6 +1,6 @@
 //! The left panel: what can be played.
 
-use eframe::egui::{Button, ScrollArea, TextEdit, Ui, vec2};
+use eframe::egui::{Align, Button, ScrollArea, TextEdit, Ui, vec2};
 use sinew::Asset;
 
 use super::{controller, theme};
@@ -34,8 +34,9 @@ impl ClipList {
             for index in self.matching(&asset) {
                 let (clip, choice) = (&asset.clips()[index], Choice::Clip(index));
                 row(ui, viewer, choice, clip.name(), &format!("{:.2} s", clip.duration()));
-                if self.chosen == Some(choice) && chosen != self.chosen {
-                    ui.scroll_to_cursor(None);
+                let is_new = self.chosen == Some(choice) && chosen != self.chosen;
+                if is_new && !ui.clip_rect().shrink(24.0).y_range().contains(ui.cursor().top()) {
+                    ui.scroll_to_cursor(Some(Align::Center));
                 }
             }
         });
@@ -77,8 +78,9 @@ fn controllers(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 fn row(ui: &mut Ui, viewer: &mut Viewer, choice: Choice, name: &str, note: &str) {
-    let button = Button::selectable(viewer.scene.playback.choice() == choice, name)
-        .right_text(theme::faint(note))
+    let is_chosen = viewer.scene.playback.choice() == choice;
+    let button = Button::selectable(is_chosen, name)
+        .right_text(if is_chosen { note.into() } else { theme::faint(note) })
         .min_size(vec2(ui.available_width(), 0.0));
     if ui.add(button.truncate()).clicked() {
         let result = viewer.scene.playback.choose(choice);

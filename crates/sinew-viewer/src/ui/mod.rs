@@ -111,6 +111,8 @@ impl eframe::App for App {
         let context = &ui.ctx().clone();
         self.take_files(context);
         shortcuts::handle(context, self);
+        let result = self.viewport.advance(&mut self.viewer.scene);
+        self.viewer.report(result);
         self.lay_out(ui);
         self.browser.show(context, &mut self.viewer);
         shortcuts::show(context, &mut self.shows_keys);

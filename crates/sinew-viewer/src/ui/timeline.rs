@@ -65,7 +65,7 @@ fn show_facts(ui: &mut Ui, clip: &Clip, time: f32) {
 
 /// Returns the time that the user points at with the button down.
 fn show_ruler(ui: &mut Ui, clip: &Clip, time: f32) -> Option<f32> {
-    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::drag());
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
     painter.rect_filled(response.rect, 4.0, theme::WELL);
     let track = response.rect.shrink2(vec2(12.0, 0.0));
     let ruler = Ruler { painter, track, duration: clip.duration().max(1e-3) };

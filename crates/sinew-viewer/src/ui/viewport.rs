@@ -25,6 +25,11 @@ impl Viewport {
         Self { stage, timing, buffers: (playback.skinning(), playback.buffers()) }
     }
 
+    /// Lets time pass. It comes before the panels, so that they tell of the pose that is drawn.
+    pub fn advance(&mut self, scene: &mut Scene) -> sinew::Result<()> {
+        scene.update(self.timing.tick(scene.playback.is_running()), &mut self.buffers.1)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, viewer: &mut Viewer) {
         let response = ui.allocate_response(ui.available_size(), Sense::click_and_drag());
         ui.painter().rect_filled(response.rect, 0.0, theme::STAGE);
@@ -39,7 +44,6 @@ impl Viewport {
             self.buffers = (scene.playback.skinning(), scene.playback.buffers());
         }
         let start = Instant::now();
-        scene.update(self.timing.tick(scene.playback.is_running()), &mut self.buffers.1)?;
         self.stage.pose_copies(scene)?;
         let frame = scene.evaluate(&mut self.buffers.1)?;
         self.timing.count_posing(start.elapsed());
