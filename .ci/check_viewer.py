@@ -64,9 +64,13 @@ class Window:
     def find(self, test: Test) -> set[Point]:
         """The pixels of the 3D view that pass a test."""
         crop = f"{VIEW_WIDTH}x{VIEW_HEIGHT}+{VIEW_LEFT}+{VIEW_TOP}"
-        data = self.run("import", "-silent", "-window", self.id, "-crop", crop, "-depth", "8", "rgb:-")
+        data = self.run(
+            "import", "-silent", "-window", self.id, "-crop", crop, "-depth", "8", "rgb:-"
+        )
         passed = enumerate(map(test, data[0::3], data[1::3], data[2::3]))
-        return {(VIEW_LEFT + at % VIEW_WIDTH, VIEW_TOP + at // VIEW_WIDTH) for at, yes in passed if yes}
+        return {
+            (VIEW_LEFT + at % VIEW_WIDTH, VIEW_TOP + at // VIEW_WIDTH) for at, yes in passed if yes
+        }
 
     def still_armour(self) -> set[Point]:
         """The character's light parts, once they have stopped moving."""
@@ -126,7 +130,9 @@ def drag_target(window: Window, _: Path) -> None:
     end = (start[0] + 70, start[1] - 170)
     window.expect("no arm at the drag's end yet", lambda: near(before, end, 35) == 0)
     window.xdotool("mousemove", "--window", window.id, *start, "sleep", 0.4, "mousedown", 1)
-    window.xdotool("sleep", 0.4, "mousemove", "--window", window.id, *end, "sleep", 0.4, "mouseup", 1)
+    window.xdotool(
+        "sleep", 0.4, "mousemove", "--window", window.id, *end, "sleep", 0.4, "mouseup", 1
+    )
     window.expect("the target at the pointer", lambda: near(window.find(is_target), end, 10) > 100)
     window.expect("the hand at the target", lambda: near(window.find(is_armour), end, 35) > 400)
 
@@ -220,7 +226,9 @@ def running(command: list[str], environment: dict[str, str]) -> Iterator[subproc
 
 
 def expect_exit(command: list[str], environment: dict[str, str], status: int, text: str) -> None:
-    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False)
+    result = subprocess.run(
+        command, env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False
+    )
     if result.returncode != status or text not in result.stdout + result.stderr:
         sys.exit(f"FAILED: expected status {status} and {text!r}, but got {result}")
     print(f"ok: status {status} with {text!r}")
@@ -246,7 +254,17 @@ def main(viewer: str, out: str | None = None) -> None:
         environment |= {"WGPU_BACKEND": "vulkan", "WINIT_X11_SCALE_FACTOR": "1"}
         expect_exit([viewer, "--help"], environment, 0, "Usage: sinew-viewer")
         expect_exit([viewer], environment, 1, "xvfb")
-        server = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", f"{SIZE}x24"]
+        server = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            f"{SIZE}x24",
+        ]
         with running(server, environment) as xvfb:
             display = xvfb.stdout.readline().strip() if xvfb.stdout else ""
             if not display:

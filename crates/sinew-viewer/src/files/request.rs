@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use sinew_convert::Up;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
     /// A model or a recipe. `None` is the mannequin.
@@ -10,6 +12,9 @@ pub struct Request {
     /// One TOML file, or a QFSM file for each layer.
     pub controller: Vec<PathBuf>,
     pub retarget: bool,
+    /// These two correct this model, so the next one does not inherit them.
+    pub scale: Option<f32>,
+    pub up: Option<Up>,
 }
 
 impl Request {
@@ -20,7 +25,10 @@ impl Request {
         let mut others = others.into_iter();
         match others.next() {
             None => Self { controller, ..self.clone() },
-            model => Self { model, clip_files: others.collect(), controller, ..*self },
+            model => {
+                let (clip_files, retarget) = (others.collect(), self.retarget);
+                Self { model, clip_files, controller, retarget, ..Self::default() }
+            }
         }
     }
 

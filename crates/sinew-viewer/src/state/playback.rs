@@ -51,7 +51,7 @@ impl Playback {
             controller: None,
         };
         let controller = (!document.machines.is_empty()).then_some(Choice::Controller(0));
-        let idle = asset.clips().iter().position(|clip| clip.name().eq_ignore_ascii_case("idle"));
+        let idle = asset.clips().iter().position(|clip| is_idle(clip.name()));
         let clip = (!asset.clips().is_empty()).then_some(Choice::Clip(idle.unwrap_or(0)));
         // One that fails stays in the list, and gives its error when it is picked.
         _ = controller.into_iter().chain(clip).any(|choice| playback.choose(choice).is_ok());
@@ -242,6 +242,11 @@ impl Playback {
         }
         self.heard.drain(..self.heard.len().saturating_sub(MOST));
     }
+}
+
+/// FBX exporters put the rig's name first, as in `Armature|Idle`.
+fn is_idle(name: &str) -> bool {
+    name.rsplit('|').next().is_some_and(|own| own.eq_ignore_ascii_case("idle"))
 }
 
 #[cfg(test)]

@@ -13,8 +13,8 @@ use crate::state::{Scene, Viewer, reach};
 #[derive(Default)]
 pub struct Inspector {
     filter: String,
-    /// What was selected in the last frame, to scroll to a new selection.
-    selected: Option<JointId>,
+    /// The last frame's skeleton and selection, to scroll to a new one.
+    seen: (u64, Option<JointId>),
 }
 
 impl Inspector {
@@ -42,7 +42,7 @@ impl Inspector {
         let height = ui.spacing().interact_size.y;
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        if self.selected != scene.selected {
+        if self.seen != (skeleton.fingerprint(), scene.selected) {
             let row = joints.iter().position(|&joint| Some(joint) == scene.selected).unwrap_or(0);
             list = list.vertical_scroll_offset(
                 (row as f32 * height - ui.available_height() / 2.0).max(0.0),
@@ -51,7 +51,7 @@ impl Inspector {
         list.show_rows(ui, height, joints.len(), |ui, rows| {
             joints[rows].iter().for_each(|&joint| show_joint(ui, scene, joint));
         });
-        self.selected = scene.selected;
+        self.seen = (skeleton.fingerprint(), scene.selected);
     }
 }
 
@@ -132,8 +132,10 @@ fn show_reach(ui: &mut Ui, scene: &mut Scene) -> Result<()> {
     let name = scene.selected.map_or("a joint", |joint| skeleton.name(joint));
     let mut on = scene.reach.is_some();
     ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-    let switch = ui.add_enabled(allowed, Checkbox::new(&mut on, format!("Reach with {name}")));
-    if switch.on_disabled_hover_text("IK needs level 0").changed() {
+    let has_chain = scene.selected.is_some_and(|joint| skeleton.parent(joint).is_some());
+    let switch =
+        ui.add_enabled(allowed && has_chain, Checkbox::new(&mut on, format!("Reach with {name}")));
+    if switch.on_disabled_hover_text("IK needs level 0, and a joint that has a parent").changed() {
         scene.toggle_reach()?;
     }
     if let Some(reach) = &mut scene.reach {

@@ -64,7 +64,12 @@ fn paint_skeleton(canvas: &Canvas, scene: &Scene, frame: &Frame<'_>) {
         if let Some(parent) = skeleton.parent(joint)
             && let Some(ends) = canvas.ends([parent, joint].map(|own| position(frame, own)))
         {
-            paint_bone(canvas, ends, color(parent));
+            // A root on the ground is no part of the body.
+            if skeleton.parent(parent).is_none() && position(frame, parent).y.abs() < 1e-4 {
+                canvas.painter.line_segment(ends, (1.0, color(parent).gamma_multiply(0.5)));
+            } else {
+                paint_bone(canvas, ends, color(parent));
+            }
         }
     }
     for joint in skeleton.joints() {

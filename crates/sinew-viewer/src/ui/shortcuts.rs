@@ -75,7 +75,8 @@ fn press(app: &mut App, key: Key, modifiers: Modifiers) -> sinew::Result<()> {
 }
 
 pub fn show(context: &Context, open: &mut bool) {
-    let window = Window::new("Keys").open(open).collapsible(false).resizable(false);
+    let window =
+        Window::new("Keys").open(open).collapsible(false).resizable(false).min_width(470.0);
     window.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
         Grid::new("keys").spacing([24.0, 0.0]).show(ui, |ui| {
             for (keys, meaning) in LISTED {
