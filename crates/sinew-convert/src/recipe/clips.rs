@@ -10,7 +10,7 @@ use crate::character::Character;
 use crate::clips::{Draft, Entry, Travel, find_clip};
 use crate::edit::{Mirror, close_loop, make_additive};
 use crate::error::Fault;
-use crate::gait::{Walker, seam};
+use crate::gait::{Gait, Walker, seam};
 use crate::retarget::find_roles;
 
 const KEYS: &[&str] = &[
@@ -262,12 +262,12 @@ impl Editor<'_> {
         close_loop(draft, self.walker)
     }
 
-    /// A foot that is down from the start has not stepped.
+    /// A foot that is down from the start has not stepped, unless the clip loops.
     fn mark_steps(&mut self, draft: &mut Draft) -> sinew::Result<()> {
-        let mut steps = self.walker.gait(draft)?.contacts;
-        steps.retain(|own| {
-            own.start > 0.0 || (draft.looping && f64::from(own.end) < draft.duration - 1e-4)
-        });
+        let Gait { loop_seam, contacts: mut steps, .. } = self.walker.gait(draft)?;
+        let loops = draft.looping || loop_seam < self.skeleton().size() * 0.01;
+        steps
+            .retain(|own| own.start > 0.0 || (loops && f64::from(own.end) < draft.duration - 1e-4));
         if steps.is_empty() {
             self.warnings
                 .push(format!("clip {:?} has no step to make a sync marker of", draft.name));
