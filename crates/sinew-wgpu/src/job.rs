@@ -18,6 +18,12 @@ pub(crate) struct Batch<'a> {
     pub lone: Option<(Palette<'a>, Mat3x4)>,
 }
 
+impl Batch<'_> {
+    pub fn count(&self) -> u32 {
+        (self.instances.len() / size_of::<Placed>()) as u32
+    }
+}
+
 pub(crate) enum Source<'a> {
     /// With the number that the instances have for the first.
     Rows(&'a [Row], u32),
@@ -30,6 +36,8 @@ pub(crate) struct Job<'a, 'pass> {
     pub draw: &'a Draw<'a>,
     /// The materials that this draw has other textures for.
     pub materials: &'a [(usize, BindGroup)],
+    /// The characters of earlier batches.
+    pub drawn: u32,
 }
 
 impl Job<'_, '_> {
@@ -77,10 +85,6 @@ impl Job<'_, '_> {
         self.pass.set_vertex_buffer(0, mesh.vertices.slice(..));
         self.pass.set_vertex_buffer(1, mesh.influences.slice(..));
         self.pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-        self.pass.draw_indexed(
-            0..mesh.count,
-            0,
-            0..(batch.instances.len() / size_of::<Placed>()) as u32,
-        );
+        self.pass.draw_indexed(0..mesh.count, 0, 0..batch.count());
     }
 }

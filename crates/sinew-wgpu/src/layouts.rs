@@ -11,7 +11,7 @@ use wgpu::{
 use crate::Palettes;
 use crate::poses::{Row, UNIFORM_ROWS};
 
-/// As `DrawData` in the shader.
+/// As `SinewDraw` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct DrawData {
@@ -26,7 +26,8 @@ pub(crate) struct DrawData {
     pub origin: u32,
     pub flags: u32,
     /// Of baked clips: how many, the rows of a frame, and their format.
-    pub baked: [u32; 4],
+    pub baked: [u32; 3],
+    pub first_instance: u32,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -52,7 +53,7 @@ pub(crate) mod flag {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layouts {
-    device: Device,
+    pub device: Device,
     palettes: Palettes,
     pub draw: BindGroupLayout,
     pub pose_buffer: BindGroupLayout,

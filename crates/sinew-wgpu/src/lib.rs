@@ -29,6 +29,7 @@ mod job;
 mod layouts;
 mod material;
 mod mesh;
+mod mipmaps;
 mod model;
 mod pipelines;
 mod poses;
@@ -36,6 +37,7 @@ mod renderer;
 mod settings;
 mod stream;
 mod textures;
+mod validation;
 
 pub use baked::{BakedClips, Instance};
 pub use crowd::Crowd;

@@ -4,6 +4,8 @@ use sinew::mesh::{self, Alpha, Filter, TextureUse, Tiling};
 use wgpu::{AddressMode, BindGroup, Device, FilterMode, Sampler, TextureView};
 
 use crate::layouts::{Layouts, MaterialData, flag};
+use crate::validation::checked;
+use crate::{Error, Renderer, Result};
 
 /// One of a model's materials: a `usize` for its index, or a `&str` for its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,13 +43,16 @@ pub(crate) struct Material {
 impl Material {
     /// `images` are the base colour, the normals and the emission, where there are any.
     pub fn new(
-        (index, source): (usize, &mesh::Material),
+        index: usize,
+        source: &mesh::Material,
         images: [Option<TextureView>; 3],
-        (device, layouts): (&Device, &Layouts),
-        [white, morphs]: [&TextureView; 2],
+        morphs: &TextureView,
+        renderer: &Renderer,
     ) -> Self {
+        let (layouts, white) = (&renderer.layouts, &renderer.textures.white);
         let uses = [source.base_color_texture, source.normal_texture, source.emissive_texture];
-        let sampler = sampler(device, uses.into_iter().flatten().next().unwrap_or_default());
+        let sampler =
+            sampler(&renderer.device, uses.into_iter().flatten().next().unwrap_or_default());
         let bit = |on: bool, bit: u32| if on { bit } else { 0 };
         let flags = bit(source.alpha == Alpha::Blend, flag::BLEND)
             | bit(images[1].is_some(), flag::NORMAL_MAP);
@@ -79,8 +84,11 @@ impl Material {
         base: &TextureView,
         layouts: &Layouts,
         morphs: &TextureView,
-    ) -> BindGroup {
-        layouts.material([base, &self.others[0], &self.others[1]], &self.sampler, morphs)
+    ) -> Result<BindGroup> {
+        let images = [base, &self.others[0], &self.others[1]];
+        checked(&layouts.device, || layouts.material(images, &self.sampler, morphs)).map_err(
+            |error| Error::Device(format!("a material takes a filterable 2D texture: {error}")),
+        )
     }
 
     pub fn blends(&self) -> bool {

@@ -64,7 +64,7 @@ impl Model {
     /// Sets a material's base colour texture, by index or by name. Without one, a material's is white.
     ///
     /// # Errors
-    /// There is no such material.
+    /// There is no such material, or the texture is not filterable 2D.
     pub fn set_texture<'a>(
         &mut self,
         material: impl Into<Slot<'a>>,
@@ -72,7 +72,7 @@ impl Model {
     ) -> Result<()> {
         let index = self.find(material.into())?;
         self.materials[index].group =
-            self.materials[index].with_texture(texture, &self.layouts, &self.morphs);
+            self.materials[index].with_texture(texture, &self.layouts, &self.morphs)?;
         Ok(())
     }
 
@@ -134,12 +134,7 @@ fn materials(
             image(own.normal_texture, TextureFormat::Rgba8Unorm),
             image(own.emissive_texture, TextureFormat::Rgba8UnormSrgb),
         ];
-        Material::new(
-            (index, own),
-            images,
-            (&renderer.device, &renderer.layouts),
-            [&renderer.textures.white, morphs],
-        )
+        Material::new(index, own, images, morphs, renderer)
     };
     asset.materials().iter().chain([&plain]).enumerate().map(material).collect()
 }

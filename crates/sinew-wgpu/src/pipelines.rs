@@ -1,13 +1,13 @@
 //! Shaders, and a pipeline for each kind of mesh and draw, made when first needed.
 
 use std::collections::HashMap;
-use std::task::{Context, Poll, Waker};
 
 use wgpu::{Device, PrimitiveTopology, RenderPipeline, ShaderModule, VertexStepMode};
 
 use crate::layouts::Layouts;
 use crate::mesh::{Four, Vertex};
 use crate::poses::Placed;
+use crate::validation::checked;
 use crate::{Error, Palettes, Result, Settings};
 
 /// Where the shader finds poses.
@@ -43,7 +43,23 @@ impl Pipelines {
         palettes: Palettes,
         layouts: &Layouts,
     ) -> Result<Self> {
-        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let has_fragment = settings.fragment.is_some();
+        checked(device, || Self::with_one(device, settings, palettes, layouts)).map_err(|error| {
+            if has_fragment {
+                Error::Shader(error)
+            } else {
+                Error::Device(format!("the device refuses the settings: {error}"))
+            }
+        })
+    }
+
+    /// With the plainest pipeline, which shows whether the settings are good.
+    fn with_one(
+        device: &Device,
+        settings: Settings,
+        palettes: Palettes,
+        layouts: &Layouts,
+    ) -> Self {
         let buffer = match palettes {
             Palettes::Storage => include_str!("shaders/poses_storage.wgsl"),
             Palettes::Uniform => include_str!("shaders/poses_uniform.wgsl"),
@@ -89,16 +105,7 @@ impl Pipelines {
             double_sided: false,
             mirrored: false,
         });
-        // Only a browser makes this wait, and that reports errors by itself.
-        match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(Some(error)) if pipelines.settings.fragment.is_some() => {
-                Err(Error::Shader(error.to_string()))
-            }
-            Poll::Ready(Some(error)) => {
-                Err(Error::Device(format!("the device refuses the settings: {error}")))
-            }
-            _ => Ok(pipelines),
-        }
+        pipelines
     }
 
     pub fn get(&mut self, kind: Kind) -> &RenderPipeline {
@@ -127,7 +134,9 @@ fn make(
     let buffers = buffers.map(|(stride, step_mode, attributes)| {
         Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
     });
-    let blend = kind.blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
+    let abilities = settings.color.guaranteed_format_features(device.features()).flags;
+    let can_blend = abilities.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
+    let blend = (kind.blends && can_blend).then_some(wgpu::BlendState::ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("sinew"),
         layout: Some(layout),

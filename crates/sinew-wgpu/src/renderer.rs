@@ -14,6 +14,7 @@ use crate::pipelines::{Pipelines, Poses};
 use crate::poses::{self, Placed, Row, Shape, UNIFORM_ROWS};
 use crate::stream::Stream;
 use crate::textures::Textures;
+use crate::validation::checked;
 use crate::{BakedClips, Crowd, Draw, Error, Model, Palettes, Result, Settings};
 
 /// Uploads models, and draws them in one kind of render pass.
@@ -37,13 +38,22 @@ pub struct Renderer {
     draws: Vec<u8>,
 }
 
+/// Where a batch's poses go.
+enum Place {
+    Storage,
+    Uniform,
+    Texture(wgpu::BindGroup),
+}
+
 impl Renderer {
     /// A renderer for passes that are as `settings` says.
     ///
     /// # Errors
     /// The device cannot do what is asked, or refuses the fragment shader.
     pub fn new(device: &Device, queue: &Queue, settings: Settings) -> Result<Self> {
-        let has_storage = device.limits().max_storage_buffers_per_shader_stage > 0;
+        // Some devices have storage buffers for fragment shaders alone, which no limit tells.
+        let has_storage = device.limits().max_storage_buffers_per_shader_stage > 0
+            && checked(device, || Layouts::new(device, Palettes::Storage)).is_ok();
         let palettes = settings.palettes.unwrap_or(if has_storage {
             Palettes::Storage
         } else {
@@ -51,7 +61,8 @@ impl Renderer {
         });
         if palettes == Palettes::Storage && !has_storage {
             return Err(Error::Device(
-                "this device has no storage buffers; use Palettes::Uniform".into(),
+                "this device's vertex shaders have no storage buffers; use Palettes::Uniform"
+                    .into(),
             ));
         }
         let layouts = Layouts::new(device, palettes);
@@ -124,7 +135,8 @@ impl Renderer {
     /// It sets the pass's pipeline, bind groups 0 to 2, vertex buffers 0 to 2 and index buffer.
     ///
     /// # Errors
-    /// The poses are of another asset, or a texture is for a material that the model lacks.
+    /// The poses are of another asset, or a texture is not filterable 2D or is for a material that the
+    /// model lacks.
     pub fn submit(
         &mut self,
         pass: &mut RenderPass<'_>,
@@ -134,10 +146,10 @@ impl Renderer {
         crate::model::check_room(model.shape, self.palettes)?;
         let own = |&(slot, texture)| {
             let index = model.find(slot)?;
-            Ok((index, model.materials[index].with_texture(texture, &self.layouts, &model.morphs)))
+            Ok((index, model.materials[index].with_texture(texture, &self.layouts, &model.morphs)?))
         };
         let materials: Vec<_> = draw.textures.iter().map(own).collect::<Result<_>>()?;
-        let job = &mut Job { pass, model, draw: &draw, materials: &materials };
+        let job = &mut Job { pass, model, draw: &draw, materials: &materials, drawn: 0 };
         match draw.characters {
             Characters::Still(place) => {
                 self.lone(job, model.rest.palette(), &model.rest_weights, place)
@@ -208,25 +220,31 @@ impl Renderer {
     }
 
     fn batch(&mut self, job: &mut Job<'_, '_>, batch: Batch<'_>) -> Result<()> {
-        let (mut data, uniform) = (self.shared_data(job), self.palettes == Palettes::Uniform);
-        let (rows, first, texture) = match batch.source {
-            Source::Rows(rows, first) if uniform && rows.len() > UNIFORM_ROWS => (
-                &[][..],
-                first,
-                Some(self.layouts.pose_texture(&self.textures.of_rows("the poses", rows)?)),
-            ),
-            Source::Rows(rows, first) => (rows, first, None),
+        let mut data = self.shared_data(job);
+        let (place, rows, first) = match batch.source {
             Source::Baked(clips) => {
-                data.baked = [clips.clips().len() as u32, clips.stride, clips.format, 0];
-                (&[][..], 0, Some(clips.group.clone()))
+                data.baked = [clips.clips().len() as u32, clips.stride, clips.format];
+                (Place::Texture(clips.group.clone()), &[][..], 0)
             }
+            Source::Rows(rows, first) => match self.palettes {
+                Palettes::Storage => (Place::Storage, rows, first),
+                Palettes::Uniform if rows.len() <= UNIFORM_ROWS => (Place::Uniform, rows, first),
+                Palettes::Uniform => {
+                    let texture = self.textures.of_rows("the poses", rows)?;
+                    (Place::Texture(self.layouts.pose_texture(&texture)), &[][..], first)
+                }
+            },
         };
         let stride = size_of::<DrawData>().next_multiple_of(self.stream.alignment as usize);
-        let room =
-            size_of::<Row>() * if uniform && texture.is_none() { UNIFORM_ROWS } else { rows.len() };
-        let sizes = [stride * job.model.meshes.len(), batch.instances.len(), room];
+        let bound = if matches!(place, Place::Uniform) { UNIFORM_ROWS } else { rows.len() };
+        let sizes =
+            [stride * job.model.meshes.len(), batch.instances.len(), bound * size_of::<Row>()];
         let (chunk, [draws, instances, poses]) = self.stream.reserve(sizes, &self.layouts);
-        let start = if uniform || texture.is_some() { 0 } else { poses / size_of::<Row>() as u64 };
+        let (group, offset, start, kind) = match &place {
+            Place::Storage => (&chunk.poses, None, poses / size_of::<Row>() as u64, Poses::Buffer),
+            Place::Uniform => (&chunk.poses, Some(poses as u32), 0, Poses::Buffer),
+            Place::Texture(group) => (group, None, 0, Poses::Texture),
+        };
         data.origin = (start as u32).wrapping_sub(first);
         job.write_draws(data, stride, &mut self.draws);
         for (offset, bytes) in [
@@ -238,26 +256,21 @@ impl Renderer {
                 self.queue.write_buffer(&chunk.buffer, offset, bytes);
             }
         }
-        match &texture {
-            Some(group) => job.pass.set_bind_group(1, group, &[]),
-            None => {
-                job.pass.set_bind_group(1, &chunk.poses, &[poses as u32][..usize::from(uniform)])
-            }
-        }
+        job.pass.set_bind_group(1, group, offset.as_slice());
         job.pass.set_vertex_buffer(
             2,
             chunk.buffer.slice(instances..instances + batch.instances.len() as u64),
         );
-        let poses = if texture.is_some() { Poses::Texture } else { Poses::Buffer };
         for index in 0..job.model.meshes.len() {
             job.pass.set_bind_group(0, &chunk.draws, &[draws as u32 + (index * stride) as u32]);
-            job.draw_mesh(index, &batch, poses, &mut self.pipelines);
+            job.draw_mesh(index, &batch, kind, &mut self.pipelines);
         }
+        job.drawn += batch.count();
         Ok(())
     }
 
     /// What is the same for every mesh.
-    fn shared_data(&self, Job { model, draw, .. }: &Job<'_, '_>) -> DrawData {
+    fn shared_data(&self, Job { model, draw, drawn, .. }: &Job<'_, '_>) -> DrawData {
         DrawData {
             view_projection: self.view_projection.to_cols_array(),
             eye: self.eye.extend(1.0).into(),
@@ -265,6 +278,7 @@ impl Renderer {
             highlight: draw.highlight.unwrap_or([u32::MAX; 4]),
             bones: model.shape.bones as u32,
             morph_rows: model.shape.morph_rows() as u32,
+            first_instance: *drawn,
             flags: self.flags | draw.highlight.map_or(0, |_| flag::HIGHLIGHT),
             ..DrawData::zeroed()
         }

@@ -2,11 +2,11 @@
 
 use std::io::Cursor;
 
-use image::imageops::{self, FilterType};
 use image::{ImageFormat, ImageReader, RgbaImage};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{Device, Queue, TextureFormat, TextureView};
 
+use crate::mipmaps::halve;
 use crate::poses::Row;
 use crate::{Error, Result};
 
@@ -33,10 +33,7 @@ impl Textures {
         let image = ImageReader::with_format(Cursor::new(file), kind).decode();
         let image = image.map_err(|error| Error::Image(error.to_string()))?.into_rgba8();
         let side = |image: &RgbaImage| image.width().max(image.height());
-        let halve = |image: &RgbaImage| {
-            let [width, height] = [image.width(), image.height()].map(|size| (size / 2).max(1));
-            (side(image) > 1).then(|| imageops::resize(image, width, height, FilterType::Triangle))
-        };
+        let halve = |image: &RgbaImage| (side(image) > 1).then(|| halve(image, format.is_srgb()));
         let levels = std::iter::successors(Some(image).filter(|image| !image.is_empty()), halve);
         let levels: Vec<_> = levels.filter(|level| side(level) <= self.largest()).collect();
         let first = levels.first().ok_or_else(|| Error::Image("it has no pixels".into()))?;

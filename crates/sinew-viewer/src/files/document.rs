@@ -8,6 +8,7 @@ use sinew_convert::{Options, Progress};
 use sinew_machine::Source;
 
 use super::Request;
+use super::request::has_extension;
 use crate::Failure;
 
 pub struct Document {
@@ -38,6 +39,16 @@ impl Document {
 
     pub fn mannequin() -> Self {
         Self::read(Request::default(), |_| {}).expect("the mannequin's controller fits it")
+    }
+
+    /// The files of clips that were named, or else those that were found beside a BBMOD model.
+    pub fn clip_files(&self) -> Vec<PathBuf> {
+        let is_bbmod = self.request.model.as_ref().is_some_and(|path| has_extension(path, "bbmod"));
+        if is_bbmod && self.request.clip_files.is_empty() {
+            self.inputs.iter().filter(|path| has_extension(path, "bbanim")).cloned().collect()
+        } else {
+            self.request.clip_files.clone()
+        }
     }
 
     fn new(request: &Request, asset: Asset) -> Self {

@@ -43,6 +43,10 @@ impl Request {
         request
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.model.iter().chain(&self.clip_files).chain(&self.controller)
+    }
+
     /// The model's file name.
     pub fn name(&self) -> String {
         let Some(path) = &self.model else { return "Mannequin".into() };

@@ -10,28 +10,35 @@ type Stamp = Option<(SystemTime, u64)>;
 #[derive(Default)]
 pub struct Watch {
     files: Vec<(PathBuf, Stamp)>,
-    unsettled: bool,
+    /// Those that have changed, and may still be changing.
+    unsettled: Vec<PathBuf>,
 }
 
 impl Watch {
     /// Watches these files only. Those already known keep their stamps, so that a change made during
     /// a conversion is not missed.
-    pub fn follow(&mut self, paths: &[PathBuf]) {
+    pub fn follow<'a>(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>) {
         let entry = |path: &PathBuf| {
             let known = self.files.iter().find(|(own, _)| own == path);
             known.cloned().unwrap_or_else(|| (path.clone(), stamp(path)))
         };
-        self.files = paths.iter().map(entry).collect();
+        self.files = paths.into_iter().map(entry).collect();
     }
 
-    /// True once for each change, at the first poll that finds the writing over.
-    pub fn poll(&mut self) -> bool {
-        let mut changed = false;
+    /// The files that have changed, once, at the first poll that finds the writing over.
+    pub fn poll(&mut self) -> Vec<PathBuf> {
+        let before = self.unsettled.len();
         for (path, known) in &mut self.files {
             let now = stamp(path);
-            changed |= std::mem::replace(known, now) != now;
+            if std::mem::replace(known, now) != now {
+                self.unsettled.push(path.clone());
+            }
         }
-        std::mem::replace(&mut self.unsettled, changed) && !changed
+        if self.unsettled.len() == before {
+            std::mem::take(&mut self.unsettled)
+        } else {
+            Vec::new()
+        }
     }
 }
 
@@ -50,11 +57,11 @@ mod tests {
         let (scratch, mut watch) = (Scratch::new("watch"), Watch::default());
         let files = [scratch.write("hero.fbx", "a")];
         watch.follow(&files);
-        assert!(!watch.poll());
+        assert!(watch.poll().is_empty());
         scratch.write("hero.fbx", "ab");
-        assert!(!watch.poll());
+        assert!(watch.poll().is_empty());
         scratch.write("hero.fbx", "abc");
         watch.follow(&files);
-        assert_eq!([watch.poll(), watch.poll(), watch.poll()], [false, true, false]);
+        assert_eq!([(); 3].map(|()| watch.poll().contains(&files[0])), [false, true, false]);
     }
 }

@@ -156,6 +156,12 @@ impl Playback {
         self.baking.level
     }
 
+    /// The level of the playing clip, if its file stores it above level 0, so that it has no other.
+    pub fn stored_level(&self) -> Option<Level> {
+        let stored = self.asset.clip(self.player().clip()?.name()).ok()?.level();
+        (stored != Level::ParentSpace).then_some(stored)
+    }
+
     pub fn skinning(&self) -> Skinning {
         self.baking.skinning
     }

@@ -43,11 +43,14 @@ impl Viewer {
     }
 
     pub fn add(&mut self, file: PathBuf) {
-        self.load(self.shown().adding(file));
+        let mut request = self.shown();
+        request.clip_files = self.scene.document.clip_files();
+        self.load(request.adding(file));
     }
 
+    /// Tries the last request again, also if it failed.
     pub fn reload(&mut self) {
-        self.load(self.shown());
+        self.load(self.wanted.clone());
     }
 
     pub fn retargets(&self) -> bool {
@@ -58,9 +61,9 @@ impl Viewer {
     pub fn set_retarget(&mut self, retarget: bool) {
         self.wanted.retarget = retarget;
         if !self.wanted.clip_files.is_empty() {
-            self.load(self.wanted.clone());
-        } else if !self.shown().clip_files.is_empty() {
             self.reload();
+        } else if !self.shown().clip_files.is_empty() {
+            self.load(self.shown());
         }
     }
 
@@ -71,12 +74,12 @@ impl Viewer {
         self.loading = None;
         let result = result.and_then(|mut document| {
             upload(&mut document)?;
-            self.watch.follow(&document.inputs);
             self.error = None;
             self.scene.replace(document);
             Ok(())
         });
         self.report(result);
+        self.follow_files();
     }
 
     /// Shows the error, if there is one.
@@ -92,14 +95,23 @@ impl Viewer {
 
     fn load(&mut self, request: Request) {
         self.wanted = request.clone();
+        self.follow_files();
         self.loading = Some(Loading::start(request));
+    }
+
+    /// Those that are shown, and those that were asked for, which may yet be mended.
+    fn follow_files(&mut self) {
+        self.watch.follow(self.scene.document.inputs.iter().chain(self.wanted.files()));
     }
 
     fn watch(&mut self) {
         if self.loading.is_none() && self.watched_at.elapsed() >= Self::WATCH_INTERVAL {
             self.watched_at = Instant::now();
-            if self.watch.poll() {
+            let changed = self.watch.poll();
+            if self.wanted.files().any(|file| changed.contains(file)) {
                 self.reload();
+            } else if !changed.is_empty() {
+                self.load(self.shown());
             }
         }
     }
@@ -134,6 +146,31 @@ mod tests {
 
         open(&mut viewer, scratch.write("hero.glb", sinew_mannequin::GLB));
         assert_eq!((viewer.scene.document.request.name(), viewer.error), ("hero.glb".into(), None));
+    }
+
+    #[test]
+    fn a_file_that_was_refused_opens_when_it_is_mended() {
+        let (scratch, mut viewer) = (Scratch::new("mend"), Viewer::new(Request::default()));
+        open(&mut viewer, scratch.write("hero.glb", "half a model"));
+        scratch.write("hero.glb", sinew_mannequin::GLB);
+        wait(&mut viewer, |viewer| viewer.error.is_none());
+        assert_eq!(viewer.scene.document.request.name(), "hero.glb");
+    }
+
+    #[test]
+    fn a_clip_that_is_added_to_a_bbmod_model_joins_those_beside_it() {
+        let (scratch, mut viewer) = (Scratch::new("beside"), Viewer::new(Request::default()));
+        let source = scratch.write("source.glb", sinew_mannequin::GLB);
+        let model = source.with_file_name("hero.bbmod");
+        let converted = sinew_convert::convert(&source, &Default::default()).unwrap();
+        sinew_convert::write(converted.asset(), &model).unwrap();
+        open(&mut viewer, model);
+        let before = viewer.scene.document.asset.clips().len();
+        let copy = std::fs::read(&viewer.scene.document.clip_files()[0]).unwrap();
+        viewer.add(scratch.write("other.bbanim", copy));
+        wait(&mut viewer, |viewer| viewer.loading.is_none());
+        assert!(before > 1);
+        assert_eq!(viewer.scene.document.asset.clips().len(), before + 1);
     }
 
     #[test]

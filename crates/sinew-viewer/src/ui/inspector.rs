@@ -96,7 +96,11 @@ fn show_level(ui: &mut Ui, playback: &mut Playback) -> Result<()> {
         (Level::ModelSpace, "1 Model"),
         (Level::ShaderReady, "2 Palette"),
     ];
-    pick(ui, playback.level(), levels).map_or(Ok(()), |level| playback.set_level(level))
+    let stored = playback.stored_level();
+    let current = stored.unwrap_or(playback.level());
+    let row = ui.add_enabled_ui(stored.is_none(), |ui| pick(ui, current, levels));
+    row.response.on_disabled_hover_text("The file stores this clip at this level");
+    row.inner.map_or(Ok(()), |level| playback.set_level(level))
 }
 
 /// A row of buttons, of which one is on. Returns the one that was clicked.

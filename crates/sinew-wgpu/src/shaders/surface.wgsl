@@ -1,6 +1,6 @@
 // What a fragment shader can use.
 
-struct Material {
+struct SinewMaterial {
     // With the draw's tint.
     base_color: vec4<f32>,
     emissive: vec3<f32>,
@@ -11,17 +11,18 @@ struct Material {
     index: u32,
 }
 
-struct DrawData {
+struct SinewDraw {
     view_projection: mat4x4<f32>,
     eye: vec4<f32>,
     to_light: vec4<f32>,
-    material: Material,
+    material: SinewMaterial,
     highlight: vec4<u32>,
     bones: u32,
     morph_rows: u32,
     origin: u32,
     flags: u32,
-    baked: vec4<u32>,
+    baked: vec3<u32>,
+    first_instance: u32,
 }
 
 // In the world. What a mesh lacks is zero, but for its colour, which is white.
@@ -43,7 +44,7 @@ const SINEW_SRGB = 4u;
 const SINEW_BLEND = 8u;
 const SINEW_NORMAL_MAP = 16u;
 
-@group(0) @binding(0) var<uniform> draw: DrawData;
+@group(0) @binding(0) var<uniform> draw: SinewDraw;
 @group(2) @binding(0) var base_color_texture: texture_2d<f32>;
 @group(2) @binding(1) var normal_texture: texture_2d<f32>;
 @group(2) @binding(2) var emissive_texture: texture_2d<f32>;

@@ -26,6 +26,7 @@ struct SinewMix {
 }
 
 const SINEW_DUAL_QUATS = 1u;
+const SINEW_STRETCH = 2u;
 const SINEW_INDEX = 0x3fffu;
 const SINEW_LOOPS = 0x4000u;
 const SINEW_INTERPOLATES = 0x8000u;
@@ -129,10 +130,11 @@ fn sinew_vertex(input: SinewInput) -> Surface {
     let more_weights = select(vec4(0.0), input.more_weights, sinew_has(SINEW_EIGHT));
     let influences = SinewInfluences(array(input.bones, input.more_bones), array(input.weights, more_weights));
     var vertex = sinew_morphed(input);
-    if sinew_mix.format != SINEW_DUAL_QUATS {
+    let has_dual_quats = (sinew_mix.format & SINEW_DUAL_QUATS) != 0u;
+    if !has_dual_quats || (sinew_mix.format & SINEW_STRETCH) != 0u {
         vertex = sinew_linear(vertex, influences);
     }
-    if (sinew_mix.format & SINEW_DUAL_QUATS) != 0u {
+    if has_dual_quats {
         vertex = sinew_rigid(vertex, influences);
     }
     vertex = sinew_transform(vertex, mat3x4(input.place_x, input.place_y, input.place_z));
@@ -145,6 +147,6 @@ fn sinew_vertex(input: SinewInput) -> Surface {
         input.uvs.zw,
         input.color,
         sinew_highlighted(input.bones, input.weights) + sinew_highlighted(input.more_bones, more_weights),
-        input.instance,
+        draw.first_instance + input.instance,
     );
 }

@@ -1,7 +1,7 @@
 use sinew::glam::{Mat4, Vec3, vec3};
 use sinew::mesh::{Alpha, Filter, TextureUse};
 use sinew::{Buffers, Player, Skinning};
-use sinew_wgpu::wgpu::Limits;
+use sinew_wgpu::wgpu::{self, Limits};
 use sinew_wgpu::{Crowd, Draw, Error, Instance, Model, Palettes, Renderer, Settings};
 
 use crate::rigs::{image, square, tentacle};
@@ -135,6 +135,36 @@ fn every_kind_of_draw_works_within_webgl2s_limits_and_beyond_the_largest_buffer(
         }
         assert_eq!(renderer.palettes(), palettes);
     }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn characters_keep_their_numbers_in_a_draw_that_goes_in_parts() {
+    let stage = Stage::new(Limits { max_buffer_size: 1 << 18, ..Limits::default() });
+    let last = UNLIT.replace("surface_color(surface)", "vec4(f32(surface.instance == 4999u))");
+    let settings = Settings::new(COLOR).fragment(last);
+    let mut renderer = Renderer::new(&stage.device, &stage.queue, settings).unwrap();
+    let asset = square(|_| ());
+    let clips = [sinew::Clip::builder("Still", asset.skeleton()).build().unwrap()];
+    let baked = renderer.freeze_clips(&asset, &clips, Skinning::Linear).unwrap();
+    let model = renderer.freeze(&asset).unwrap();
+    let mut instances = vec![Instance::new(Mat4::ZERO, 0, 0.0); 4999];
+    instances.push(Instance::new(Mat4::IDENTITY, 0, 0.0));
+    assert_eq!(halves(&stage, &mut renderer, &model, Draw::baked(&baked, &instances))[0], WHITE);
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_target_that_cannot_blend_takes_a_material_that_does_and_is_no_texture() {
+    let (stage, format) = (Stage::new(Limits::default()), wgpu::TextureFormat::Rgba32Float);
+    let mut renderer = Renderer::new(&stage.device, &stage.queue, Settings::new(format)).unwrap();
+    let mut model = renderer.freeze(&square(|own| own.alpha = Alpha::Blend)).unwrap();
+    let view = &stage.target(format).create_view(&Default::default());
+    let mut encoder = stage.device.create_command_encoder(&Default::default());
+    let still = Draw::still(Mat4::IDENTITY);
+    renderer.submit(&mut crate::stage::begin(&mut encoder, view), &model, still).unwrap();
+    stage.queue.submit([encoder.finish()]);
+    assert!(model.set_texture(0, view).unwrap_err().to_string().contains("filterable 2D"));
 }
 
 #[test]

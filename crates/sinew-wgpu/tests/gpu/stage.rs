@@ -32,32 +32,25 @@ impl Stage {
         })
     }
 
-    /// The pixels of one pass, which starts transparent and black.
-    pub fn pass(&self, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) -> Vec<[u8; 4]> {
-        let target = self.device.create_texture(&wgpu::TextureDescriptor {
+    pub fn target(&self, format: TextureFormat) -> wgpu::Texture {
+        use wgpu::TextureUsages as Usages;
+        self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format: COLOR,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            format,
+            usage: Usages::RENDER_ATTACHMENT | Usages::COPY_SRC | Usages::TEXTURE_BINDING,
             view_formats: &[],
-        });
-        let (mut encoder, view) = (
-            self.device.create_command_encoder(&Default::default()),
-            &target.create_view(&Default::default()),
-        );
-        let color = wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            ..Default::default()
-        }));
+        })
+    }
+
+    /// The pixels of one pass, which starts transparent and black.
+    pub fn pass(&self, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) -> Vec<[u8; 4]> {
+        let target = self.target(COLOR);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        draw(&mut begin(&mut encoder, &target.create_view(&Default::default())));
         let buffer = &self
             .buffer((SIDE * SIDE * 4) as usize, BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
         let layout =
@@ -81,4 +74,20 @@ impl Stage {
         self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
         bytemuck::cast_slice(&copy.get_mapped_range(..).unwrap()).to_vec()
     }
+}
+
+pub fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    let color = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(color)],
+        ..Default::default()
+    })
 }
