@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::clip::CurveId;
+use crate::clip::{CurveId, Level};
 use crate::error::ensure;
 use crate::file::{self, Contents};
 use crate::machine::{Machine, Mode};
 use crate::mesh::{Material, Mesh, Morph, Texture};
 use crate::pose::Mask;
-use crate::skin::Skin;
+use crate::skin::{Skin, Skinning};
 use crate::{Clip, Error, Result, Skeleton, limits, names};
 
 /// A skeleton with its skin, meshes, materials and clips, any of which may be empty.
@@ -49,6 +49,19 @@ impl Asset {
         let names: HashSet<_> = pack.clips().iter().map(Clip::name).collect();
         let own = self.clips().iter().filter(|clip| !names.contains(clip.name()));
         self.to_builder().clips(own.chain(pack.clips()).cloned()).build()
+    }
+
+    /// This asset with a [copy at `level`](Clip::with_level) in each level-0 clip, for players of a low
+    /// detail. Make players and controllers from this one. Meshes and textures are copied.
+    ///
+    /// # Errors
+    /// A clip would take over 2 GiB at level 2.
+    pub fn with_level(&self, level: Level, skinning: Skinning) -> Result<Self> {
+        let clips = self.clips().iter().map(|clip| match clip.level() {
+            Level::ParentSpace => clip.with_level(level, self.skin(), skinning),
+            _ => Ok(clip.clone()),
+        });
+        self.to_builder().clips(clips.collect::<Result<Vec<_>>>()?).build()
     }
 
     /// This asset without its meshes and textures, once they are on the GPU. Their memory is freed when
@@ -227,6 +240,15 @@ impl Asset {
 
     pub(crate) fn find_clip(&self, name: &str) -> Result<&Clip> {
         Ok(&self.clips()[names::find("clip", name, self.clips().iter().map(Clip::name))?])
+    }
+
+    /// Whether the two have the same bones and number of morphs, so that one's poses fit the other.
+    #[inline]
+    pub(crate) fn poses_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.skeleton() == other.skeleton()
+                && self.skin().fingerprint() == other.skin().fingerprint()
+                && self.morphs().len() == other.morphs().len())
     }
 
     pub(crate) fn morph_curves(&self) -> &[CurveId] {

@@ -91,6 +91,15 @@ pub enum Error {
         /// What is wrong with it.
         cause: Box<Error>,
     },
+    /// Another error, with the character of a [crowd](crate::crowd) that it is about.
+    #[error("character {index}: {cause}")]
+    #[non_exhaustive]
+    Character {
+        /// The character's index.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
 }
 
 impl Error {

@@ -24,6 +24,7 @@
 pub mod asset;
 pub mod clip;
 pub mod controller;
+pub mod crowd;
 pub mod curve;
 mod error;
 mod file;

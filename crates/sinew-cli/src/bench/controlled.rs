@@ -2,9 +2,9 @@
 
 use std::hint::black_box;
 
+use sinew::crowd::Crowd;
 use sinew::machine::{Condition, Definition, Layer, Machine, State, Transition};
-use sinew::skin::PaletteBuffer;
-use sinew::{Asset, Buffers, Clip, Controller, Result, Skinning};
+use sinew::{Asset, Clip, Controller, Result, Skinning};
 
 use super::workloads::{STEP, Workload};
 
@@ -24,24 +24,20 @@ pub fn workload(
     let (asset, machine) = (asset.to_builder().clips(clips).machines([]).build()?, machine(asset)?);
     let (walk, attack) = (machine.flag("WALK")?, machine.trigger("ATTACK")?);
     let mut controllers = vec![Controller::new(&asset, &machine)?; characters];
-    let mut palettes = vec![PaletteBuffer::new(asset.skin(), Skinning::Linear); characters];
-    let (mut buffers, mut frame) = (Buffers::new(&asset, Skinning::Linear), 0);
+    let (mut crowd, mut frame) = (Crowd::new(&asset, Skinning::Linear), 0);
     Ok(Box::new(move || {
         frame += 1;
-        for (index, (controller, palette)) in
-            black_box(&mut controllers).iter_mut().zip(black_box(&mut palettes)).enumerate()
-        {
+        for (index, controller) in black_box(&mut controllers).iter_mut().enumerate() {
             let phase = frame + index * 7;
             controller.set_flag(walk, phase / GAIT % 2 == 1);
             if phase.is_multiple_of(ATTACK) {
                 controller.trigger(attack);
             }
-            controller.update(black_box(STEP))?;
-            if posed {
-                controller.evaluate_into(&mut buffers, palette);
+            if !posed {
+                controller.update(black_box(STEP))?;
             }
         }
-        Ok(())
+        if posed { black_box(&mut crowd).update(&mut controllers, black_box(STEP)) } else { Ok(()) }
     }))
 }
 

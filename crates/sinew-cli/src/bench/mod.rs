@@ -11,12 +11,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Serialize, Serializer};
-use sinew::{InstructionSet, Skinning};
+use sinew::InstructionSet;
 
 use crate::console::{self, Console};
 use crate::numbers;
 use crate::source::Source;
-use workloads::Crowd;
+use workloads::{Cast, PER_CHARACTER, PER_VERTEX, Workload};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +31,9 @@ pub struct Args {
     /// The instructions to use: scalar, sse, avx2, avx512 or neon [default: the widest]
     #[arg(long, value_name = "NAME", value_parser = instruction_set)]
     simd: Option<InstructionSet>,
+    /// Run only these workloads, such as play,copy [default: all]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    only: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -41,6 +44,8 @@ struct Report {
     simd: &'static str,
     joints: usize,
     characters: u32,
+    /// Those of `play_parallel`. All else runs on one.
+    threads: usize,
     #[serde(serialize_with = "as_object")]
     ns_per_character: Vec<(&'static str, f64)>,
     #[serde(serialize_with = "as_object")]
@@ -55,15 +60,21 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         None => sinew_mannequin::asset(),
     };
     args.simd.map_or(Ok(()), InstructionSet::select)?;
-    let crowd = Crowd::new(&asset, args.characters as usize)?.with_context(|| {
+    let cast = Cast::new(&asset, args.characters as usize)?.with_context(|| {
         format!("{}: there is no clip to play", args.file.clone().unwrap_or_default().display())
     })?;
-    let mut per_character = crowd.workloads()?;
-    let (mut per_vertex, mut per_solve) = (Vec::new(), solving::workloads()?);
-    if crowd.vertices() > 0 {
-        per_vertex.push(("linear", crowd.skin(Skinning::Linear)?));
-        per_vertex.push(("dual_quat", crowd.skin(Skinning::DualQuat)?));
-    }
+    let mut per_solve = solving::workloads()?;
+    let own = PER_CHARACTER.iter().chain(&PER_VERTEX).map(|(name, _)| *name);
+    let names: Vec<_> = own.chain(per_solve.iter().map(|(name, _)| *name)).collect();
+    let only = args.only.iter().map(|name| Ok(names[sinew::find_name("workload", name, names.iter().copied())?]));
+    let only: Vec<_> = only.collect::<Result<_>>()?;
+    let wanted = |name: &str| only.is_empty() || only.contains(&name);
+    per_solve.retain(|(name, _)| wanted(name));
+    let [per_character, per_vertex] = [&PER_CHARACTER[..], &PER_VERTEX[..if cast.vertices() > 0 { 2 } else { 0 }]].map(|recipes| {
+        let recipes = recipes.iter().filter(|(name, _)| wanted(name));
+        recipes.map(|&(name, recipe)| Ok((name, recipe(&cast)?))).collect::<Result<Vec<(_, Workload<'_>)>>>()
+    });
+    let (mut per_character, mut per_vertex) = (per_character?, per_vertex?);
     let mut all: Vec<_> = per_character
         .iter_mut()
         .chain(&mut per_vertex)
@@ -82,8 +93,9 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         simd: InstructionSet::current().name(),
         joints: asset.skeleton().len(),
         characters: args.characters,
+        threads: rayon::current_num_threads(),
         ns_per_character: share(&per_character, args.characters as usize),
-        ns_per_vertex: share(&per_vertex, crowd.vertices()),
+        ns_per_vertex: share(&per_vertex, cast.vertices()),
         ns_per_solve: share(&per_solve, solving::SOLVES),
     };
     if args.json { console::print_json(&report) } else { console::print(|out| report.write(out)) }
@@ -91,8 +103,8 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
 
 impl Report {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { simd, joints, characters, .. } = self;
-        writeln!(out, "{characters} characters of {joints} joints, on one thread, with {simd}.")?;
+        let Self { simd, joints, characters, threads, .. } = self;
+        writeln!(out, "{characters} characters of {joints} joints, with {simd}, on one thread ({threads} for play_parallel).")?;
         let row = |(name, time): &(&str, f64)| [name.to_string(), format!("{time:9.1} ns")];
         console::table(out, ["Workload", "Per character"], self.ns_per_character.iter().map(row))?;
         console::table(out, ["CPU skinning", "Per vertex"], self.ns_per_vertex.iter().map(row))?;

@@ -2,7 +2,9 @@
 
 use std::hint::black_box;
 
-use sinew::player::Layer;
+use sinew::clip::Level;
+use sinew::crowd::Crowd;
+use sinew::player::{Detail, Layer};
 use sinew::pose::Pose;
 use sinew::skin::{PaletteBuffer, Skin, Vertices};
 use sinew::{Asset, Buffers, Clip, Play, Player, Result, Skinning, Time};
@@ -14,24 +16,53 @@ pub const STEP: f32 = 1.0 / 60.0;
 /// One frame of the whole crowd.
 pub type Workload<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
 
+/// Sets up a workload.
+type Recipe = for<'a> fn(&'a Cast) -> Result<Workload<'a>>;
+
+/// The workloads that cost so much a character.
+pub const PER_CHARACTER: [(&str, Recipe); 16] = [
+    ("sample", |cast| Ok(cast.sample())),
+    ("seek", |cast| Ok(cast.seek())),
+    ("play", |cast| Ok(cast.together(cast.players(&cast.clips[..1])?, Skinning::Linear))),
+    ("blend3", |cast| Ok(cast.together(cast.players(&cast.clips)?, Skinning::Linear))),
+    ("copy", |cast| Ok(cast.copy())),
+    ("play_dual_quat", |cast| Ok(cast.together(cast.players(&cast.clips[..1])?, Skinning::DualQuat))),
+    ("play_all_clips", Cast::all_clips),
+    ("play_level1", |cast| cast.at_level(Level::ModelSpace, 1)),
+    ("play_level2", |cast| cast.at_level(Level::ShaderReady, 1)),
+    ("play_far", |cast| cast.at_level(Level::ShaderReady, 4)),
+    ("play_parallel", Cast::parallel),
+    ("controller", |cast| controlled::workload(&cast.asset, &cast.clips, cast.characters, true)),
+    ("controller_logic", |cast| controlled::workload(&cast.asset, &cast.clips, cast.characters, false)),
+    ("alone_play", |cast| cast.alone(&cast.clips[..1])),
+    ("alone_blend3", |cast| cast.alone(&cast.clips)),
+    ("alone_level1", |cast| cast.alone(&[cast.clips[0].bake_model_space()?])),
+];
+
+/// The workloads that cost so much a vertex.
+pub const PER_VERTEX: [(&str, Recipe); 2] =
+    [("linear", |cast| cast.skin(Skinning::Linear)), ("dual_quat", |cast| cast.skin(Skinning::DualQuat))];
+
 /// Many characters of one asset, each at its own phase.
-pub struct Crowd {
+pub struct Cast {
     asset: Asset,
     clips: [Clip; 3],
+    all_clips: Vec<Clip>,
     characters: usize,
 }
 
-impl Crowd {
+impl Cast {
     /// Uses the asset's first three clips, which are at level 0; with fewer, some serve again.
     /// Gives `None` without any.
     pub fn new(asset: &Asset, characters: usize) -> Result<Option<Self>> {
         let mut clips = asset.clips().iter().cycle().map(|clip| match clip.level() {
-            sinew::clip::Level::ParentSpace => Ok(clip.clone()),
+            Level::ParentSpace => Ok(clip.clone()),
             _ => clip.to_builder().build(),
         });
         let (Some(a), Some(b), Some(c)) = (clips.next(), clips.next(), clips.next()) else {
             return Ok(None);
         };
+        let all_clips = asset.clips().to_vec();
         let asset = match asset.skin().is_empty() {
             true => asset
                 .to_builder()
@@ -41,7 +72,7 @@ impl Crowd {
                 .build()?,
             false => asset.clone(),
         };
-        Ok(Some(Self { asset, clips: [a?, b?, c?], characters }))
+        Ok(Some(Self { asset, clips: [a?, b?, c?], all_clips, characters }))
     }
 
     /// The number of vertices that `skin` moves.
@@ -49,28 +80,8 @@ impl Crowd {
         self.asset.meshes().iter().map(|mesh| mesh.geometry().positions.len()).sum()
     }
 
-    /// The workloads that cost so much a character, by name.
-    pub fn workloads(&self) -> Result<Vec<(&'static str, Workload<'_>)>> {
-        let (first, linear) = (&self.clips[0], Skinning::Linear);
-        Ok(vec![
-            ("sample", self.sample()),
-            ("seek", self.seek()),
-            ("play", self.play(&self.clips[..1], linear)?),
-            ("blend3", self.play(&self.clips, linear)?),
-            ("copy", self.copy()),
-            ("play_dual_quat", self.play(&self.clips[..1], Skinning::DualQuat)?),
-            ("play_level1", self.play(&[first.bake_model_space()?], linear)?),
-            ("play_level2", self.play(&[first.bake_palettes(self.asset.skin(), linear)?], linear)?),
-            ("controller", controlled::workload(&self.asset, &self.clips, self.characters, true)?),
-            (
-                "controller_logic",
-                controlled::workload(&self.asset, &self.clips, self.characters, false)?,
-            ),
-        ])
-    }
-
     /// Skins every mesh of one character on the CPU.
-    pub fn skin(&self, skinning: Skinning) -> Result<Workload<'_>> {
+    fn skin(&self, skinning: Skinning) -> Result<Workload<'_>> {
         let (mut palette, mut vertices) =
             (PaletteBuffer::new(self.asset.skin(), skinning), Vertices::default());
         self.player(&self.clips[..1], 1)?
@@ -108,12 +119,35 @@ impl Crowd {
         })
     }
 
-    fn play(&self, clips: &[Clip], skinning: Skinning) -> Result<Workload<'static>> {
-        let mut players = (0..self.characters)
-            .map(|index| self.player(clips, index))
-            .collect::<Result<Vec<_>>>()?;
-        let (mut buffers, mut palettes) =
-            (Buffers::new(&self.asset, skinning), self.palettes(skinning));
+    fn together(&self, mut players: Vec<Player>, skinning: Skinning) -> Workload<'static> {
+        let mut crowd = Crowd::new(&self.asset, skinning);
+        Box::new(move || black_box(&mut crowd).update(&mut players, black_box(STEP)))
+    }
+
+    fn all_clips(&self) -> Result<Workload<'_>> {
+        let clips = self.all_clips.chunks(1).cycle().take(self.characters);
+        let players = clips.enumerate().map(|(index, clip)| self.player(clip, index));
+        Ok(self.together(players.collect::<Result<_>>()?, Skinning::Linear))
+    }
+
+    /// With a pose for so many `updates`.
+    fn at_level(&self, level: Level, updates: u32) -> Result<Workload<'_>> {
+        let mut players = self.players(&[self.clips[0].with_level(level, self.asset.skin(), Skinning::Linear)?])?;
+        for (index, player) in players.iter_mut().enumerate() {
+            player.set_detail(Detail::FULL.every(updates, index).level(level));
+        }
+        Ok(self.together(players, Skinning::Linear))
+    }
+
+    fn parallel(&self) -> Result<Workload<'_>> {
+        let (mut players, mut crowd) = (self.players(&self.clips[..1])?, Crowd::new(&self.asset, Skinning::Linear));
+        Ok(Box::new(move || black_box(&mut crowd).par_update(&mut players, black_box(STEP))))
+    }
+
+    /// One character at a time, without a crowd.
+    fn alone(&self, clips: &[Clip]) -> Result<Workload<'static>> {
+        let (mut players, mut palettes) = (self.players(clips)?, self.palettes());
+        let mut buffers = Buffers::new(&self.asset, Skinning::Linear);
         Ok(Box::new(move || {
             players.iter_mut().zip(black_box(&mut palettes)).try_for_each(|(player, palette)| {
                 player.update(black_box(STEP))?;
@@ -125,13 +159,17 @@ impl Crowd {
 
     fn copy(&self) -> Workload<'static> {
         let finished = PaletteBuffer::new(self.asset.skin(), Skinning::Linear);
-        let mut palettes = self.palettes(Skinning::Linear);
+        let mut palettes = self.palettes();
         Box::new(move || {
             black_box(&mut palettes)
                 .iter_mut()
                 .for_each(|palette| palette.copy_from(finished.palette()));
             Ok(())
         })
+    }
+
+    fn players(&self, clips: &[Clip]) -> Result<Vec<Player>> {
+        (0..self.characters).map(|index| self.player(clips, index)).collect()
     }
 
     /// A player that blends the clips in equal shares.
@@ -153,8 +191,8 @@ impl Crowd {
         vec![Pose::new(self.asset.skeleton()); self.characters]
     }
 
-    fn palettes(&self, skinning: Skinning) -> Vec<PaletteBuffer> {
-        vec![PaletteBuffer::new(self.asset.skin(), skinning); self.characters]
+    fn palettes(&self) -> Vec<PaletteBuffer> {
+        vec![PaletteBuffer::new(self.asset.skin(), Skinning::Linear); self.characters]
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 
-use super::body::{Body, Shear};
+use super::body::{Body, Level, Shear};
 use super::compress::{Draft, Quality, between, compress};
 use super::grid::Grid;
 use super::measure::Gauge;
@@ -19,7 +19,7 @@ use crate::skin::{Skin, Skinning};
 use crate::{Result, Skeleton, Time, Transform};
 
 impl Clip {
-    /// The clip at [level 1](super::Level::ModelSpace), which needs no pass over the hierarchy.
+    /// The clip at [level 1](Level::ModelSpace), which needs no pass over the hierarchy.
     ///
     /// Joints move in straight lines between its frames, so a fast clip gets more frames.
     ///
@@ -40,7 +40,7 @@ impl Clip {
         Ok(self.with_body(body, source.plus(&added)))
     }
 
-    /// The clip at [level 2](super::Level::ShaderReady): a finished palette of `skin` for each frame.
+    /// The clip at [level 2](Level::ShaderReady): a finished palette of `skin` for each frame.
     ///
     /// Played with buffers of the other format, it computes the palette from its joints instead.
     ///
@@ -68,8 +68,25 @@ impl Clip {
         ))
     }
 
+    /// The clip, still at level 0, with a copy at a higher level for players of a low
+    /// [detail](crate::player::Detail::level). Files do not keep the copy. Only level 2 needs `skin` and
+    /// `skinning`.
+    ///
+    /// # Errors
+    /// As for [`bake_palettes`](Self::bake_palettes).
+    pub fn with_level(&self, level: Level, skin: &Skin, skinning: Skinning) -> Result<Self> {
+        let baked = match level {
+            Level::ParentSpace => return self.require_parent_space("baking").map(|()| self.clone()),
+            Level::ModelSpace => self.bake_model_space()?,
+            Level::ShaderReady => self.bake_palettes(skin, skinning)?,
+        };
+        Ok(self.changed(|shared| shared.spares[level as usize - 1] = Some(baked.0.body.clone())))
+    }
+
     fn with_body(&self, body: Body, accuracy: Accuracy) -> Self {
-        self.changed(|shared| (shared.body, shared.accuracy) = (Arc::new(body), accuracy))
+        self.changed(|shared| {
+            (shared.body, shared.spares, shared.accuracy) = (Arc::new(body), Default::default(), accuracy);
+        })
     }
 
     /// Every joint in model space at each frame. Joints that a step moves also get a key on either

@@ -243,6 +243,7 @@ impl ClipBuilder {
             skeleton: self.skeleton,
             end,
             body: Arc::new(body),
+            spares: Default::default(),
             curves: curves.into(),
             markers,
             root,

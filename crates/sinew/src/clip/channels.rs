@@ -75,7 +75,7 @@ impl JointChannels {
     }
 
     /// The distinct times, after 0 and up to `end`, at which any of `all` may jump.
-    pub(super) fn jump_times<'a>(
+    pub(crate) fn jump_times<'a>(
         all: impl IntoIterator<Item = &'a Self>,
         end: Time,
     ) -> Result<Vec<Time>> {

@@ -12,8 +12,15 @@ use super::quantise::{Frames, Levers};
 use super::{Accuracy, JointChannels};
 use crate::curve::{Channel, Value};
 use crate::error::ensure;
-use crate::kernel::sample::Packed;
-use crate::{Result, Skeleton, Time};
+use crate::kernel::frames::Packed;
+use crate::{Result, Time};
+
+/// The shares of the tolerance that one component may use up, as they are tried. Errors add up along a
+/// chain, so a long one needs a small share.
+const SHARES: [f32; 9] = [0.5, 0.4, 0.32, 0.25, 0.2, 0.14, 0.1, 0.05, 0.02];
+
+/// The share of a model's size by which a motion may be off between its frames.
+const BETWEEN_FRAMES: f32 = 1e-3;
 
 /// What a motion must achieve. All in metres.
 #[derive(Clone, Copy)]
@@ -33,7 +40,7 @@ impl Quality {
         let model_size = if size > 0.0 { size } else { 1.0 };
         let (at_frames, shell) =
             (tolerance * Self::scale(model_size), 0.03 * Self::scale(model_size));
-        let between_frames = (model_size * 1e-3).max(at_frames * 2.0);
+        let between_frames = (model_size * BETWEEN_FRAMES).max(at_frames * 2.0);
         Self { model_size, at_frames, between_frames, shell, frame_shell: shell }
     }
 
@@ -105,29 +112,28 @@ fn fit_frames(
 ) -> (Body, f32) {
     let skeleton = gauge.skeleton().clone();
     let levers = match draft.shears {
-        None => levers(&skeleton, quality.frame_shell),
+        None => levers(gauge, quality),
         Some(_) => vec![Levers { translation: 1.0, reach: quality.frame_shell }; skeleton.len()],
     };
     let frames = Frames::new(&draft.channels, &skeleton, grid, &levers);
-    let mut attempt = |share: f32| {
-        let packed = Packed::new(
-            &frames.quantise(quality.at_frames * share),
-            grid.len(),
-            &skeleton.layout().rest,
-        );
+    let attempt = |share: f32| {
+        let tracks = frames.quantise(quality.at_frames * share);
+        let packed = Packed::new(&tracks, grid.len(), &skeleton.layout().rest);
         let motion = Motion { grid, packed, stepped: stepped(&draft.channels) };
-        let body = match draft.shears.clone() {
+        match draft.shears.clone() {
             None => Body::Parent(motion),
             Some(shears) => Body::Model(motion, shears),
-        };
-        let error = gauge.worst(&body, grid.times(), quality.frame_shell);
-        (body, error)
+        }
     };
-    let sufficient = [1.0, 0.5, 0.25, 0.1, 0.02]
-        .into_iter()
-        .map(&mut attempt)
-        .find(|(_, error)| *error <= quality.at_frames);
-    sufficient.unwrap_or_else(|| attempt(0.0))
+    let sufficient = SHARES.into_iter().map(attempt).find_map(|body| {
+        let error = gauge.worst_within(&body, grid.times(), quality.frame_shell, quality.at_frames)?;
+        Some((body, error))
+    });
+    sufficient.unwrap_or_else(|| {
+        let finest = attempt(0.0);
+        let error = gauge.worst(&finest, grid.times(), quality.frame_shell);
+        (finest, error)
+    })
 }
 
 /// The distinct times of the keys of the channels that move smoothly.
@@ -160,8 +166,12 @@ fn stepped(source: &[JointChannels]) -> Vec<JointChannels> {
 }
 
 /// Estimated on the rest pose. The measurement has the last word.
-fn levers(skeleton: &Skeleton, shell: f32) -> Vec<Levers> {
-    let mut levers = vec![Levers { translation: 1.0, reach: shell }; skeleton.len()];
+fn levers(gauge: &Gauge<'_>, quality: Quality) -> Vec<Levers> {
+    let skeleton = gauge.skeleton();
+    // Vertices far from their joint may be off by a quarter of what is allowed between frames.
+    let far = (quality.at_frames / (quality.model_size * BETWEEN_FRAMES / 4.0)).min(1.0);
+    let own = |joint| Levers { translation: 1.0, reach: quality.frame_shell.max(gauge.reach(joint) * far) };
+    let mut levers: Vec<_> = skeleton.joints().map(own).collect();
     for joint in skeleton.joints().rev() {
         if let Some(parent) = skeleton.parent(joint) {
             let (own, above) = (skeleton.rest_in_model(joint), skeleton.rest_in_model(parent));

@@ -87,6 +87,10 @@ impl<'a> Gauge<'a> {
         self.reaches[self.pose.skeleton().layout().slot(joint)] = metres;
     }
 
+    pub fn reach(&self, joint: JointId) -> f32 {
+        self.reaches[self.pose.skeleton().layout().slot(joint)]
+    }
+
     pub fn skeleton(&self) -> &Skeleton {
         self.pose.skeleton()
     }
@@ -94,7 +98,13 @@ impl<'a> Gauge<'a> {
     /// The largest error at any of these times, of points `shell` from their joints. Infinite if a
     /// pose is not finite.
     pub fn worst(&mut self, body: &Body, times: impl Iterator<Item = Time>, shell: f32) -> f32 {
-        self.measure(body, times, &vec![shell; self.reaches.len()])
+        self.measure(body, times, &vec![shell; self.reaches.len()], f32::INFINITY)
+    }
+
+    /// As [`worst`](Self::worst), but gives up as soon as the error is beyond `limit`.
+    pub fn worst_within(&mut self, body: &Body, times: impl Iterator<Item = Time>, shell: f32, limit: f32) -> Option<f32> {
+        let worst = self.measure(body, times, &vec![shell; self.reaches.len()], limit);
+        (worst <= limit).then_some(worst)
     }
 
     /// As [`worst`](Self::worst), but at a joint's reach where that is beyond `shell`.
@@ -105,17 +115,20 @@ impl<'a> Gauge<'a> {
         shell: f32,
     ) -> f32 {
         let shells: Vec<_> = self.reaches.iter().map(|reach| reach.max(shell)).collect();
-        self.measure(body, times, &shells)
+        self.measure(body, times, &shells, f32::INFINITY)
     }
 
-    fn measure(&mut self, body: &Body, times: impl Iterator<Item = Time>, shells: &[f32]) -> f32 {
-        let [wanted, found] = &mut self.models;
-        let errors = times.map(|time| {
+    fn measure(&mut self, body: &Body, times: impl Iterator<Item = Time>, shells: &[f32], limit: f32) -> f32 {
+        let ([wanted, found], mut worst) = (&mut self.models, 0.0_f32);
+        for time in times {
             self.reference.to_model(time, &mut self.pose, wanted);
             body.to_model(time, &mut self.pose, found);
-            displacement(&wanted.slots, &found.slots, shells)
-        });
-        errors.fold(0.0, f32::max)
+            worst = worst.max(displacement(&wanted.slots, &found.slots, shells));
+            if worst > limit {
+                break;
+            }
+        }
+        worst
     }
 }
 

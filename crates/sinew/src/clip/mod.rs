@@ -63,6 +63,8 @@ pub(crate) struct Shared {
     /// The body's, kept here since every update reads it.
     pub end: Time,
     pub body: Arc<Body>,
+    /// The same motion at levels 1 and 2, for a low detail.
+    pub spares: [Option<Arc<Body>>; 2],
     /// In order of id.
     pub curves: Arc<[Curve]>,
     /// In order of time.
@@ -235,7 +237,7 @@ impl Clip {
         let curves: usize = self.curves().iter().map(Curve::size_in_bytes).sum();
         let root = self.root_track().map_or(0, RootTrack::size_in_bytes);
         size_of::<Shared>()
-            + self.body().size_in_bytes()
+            + self.bodies().map(Body::size_in_bytes).sum::<usize>()
             + curves
             + size_of_val(self.markers())
             + root
@@ -328,6 +330,16 @@ impl Clip {
         &self.0.body
     }
 
+    /// The highest level that it has up to `level`, or else its own.
+    #[inline]
+    pub(crate) fn body_for(&self, level: Level) -> &Body {
+        self.0.spares[..level as usize].iter().flatten().next_back().unwrap_or(&self.0.body)
+    }
+
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.0.spares.iter().flatten().chain([&self.0.body]).map(Arc::as_ref)
+    }
+
     #[inline]
     pub(crate) fn root_track(&self) -> Option<&RootTrack> {
         self.0.root.as_deref()
@@ -363,7 +375,7 @@ impl Clip {
     /// Refuses a clip for another skeleton, or one that holds another skin's palettes.
     pub(crate) fn check_skin(&self, skin: &Skin) -> Result<()> {
         self.check_skeleton(skin.skeleton())?;
-        match self.body() {
+        match self.body_for(Level::ShaderReady) {
             Body::Palettes(own) if own.skin.fingerprint() != skin.fingerprint() => {
                 Err(Error::Invalid(format!(
                     "clip {:?} holds the palettes of another skin; bake it for this one",

@@ -1,10 +1,16 @@
 //! From exact frames to quantised tracks.
 
+use std::borrow::Cow;
+
 use super::JointChannels;
 use super::grid::Grid;
 use crate::Skeleton;
 use crate::curve::{Channel, Value};
-use crate::kernel::sample::{Track, Tracks, Width};
+use crate::kernel::track::{LEAST_STEP, MOST_BITS, Track, Tracks, largest};
+
+/// A motion of fewer values than this takes less room than its ranges, so it keeps [`AMPLE_BITS`].
+const FEW_VALUES: usize = 1024;
+const AMPLE_BITS: u8 = 16;
 
 /// How far an error in a joint's parts can move a point, for each unit of error.
 #[derive(Clone, Copy)]
@@ -48,16 +54,21 @@ impl Frames {
         frames
     }
 
-    /// Gives each track the fewest bits that keep its own error within `budget`, in metres.
+    /// Gives each component the fewest bits that keep its own error within `budget`, in metres.
     pub fn quantise(&self, budget: f32) -> Tracks {
+        fn values<const N: usize>(all: &[Exact<N>], budget: f32) -> usize {
+            let moving = all.iter().filter(|exact| !exact.stays_at(exact.middle(), budget));
+            moving.map(|exact| exact.values.len() * N).sum()
+        }
+        fn tracks<const N: usize>(all: &[Exact<N>], budget: f32, least: u8) -> Vec<Track<N>> {
+            all.iter().filter_map(|exact| exact.quantise(budget, least)).collect()
+        }
+        let values = values(&self.rotation, budget) + values(&self.translation, budget) + values(&self.scale, budget);
+        let least = if values < FEW_VALUES { AMPLE_BITS } else { 0 };
         Tracks {
-            rotation: self.rotation.iter().filter_map(|exact| exact.quantise(budget)).collect(),
-            translation: self
-                .translation
-                .iter()
-                .filter_map(|exact| exact.quantise(budget))
-                .collect(),
-            scale: self.scale.iter().filter_map(|exact| exact.quantise(budget)).collect(),
+            rotation: tracks(&self.rotation, budget, least),
+            translation: tracks(&self.translation, budget, least),
+            scale: tracks(&self.scale, budget, least),
         }
     }
 }
@@ -67,8 +78,7 @@ struct Exact<const N: usize> {
     lever: f32,
     rest: [f32; N],
     values: Vec<[f32; N]>,
-    min: [f32; N],
-    max: [f32; N],
+    ranges: [Range; N],
 }
 
 impl<const N: usize> Exact<N> {
@@ -88,49 +98,102 @@ impl<const N: usize> Exact<N> {
         });
         let values: Vec<_> =
             values.take(if channel.is_constant() { 1 } else { usize::MAX }).collect();
-        let bound = |pick: fn(f32, f32) -> f32| {
-            std::array::from_fn(|i| values.iter().map(|value| value[i]).fold(values[0][i], pick))
-        };
-        // `f32::min` may give either zero; these do not.
-        let (min, max) =
-            (bound(|a, b| if b < a { b } else { a }), bound(|a, b| if b > a { b } else { a }));
-        Some(Self { lane, lever, rest, values, min, max })
+        Some(Self { lane, lever, rest, ranges: Range::of(&values), values })
     }
 
-    /// `None` if the rest pose will do.
-    fn quantise(&self, budget: f32) -> Option<Track<N>> {
-        let allowed = budget / self.lever;
-        // Unlike rounding, a constant's error is the same in every frame, and adds up along a chain.
-        let stays_at = |value: [f32; N]| {
-            (0..N).all(|i| {
-                (self.max[i] - value[i]).max(value[i] - self.min[i]) <= (allowed / 8.0).min(1e-5)
-            })
-        };
-        if stays_at(self.rest) {
+    /// One of the track's own values, so that a rotation is of unit length.
+    fn middle(&self) -> [f32; N] {
+        self.values[self.values.len() / 2]
+    }
+
+    /// Unlike rounding, a constant's error is the same in every frame, and adds up along a chain.
+    fn stays_at(&self, value: [f32; N], budget: f32) -> bool {
+        let allowed = (budget / self.lever / 4.0).min(1e-5);
+        (0..N).all(|i| (self.ranges[i].max - value[i]).max(value[i] - self.ranges[i].min) <= allowed)
+    }
+
+    /// `None` if the rest pose will do. A component that moves has at least `least` bits.
+    fn quantise(&self, budget: f32, least: u8) -> Option<Track<N>> {
+        if self.stays_at(self.rest, budget) {
             return None;
         }
-        let range: [f32; N] = std::array::from_fn(|i| self.max[i] - self.min[i]);
-        // One of the track's own values, so that a rotation is of unit length.
-        let middle = self.values[self.values.len() / 2];
-        if stays_at(middle) {
-            let (step, frames) = ([0.0; N], Vec::new());
-            return Some(Track {
-                lane: self.lane,
-                width: Width::Constant,
-                base: middle,
-                step,
-                frames,
-            });
+        let constant = Track::constant(self.lane, self.middle());
+        if self.stays_at(self.middle(), budget) {
+            return Some(constant);
         }
-        let rounding = range.into_iter().fold(0.0, f32::max) / (2 * Width::Half.mask()) as f32;
-        let width = if rounding <= allowed { Width::Half } else { Width::Full };
-        let step = range.map(|range| range / width.mask() as f32);
-        let frames = self.values.iter().map(|value| {
-            std::array::from_fn(|i| {
-                let steps = (f64::from(value[i]) - f64::from(self.min[i])) / f64::from(step[i]);
-                ((steps + 0.5) as u32).min(width.mask())
-            })
+        let allowed = budget / self.lever;
+        let coarse = self.coarse_component(allowed).filter(|_| least == 0);
+        let values = coarse.map_or(Cow::Borrowed(&self.values[..]), |(i, ruler)| {
+            let stretch = |value: &[f32; N]| value.map(|own| own * (ruler.snap(value[i]) / value[i]));
+            self.values.iter().map(stretch).collect()
         });
-        Some(Track { lane: self.lane, width, base: self.min, step, frames: frames.collect() })
+        let mut rulers = Range::of(&values).map(|range| Ruler::new(range, allowed, least));
+        if let Some((i, ruler)) = coarse {
+            rulers[i] = ruler;
+        }
+        if rulers.iter().all(|ruler| ruler.bits == 0) {
+            return Some(constant);
+        }
+        Some(Track {
+            lane: self.lane,
+            bits: rulers.map(|ruler| ruler.bits),
+            base: rulers.map(|ruler| ruler.base),
+            step: rulers.map(|ruler| ruler.step),
+            frames: values.iter().map(|value| std::array::from_fn(|i| rulers[i].count(value[i]))).collect(),
+        })
+    }
+
+    /// A quaternion's length means nothing. So the component that stays farthest from zero can be coarse,
+    /// if each frame is stretched until that component is exact. Frames of unequal length skew the way
+    /// between them, in proportion to how far apart they are.
+    fn coarse_component(&self, allowed: f32) -> Option<(usize, Ruler)> {
+        let clearances = self.ranges.iter().map(|range| range.min.max(-range.max));
+        let (i, clearance) = clearances.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let changes = self.values.windows(2).flat_map(|pair| (0..N).map(|i| (pair[1][i] - pair[0][i]).abs()));
+        let coarse = clearance * (2.0 * allowed / changes.fold(1e-9, f32::max)).min(0.01);
+        (N == 4 && clearance > 0.3 && coarse > allowed).then(|| (i, Ruler::new(self.ranges[i], coarse, 0)))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Range {
+    min: f32,
+    max: f32,
+}
+
+impl Range {
+    fn of<const N: usize>(values: &[[f32; N]]) -> [Self; N] {
+        // `f32::min` may give either zero; these comparisons do not.
+        let widen = |Self { min, max }, own: f32| Self { min: if own < min { own } else { min }, max: if own > max { own } else { max } };
+        std::array::from_fn(|i| values.iter().map(|value| value[i]).fold(Self { min: values[0][i], max: values[0][i] }, widen))
+    }
+}
+
+/// Even steps over one component's range.
+#[derive(Clone, Copy)]
+struct Ruler {
+    bits: u8,
+    base: f32,
+    step: f32,
+}
+
+impl Ruler {
+    /// The coarsest with at least `least` bits that errs by no more than `allowed`, or else the finest.
+    fn new(Range { min, max }: Range, allowed: f32, least: u8) -> Self {
+        let step = |bits| (max - min) / largest(bits) as f32;
+        if (least == 0 && max - min <= allowed) || step(MOST_BITS) < LEAST_STEP {
+            return Self { bits: 0, base: min + (max - min) / 2.0, step: 0.0 };
+        }
+        let bits = (least.max(1)..MOST_BITS).find(|&bits| step(bits) <= 2.0 * allowed).unwrap_or(MOST_BITS);
+        Self { bits, base: min, step: step(bits) }
+    }
+
+    fn count(self, value: f32) -> u32 {
+        let steps = (f64::from(value) - f64::from(self.base)) / f64::from(self.step);
+        ((steps + 0.5) as u32).min(largest(self.bits))
+    }
+
+    fn snap(self, value: f32) -> f32 {
+        self.base + self.step * self.count(value) as f32
     }
 }

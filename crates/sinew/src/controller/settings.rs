@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::Controller;
 use crate::ik::{Body, Goal, Solver};
 use crate::machine::LayerId;
-use crate::player::IkId;
+use crate::player::{Detail, IkId};
 use crate::{Buffers, Error, Frame, JointId, Result};
 
 impl Controller {
@@ -25,9 +25,10 @@ impl Controller {
         self.player.set_paused(paused);
     }
 
-    /// As [`Player::set_frame_skip`](crate::Player::set_frame_skip).
-    pub fn set_frame_skip(&mut self, skip: u32) {
-        self.player.set_frame_skip(skip);
+    /// As [`Player::set_detail`](crate::Player::set_detail).
+    #[inline]
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.player.set_detail(detail);
     }
 
     /// Moves a layer to a weight over `seconds`, which may be 0. It can be called every frame.

@@ -12,12 +12,12 @@ use crate::clip::palettes::Palettes;
 use crate::clip::root_motion::RootTrack;
 use crate::clip::{Accuracy, Curve, JointChannels, Level, Marker, Shared};
 use crate::error::ensure;
-use crate::kernel::sample::{Packed, Track, Tracks, Width};
+use crate::kernel::frames::Packed;
+use crate::kernel::track::{LEAST_STEP, MOST_BITS, Track, Tracks, get_bits, largest, put_bits};
 use crate::math::{Mat3x4, quat};
 use crate::skin::{Skin, Skinning};
 use crate::{Clip, Error, JointId, Result, Skeleton, Time};
 
-wire_enum!(Width, "track width", { Constant = 0, Half = 2, Full = 3 });
 wire_enum!(Skinning, "palette format", { Linear = 0, DualQuat = 1 });
 wire_enum!(Level, "level", { ParentSpace = 0, ModelSpace = 1, ShaderReady = 2 });
 wire_struct!(Accuracy { at_frames, tolerance, between_frames, between_tolerance, model_size });
@@ -27,7 +27,7 @@ wire_struct!(RootTrack { joint, translation, yaw });
 wire_struct!(Shear { joint, channel });
 
 pub(super) fn put(clip: &Clip, out: &mut Writer) {
-    let Shared { name, skeleton, end, body, curves, markers, root, fades, looping, accuracy } =
+    let Shared { name, skeleton, end, body, curves, markers, root, fades, looping, accuracy, .. } =
         &*clip.0;
     (name.clone(), skeleton.fingerprint(), *accuracy).put(out);
     (body.grid().rate(), *end, body.level()).put(out);
@@ -64,6 +64,7 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
         skeleton,
         end,
         body,
+        spares: Default::default(),
         curves,
         markers,
         root,
@@ -136,14 +137,22 @@ fn get_motion(input: &mut Reader<'_>, skeleton: &Skeleton, grid: Grid) -> Result
 
 fn put_tracks<const N: usize>(tracks: &[Track<N>], skeleton: &Skeleton, out: &mut Writer) {
     put_each(out, tracks.iter(), |track, out| {
-        (skeleton.layout().joints[track.lane], track.width, track.base).put(out);
-        if track.width != Width::Constant {
+        (skeleton.layout().joints[track.lane], track.bits, track.base).put(out);
+        if track.moves() {
             track.step.put(out);
-        }
-        for value in track.frames.as_flattened() {
-            out.extend_from_slice(&value.to_le_bytes()[..track.width.bytes()]);
+            let (mut bit, end) = (out.len() * 8, out.len() + frame_bytes(track, track.frames.len()));
+            out.resize(end + 4, 0);
+            for (&value, bits) in track.frames.as_flattened().iter().zip(track.bits.into_iter().cycle()) {
+                put_bits(out, bit, value);
+                bit += usize::from(bits);
+            }
+            out.truncate(end);
         }
     });
+}
+
+fn frame_bytes<const N: usize>(track: &Track<N>, frames: usize) -> usize {
+    (frames * track.bits.into_iter().map(usize::from).sum::<usize>()).div_ceil(8)
 }
 
 fn get_tracks<const N: usize>(
@@ -153,29 +162,23 @@ fn get_tracks<const N: usize>(
 ) -> Result<Vec<Track<N>>> {
     let mut previous = None;
     input.list(|input| {
-        let (joint, width, base): (JointId, Width, [f32; N]) = input.get()?;
+        let (joint, bits, base): (JointId, [u8; N], [f32; N]) = input.get()?;
         skeleton.check_joint(joint)?;
         ensure!(previous.replace(joint) < Some(joint), "the tracks are not in order of joint");
-        let mut track = Track {
-            lane: skeleton.layout().lane(joint),
-            width,
-            base,
-            step: [0.0; N],
-            frames: Vec::new(),
-        };
-        if width != Width::Constant {
+        ensure!(bits.iter().all(|&bits| bits <= MOST_BITS), "a track has more than {MOST_BITS} bits");
+        let mut track = Track { bits, ..Track::constant(skeleton.layout().lane(joint), base) };
+        if track.moves() {
             track.step = input.get()?;
-            let frames =
-                input.take(grid.len() * N * width.bytes())?.chunks_exact(N * width.bytes());
-            let value = |bytes: &[u8]| {
-                bytes.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
+            let sound = |i: usize| if bits[i] == 0 { track.step[i] == 0.0 } else { track.step[i] >= LEAST_STEP };
+            ensure!((0..N).all(sound), "a track has a step that does not fit its bits");
+            let (bytes, mut bit) = (input.take(frame_bytes(&track, grid.len()))?, 0);
+            let mut next = |bits: u8| {
+                bit += usize::from(bits);
+                get_bits(bytes, bit - usize::from(bits), bits)
             };
-            let frame = |frame: &[u8]| {
-                std::array::from_fn(|i| value(&frame[i * width.bytes()..][..width.bytes()]))
-            };
-            track.frames = frames.map(frame).collect();
+            track.frames = (0..grid.len()).map(|_| bits.map(&mut next)).collect();
         }
-        let finite = (0..N).all(|i| (base[i] + track.step[i] * width.mask() as f32).is_finite());
+        let finite = (0..N).all(|i| (base[i] + track.step[i] * largest(bits[i]) as f32).is_finite());
         ensure!(finite, "a track of joint {:?} is not finite", skeleton.name(joint));
         Ok(track)
     })

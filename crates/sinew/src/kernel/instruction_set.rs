@@ -16,7 +16,7 @@ use crate::error::ensure;
 pub enum InstructionSet {
     /// No vector instructions.
     Scalar,
-    /// SSE2, which every x86-64 processor has.
+    /// SSE4.2, which x86-64 processors have had since 2011.
     Sse,
     /// AVX2.
     Avx2,
@@ -74,7 +74,7 @@ impl InstructionSet {
     fn is_available(self) -> bool {
         match (self, Level::new()) {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            (Self::Sse, level) => level.as_sse2().is_some(),
+            (Self::Sse, level) => level.as_sse4_2().is_some(),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             (Self::Avx2, level) => level.as_avx2().is_some(),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -97,7 +97,7 @@ macro_rules! dispatch {
             {
                 dispatch!(@try 'chosen, _set, Avx512, as_avx512, $lanes => $body);
                 dispatch!(@try 'chosen, _set, Avx2, as_avx2, $lanes => $body);
-                dispatch!(@try 'chosen, _set, Sse, as_sse2, $lanes => $body);
+                dispatch!(@try 'chosen, _set, Sse, as_sse4_2, $lanes => $body);
             }
             #[cfg(target_arch = "aarch64")]
             dispatch!(@try 'chosen, _set, Neon, as_neon, $lanes => $body);

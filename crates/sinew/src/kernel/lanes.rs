@@ -3,6 +3,7 @@
 use std::iter::StepBy;
 use std::ops::{Add, Div, Mul, Neg, Range, Sub};
 
+use super::frames::{Fields, Place, Window};
 use super::{BLOCK, Padded, Plane};
 use crate::math::Mat3x4;
 
@@ -55,10 +56,11 @@ pub(super) trait Lanes: Copy {
     type Matrix: Copy;
 
     fn splat(self, value: f32) -> Self::F;
-    fn load(self, plane: &Plane, at: usize) -> Self::F;
-    fn store(self, value: Self::F, plane: &mut Plane, at: usize);
-    /// `(word >> shift) & mask` of each word, as a float. `mask` has at most 24 bits.
-    fn load_field(self, words: &[u32; BLOCK], at: usize, shift: u32, mask: u32) -> Self::F;
+    /// The first [`COUNT`](Self::COUNT) of `floats`.
+    fn read(self, floats: &[f32]) -> Self::F;
+    fn write(self, value: Self::F, floats: &mut [f32]);
+    /// Each lane's field of a frame, left where it is in its word, as a float.
+    fn load_fields(self, window: &Window, place: Place, fields: &Fields, at: usize) -> Self::F;
     fn sqrt(self, value: Self::F) -> Self::F;
     fn abs(self, value: Self::F) -> Self::F;
     /// `if a < b { then } else { otherwise }` in each lane.
@@ -71,8 +73,10 @@ pub(super) trait Lanes: Copy {
     /// Turns a row for each lane into four floats a lane.
     fn load_rows(self, rows: &Rows, at: usize) -> [Self::F; 4];
 
-    /// The sum of rows times weights, from first to last.
-    fn weighted_sum<const N: usize>(self, rows: [&[f32; 4]; N], weights: [f32; N]) -> [f32; 4];
+    /// Writes four floats for each lane, in order of lane and `stride` apart.
+    fn write_rows(self, columns: [Self::F; 4], floats: &mut [f32], stride: usize);
+    /// Transposes a square of [`COUNT`](Self::COUNT) registers, which are given by index.
+    fn transpose(self, get: impl Fn(usize) -> Self::F, put: impl FnMut(usize, Self::F));
 
     fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Self::Matrix;
     fn load_padded(self, matrix: &Padded) -> Self::Matrix;
@@ -80,6 +84,16 @@ pub(super) trait Lanes: Copy {
     fn store_matrix(self, matrix: Self::Matrix, out: &mut Mat3x4);
     /// `left` times the matrix with these rows, as [`Mat3x4`] multiplies.
     fn multiply(self, left: Self::Matrix, right: [&[f32; 4]; 3]) -> Self::Matrix;
+
+    #[inline(always)]
+    fn load(self, plane: &Plane, at: usize) -> Self::F {
+        self.read(&plane.0[at..])
+    }
+
+    #[inline(always)]
+    fn store(self, value: Self::F, plane: &mut Plane, at: usize) {
+        self.write(value, &mut plane.0[at..]);
+    }
 
     /// Every `at` in a block.
     #[inline(always)]

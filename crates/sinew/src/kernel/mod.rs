@@ -13,16 +13,21 @@
 )]
 
 pub(crate) mod blend;
+pub(crate) mod crowd;
+pub(crate) mod frames;
 pub(crate) mod hierarchy;
 mod instruction_set;
 mod lanes;
 pub(crate) mod palette;
 mod planes;
-pub(crate) mod sample;
+pub(crate) mod route;
+mod sample;
 mod scalar;
 mod shuffle;
 pub(crate) mod skinning;
+pub(crate) mod track;
 mod vector;
+pub(crate) mod vertex_blocks;
 mod wide;
 
 pub use instruction_set::InstructionSet;

@@ -90,7 +90,7 @@ struct Split<F> {
 }
 
 /// A matrix this near to rigid counts as rigid. It moves a vertex 1 m from its joint by under 0.05 mm.
-const RIGID: f32 = 1e-4;
+pub(super) const RIGID: f32 = 1e-4;
 
 #[inline(always)]
 fn split<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, pivot: wide::Vec3<L::F>) -> Split<L::F> {
@@ -108,9 +108,15 @@ fn split<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, pivot: wide::Vec3<L::F>
             wide::if_less(lanes, is_rigid, identity(lanes)[i], row)
         }));
     }
+    Split { real, dual: dual_part(lanes, matrix, pivot, real), stretch }
+}
+
+/// The dual part of the rigid motion that turns by `real`, and takes `pivot` where `matrix` does.
+#[inline(always)]
+pub(super) fn dual_part<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, pivot: wide::Vec3<L::F>, real: wide::Quat<L::F>) -> wide::Quat<L::F> {
     let (moved, turned) = (wide::transform_point(matrix, pivot), wide::rotate(real, pivot));
     let [x, y, z] = each!(i in 3 => (moved[i] - turned[i]) * lanes.splat(0.5));
-    Split { real, dual: wide::quat_mul([x, y, z, lanes.splat(0.0)], real), stretch }
+    wide::quat_mul([x, y, z, lanes.splat(0.0)], real)
 }
 
 #[inline(always)]
@@ -120,7 +126,7 @@ fn identity<L: Lanes>(lanes: L) -> wide::Mat3x4<L::F> {
 
 /// How far `m` is from a rotation: zero for one, and large for a mirror.
 #[inline(always)]
-fn distortion<L: Lanes>(lanes: L, m: wide::Mat3<L::F>) -> L::F {
+pub(super) fn distortion<L: Lanes>(lanes: L, m: wide::Mat3<L::F>) -> L::F {
     let (one, third) = (lanes.splat(1.0), wide::cross(m[0], m[1]));
     let misses = [
         wide::dot(m[0], m[0]) - one,

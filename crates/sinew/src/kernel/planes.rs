@@ -1,5 +1,6 @@
 //! How poses lie in memory.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
 use crate::math::{Mat3x4, Transform};
@@ -8,7 +9,7 @@ use crate::math::{Mat3x4, Transform};
 pub(crate) const BLOCK: usize = 16;
 
 /// One component of every joint in a block. It fills a cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Plane(pub [f32; BLOCK]);
 
@@ -129,7 +130,7 @@ pub(super) fn read<const N: usize>(blocks: &[[Plane; N]], lane: usize) -> [f32; 
 }
 
 #[inline]
-fn write<const N: usize>(blocks: &mut [[Plane; N]], lane: usize, value: [f32; N]) {
+pub(super) fn write<const N: usize>(blocks: &mut [[Plane; N]], lane: usize, value: [f32; N]) {
     for (plane, component) in blocks[lane / BLOCK].iter_mut().zip(value) {
         plane.0[lane % BLOCK] = component;
     }

@@ -1,7 +1,8 @@
 //! The scalar twin: one lane, in plain arithmetic. It defines what the vector operations mean.
 
+use super::frames::{Fields, Place, Window};
 use super::lanes::Rows;
-use super::{BLOCK, Lanes, Padded, Plane};
+use super::{Lanes, Padded};
 use crate::math::Mat3x4;
 
 #[derive(Clone, Copy)]
@@ -22,16 +23,16 @@ impl Lanes for Scalar {
         value
     }
 
-    fn load(self, plane: &Plane, at: usize) -> f32 {
-        plane.0[at]
+    fn read(self, floats: &[f32]) -> f32 {
+        floats[0]
     }
 
-    fn store(self, value: f32, plane: &mut Plane, at: usize) {
-        plane.0[at] = value;
+    fn write(self, value: f32, floats: &mut [f32]) {
+        floats[0] = value;
     }
 
-    fn load_field(self, words: &[u32; BLOCK], at: usize, shift: u32, mask: u32) -> f32 {
-        ((words[at] >> shift) & mask) as f32
+    fn load_fields(self, window: &Window, place: Place, fields: &Fields, at: usize) -> f32 {
+        (fields.word(window, place, at) & fields.masks[at]) as f32
     }
 
     fn sqrt(self, value: f32) -> f32 {
@@ -58,9 +59,12 @@ impl Lanes for Scalar {
         *rows.lane(at)
     }
 
-    fn weighted_sum<const N: usize>(self, rows: [&[f32; 4]; N], weights: [f32; N]) -> [f32; 4] {
-        [0, 1, 2, 3]
-            .map(|c| (1..N).fold(rows[0][c] * weights[0], |sum, i| sum + rows[i][c] * weights[i]))
+    fn write_rows(self, columns: [f32; 4], floats: &mut [f32], _: usize) {
+        floats[..4].copy_from_slice(&columns);
+    }
+
+    fn transpose(self, get: impl Fn(usize) -> f32, mut put: impl FnMut(usize, f32)) {
+        put(0, get(0));
     }
 
     fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Mat3x4 {

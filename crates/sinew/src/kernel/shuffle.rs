@@ -1,6 +1,9 @@
-//! Moving floats about within groups of four lanes, which the SIMD library has no words for.
+//! Moving data about by groups of four lanes, which the SIMD library has no words for.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
+
+use super::frames::Window;
 
 /// Each operation is shown for one group, and does the same in all.
 #[allow(dead_code, reason = "some targets have no vector instructions")]
@@ -11,6 +14,25 @@ pub(super) trait Shuffle: Simd {
     fn zip_pairs(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2];
     /// `[a0; 4]`, `[a1; 4]` and `[a2; 4]`.
     fn spread(self, a: Self::f32s) -> [Self::f32s; 3];
+
+    /// Transposes whole groups, among as many of the registers as one has groups.
+    #[inline(always)]
+    fn swap_groups(self, registers: [Self::f32s; 4]) -> [Self::f32s; 4] {
+        registers
+    }
+
+    /// The bytes at `picks`, counted from the group's start in `window`. The register's groups have
+    /// the `starts` from `first` on.
+    #[inline(always)]
+    fn pick_bytes(self, window: &Window, starts: [u8; 4], first: usize, picks: Self::u8s) -> Self::u8s {
+        Self::u8s::block_splat(group(self, window, starts[first])).swizzle_dyn_within_blocks(picks)
+    }
+}
+
+#[inline(always)]
+fn group<S: Simd>(simd: S, window: &Window, start: u8) -> u8x16<S> {
+    // The remainder changes nothing, but spares a bounds check.
+    u8x16::from_slice(simd, &window[usize::from(start) % 64..][..16])
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -21,11 +43,15 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use fearless_simd::prelude::*;
-    use fearless_simd::{Avx2, Avx512, Sse2, kernel};
+    use fearless_simd::{Avx2, Avx512, Sse4_2, kernel, u8x64, u32x16};
+
+    use super::{Window, group};
 
     macro_rules! shuffle {
-        ($token:ident, $register:ty, $low:ident, $high:ident, $pick:ident) => {
+        ($token:ident, $register:ty, $low:ident, $high:ident, $pick:ident, { $($own:item)* }) => {
             impl super::Shuffle for $token {
+                $($own)*
+
                 #[inline(always)]
                 fn zip(self, a: Self::f32s, b: Self::f32s) -> [Self::f32s; 2] {
                     kernel!(
@@ -65,9 +91,45 @@ mod x86 {
         };
     }
 
-    shuffle!(Sse2, __m128, _mm_unpacklo_ps, _mm_unpackhi_ps, _mm_shuffle_ps);
-    shuffle!(Avx2, __m256, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps);
-    shuffle!(Avx512, __m512, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps);
+    shuffle!(Sse4_2, __m128, _mm_unpacklo_ps, _mm_unpackhi_ps, _mm_shuffle_ps, {});
+
+    shuffle!(Avx2, __m256, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps, {
+        #[inline(always)]
+        fn swap_groups(self, [a, b, c, d]: [Self::f32s; 4]) -> [Self::f32s; 4] {
+            let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+            [a_low.combine(b_low), a_high.combine(b_high), c, d]
+        }
+
+        #[inline(always)]
+        fn pick_bytes(self, window: &Window, starts: [u8; 4], first: usize, picks: Self::u8s) -> Self::u8s {
+            let bytes = group(self, window, starts[first]).combine(group(self, window, starts[first + 1]));
+            bytes.swizzle_dyn_within_blocks(picks)
+        }
+    });
+
+    shuffle!(Avx512, __m512, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps, {
+        #[inline(always)]
+        fn swap_groups(self, [a, b, c, d]: [Self::f32s; 4]) -> [Self::f32s; 4] {
+            kernel!(
+                #[inline(always)]
+                fn part(_simd: Avx512, a: __m512, b: __m512) -> [__m512; 2] {
+                    [_mm512_shuffle_f32x4::<0b10_00_10_00>(a, b), _mm512_shuffle_f32x4::<0b11_01_11_01>(a, b)]
+                }
+            );
+            let [ab_even, ab_odd] = part(self, a.into(), b.into());
+            let [cd_even, cd_odd] = part(self, c.into(), d.into());
+            let ([x, z], [y, w]) = (part(self, ab_even, cd_even), part(self, ab_odd, cd_odd));
+            [x.simd_into(self), y.simd_into(self), z.simd_into(self), w.simd_into(self)]
+        }
+
+        #[inline(always)]
+        fn pick_bytes(self, window: &Window, starts: [u8; 4], _: usize, picks: Self::u8s) -> Self::u8s {
+            const GROUPS: [[u8; 16]; 4] = [[0; 16], [1; 16], [2; 16], [3; 16]];
+            let starts: u8x64<Self> = u32x16::splat(self, u32::from_le_bytes(starts)).bitcast();
+            let starts = starts.swizzle_dyn_within_blocks(u8x64::from_slice(self, GROUPS.as_flattened()));
+            u8x64::from_slice(self, &window[..64]).swizzle_dyn(picks + starts)
+        }
+    });
 }
 
 /// Where a register is one group, the library's own operations do.

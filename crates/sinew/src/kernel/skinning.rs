@@ -1,152 +1,178 @@
-//! Moving vertices by a palette, in place.
+//! Moving vertices by a palette, with a vertex in each lane.
 //!
-//! Each vertex's bones are blended row by row; the rest is done with a vertex in each lane.
+//! Neighbouring vertices share most bones, so each bone of a block is blended into all lanes at once,
+//! with a weight of zero where it has no part. A bone with no part in a whole register is skipped,
+//! which changes no bit of a finite result.
 
-use super::lanes::Rows;
-use super::{BLOCK, Lanes, dispatch, each, wide};
-use crate::math::{DualQuat, Mat3x4, quat};
+use super::vertex_blocks::{Attributes, Share, Weights};
+use super::{BLOCK, Lanes, Plane, dispatch, each, wide};
+use crate::math::{DualQuat, Mat3x4};
 
-/// Attributes that are empty, or as long as `positions`.
+/// Room for each of the attributes: whole blocks, and one vertex more.
 pub(crate) struct Streams<'a> {
     pub positions: &'a mut [[f32; 3]],
     pub normals: &'a mut [[f32; 3]],
     pub tangents: &'a mut [[f32; 4]],
 }
 
-/// Linear blend skinning. `influences` gives a vertex's bones and weights.
-pub(crate) fn linear<const N: usize>(
-    palette: &[Mat3x4],
-    influences: impl Fn(usize) -> ([u16; N], [f32; N]),
-    streams: &mut Streams<'_>,
+/// Skins by `matrices` linearly, and then by `rigid` as dual quaternions. Either may be absent.
+pub(crate) fn skin(
+    matrices: Option<&[Mat3x4]>,
+    rigid: Option<&[DualQuat]>,
+    (weights, from): (&Weights, &Attributes),
+    out: Streams<'_>,
 ) {
-    dispatch!(lanes => {
-        let (mut blended, mut block) = ([Rows::default(); 3], Block::default());
-        for first in (0..streams.positions.len()).step_by(BLOCK) {
-            for lane in 0..BLOCK.min(streams.positions.len() - first) {
-                let (bones, weights) = influences(first + lane);
-                let matrices = each!(i in N, &Mat3x4::IDENTITY => &palette[usize::from(bones[i])]);
-                for row in 0..3 {
-                    let rows = each!(i in N, &[0.0; 4] => &matrices[i].rows[row]);
-                    *blended[row].lane_mut(lane) = lanes.weighted_sum(rows, weights);
-                }
-            }
-            block.read(streams, first);
-            for at in lanes.steps() {
-                let matrix = each!(i in 3 => lanes.load_rows(&blended[i], at));
-                let position = wide::transform_point(matrix, wide::xyz(lanes.load_rows(&block.positions, at)));
-                lanes.store_rows(padded(position), &mut block.positions, at);
-                // Normals go by the inverse transpose, so that they stay upright on a squashed surface.
-                let (cofactors, determinant) = wide::cofactors(wide::linear(matrix));
-                let side = wide::sign(lanes, determinant);
-                if !streams.normals.is_empty() {
-                    let old = wide::xyz(lanes.load_rows(&block.normals, at));
-                    let new = wide::times(wide::transform_vector(cofactors, old), side);
-                    lanes.store_rows(padded(unit(lanes, new, old)), &mut block.normals, at);
-                }
-                if !streams.tangents.is_empty() {
-                    let old = lanes.load_rows(&block.tangents, at);
-                    let new = wide::transform_vector(wide::linear(matrix), wide::xyz(old));
-                    let [x, y, z] = unit(lanes, new, wide::xyz(old));
-                    lanes.store_rows([x, y, z, old[3] * side], &mut block.tangents, at);
-                }
-            }
-            block.write(streams, first);
-        }
-    });
+    // Each arm is compiled for its own steps.
+    match (matrices, rigid) {
+        (Some(own), None) => dispatch!(lanes => run(lanes, Some(own), None, weights, from, out)),
+        (None, Some(own)) => dispatch!(lanes => run(lanes, None, Some(own), weights, from, out)),
+        _ => dispatch!(lanes => run(lanes, matrices, rigid, weights, from, out)),
+    }
 }
 
-/// Dual-quaternion skinning. Each bone is taken on the side nearer to the vertex's first.
-pub(crate) fn dual_quat<const N: usize>(
-    palette: &[DualQuat],
-    influences: impl Fn(usize) -> ([u16; N], [f32; N]),
-    streams: &mut Streams<'_>,
+#[inline(always)]
+fn run<L: Lanes>(
+    lanes: L,
+    matrices: Option<&[Mat3x4]>,
+    rigid: Option<&[DualQuat]>,
+    weights: &Weights,
+    from: &Attributes,
+    out: Streams<'_>,
 ) {
-    dispatch!(lanes => {
-        let (mut real, mut dual, mut block) = (Rows::default(), Rows::default(), Block::default());
-        for first in (0..streams.positions.len()).step_by(BLOCK) {
-            for lane in 0..BLOCK.min(streams.positions.len() - first) {
-                let (bones, mut weights) = influences(first + lane);
-                let bones = each!(i in N, &DualQuat::IDENTITY => &palette[usize::from(bones[i])]);
-                for i in 1..N {
-                    weights[i] = weights[i].copysign(quat::dot(bones[0].rotation(), bones[i].rotation()));
-                }
-                *real.lane_mut(lane) = lanes.weighted_sum(each!(i in N, &[0.0; 4] => &bones[i].real), weights);
-                *dual.lane_mut(lane) = lanes.weighted_sum(each!(i in N, &[0.0; 4] => &bones[i].dual), weights);
+    let mut start = 0;
+    for (block, (&end, positions)) in weights.ends.iter().zip(&from.positions).enumerate() {
+        let own = std::mem::replace(&mut start, end as usize)..end as usize;
+        let (shares, planes) = (&weights.shares[own.clone()], &weights.planes[own]);
+        for at in lanes.steps() {
+            let (bones, first) = (Bones { lanes, shares, planes, at }, block * BLOCK + at);
+            let mut motion = Motion { lanes, linear: None, rigid: None };
+            if let Some(matrices) = matrices {
+                motion.linear = Some(bones.blend_matrices(matrices));
             }
-            block.read(streams, first);
-            for at in lanes.steps() {
-                let (real, dual) = (lanes.load_rows(&real, at), lanes.load_rows(&dual, at));
-                let scale = lanes.splat(1.0) / lanes.sqrt(wide::quat_dot(real, real));
-                let (real, dual) = (wide::times(real, scale), wide::times(dual, scale + scale));
-                let moved = wide::quat_mul(dual, wide::conjugate(real));
-                let turned = wide::rotate(real, wide::xyz(lanes.load_rows(&block.positions, at)));
-                lanes.store_rows(padded(each!(i in 3 => turned[i] + moved[i])), &mut block.positions, at);
-                if !streams.normals.is_empty() {
-                    rotate(lanes, real, &mut block.normals, at);
-                }
-                if !streams.tangents.is_empty() {
-                    rotate(lanes, real, &mut block.tangents, at);
-                }
+            if let Some(rigid) = rigid {
+                motion.rigid = Some(bones.blend_dual_quats(rigid));
             }
-            block.write(streams, first);
+            let [x, y, z] = motion.position(lanes.load_all(positions, at));
+            lanes.write_rows([x, y, z, z], out.positions[first..].as_flattened_mut(), 3);
+            if let Some(normals) = from.normals.get(block) {
+                let [x, y, z] = motion.normal(lanes.load_all(normals, at));
+                lanes.write_rows([x, y, z, z], out.normals[first..].as_flattened_mut(), 3);
+            }
+            if let Some(tangents) = from.tangents.get(block) {
+                let tangent = motion.tangent(lanes.load_all(tangents, at));
+                lanes.write_rows(tangent, out.tangents[first..].as_flattened_mut(), 4);
+            }
         }
-    });
+    }
 }
 
-#[inline(always)]
-fn rotate<L: Lanes>(lanes: L, rotation: wide::Quat<L::F>, directions: &mut Rows, at: usize) {
-    let old = lanes.load_rows(directions, at);
-    let [x, y, z] = wide::rotate(rotation, wide::xyz(old));
-    lanes.store_rows([x, y, z, old[3]], directions, at);
+/// The bones of one register of vertices.
+#[derive(Clone, Copy)]
+struct Bones<'a, L> {
+    lanes: L,
+    shares: &'a [Share],
+    planes: &'a [Plane],
+    at: usize,
 }
 
-/// `v` at unit length, or `fallback` where a scale of zero has left no direction.
-#[inline(always)]
-fn unit<L: Lanes>(lanes: L, v: wide::Vec3<L::F>, fallback: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
-    let squared = wide::dot(v, v);
-    let unit = wide::times(v, lanes.splat(1.0) / lanes.sqrt(squared));
-    wide::if_less(lanes, (lanes.splat(1e-36), squared), unit, fallback)
-}
-
-#[inline(always)]
-fn padded<F: Copy>([x, y, z]: [F; 3]) -> [F; 4] {
-    [x, y, z, z]
-}
-
-/// A block's worth of vertices.
-#[derive(Default)]
-struct Block {
-    positions: Rows,
-    normals: Rows,
-    tangents: Rows,
-}
-
-impl Block {
+impl<L: Lanes> Bones<'_, L> {
+    /// Whether any of a block's lanes with a bit set is in this register.
     #[inline(always)]
-    fn read(&mut self, streams: &Streams<'_>, first: usize) {
-        read(streams.positions, first, &mut self.positions);
-        read(streams.normals, first, &mut self.normals);
-        read(streams.tangents, first, &mut self.tangents);
+    fn holds(self, bits: u16) -> bool {
+        bits & (u16::MAX >> (BLOCK - L::COUNT) << self.at) != 0
     }
 
     #[inline(always)]
-    fn write(&self, streams: &mut Streams<'_>, first: usize) {
-        write(&self.positions, streams.positions, first);
-        write(&self.normals, streams.normals, first);
-        write(&self.tangents, streams.tangents, first);
+    fn blend_matrices(self, palette: &[Mat3x4]) -> wide::Mat3x4<L::F> {
+        let lanes = self.lanes;
+        let mut sum = [[lanes.splat(0.0); 4]; 3];
+        for (share, plane) in self.shares.iter().zip(self.planes) {
+            if L::COUNT == BLOCK || self.holds(share.moves) {
+                let (weight, bone) = (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
+                sum = each!(i in 3 => each!(j in 4 => sum[i][j] + lanes.splat(bone.rows[i][j]) * weight));
+            }
+        }
+        sum
+    }
+
+    /// The rotation and the translation. Each bone is taken on the side nearer to the vertex's first.
+    #[inline(always)]
+    fn blend_dual_quats(self, palette: &[DualQuat]) -> (wide::Quat<L::F>, wide::Vec3<L::F>) {
+        let (lanes, zero) = (self.lanes, self.lanes.splat(0.0));
+        let (mut first, mut real, mut dual) = ([zero; 4], [zero; 4], [zero; 4]);
+        for (share, plane) in self.shares.iter().zip(self.planes) {
+            if self.holds(share.leads) {
+                let own = wide::splat(lanes, palette[usize::from(share.bone)].real);
+                first = wide::if_less(lanes, (lanes.load(plane, self.at), zero), own, first);
+            }
+        }
+        for (share, plane) in self.shares.iter().zip(self.planes) {
+            if L::COUNT == BLOCK || self.holds(share.moves) {
+                let (weight, bone) = (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
+                let own = wide::splat(lanes, bone.real);
+                let weight = lanes.if_less(wide::quat_dot(first, own), zero, -weight, weight);
+                real = each!(i in 4 => real[i] + own[i] * weight);
+                dual = each!(i in 4 => dual[i] + lanes.splat(bone.dual[i]) * weight);
+            }
+        }
+        let scale = lanes.splat(1.0) / lanes.sqrt(wide::quat_dot(real, real));
+        let (real, dual) = (wide::times(real, scale), wide::times(dual, scale + scale));
+        (real, wide::xyz(wide::quat_mul(dual, wide::conjugate(real))))
     }
 }
 
-#[inline(always)]
-fn read<const N: usize>(stream: &[[f32; N]], first: usize, rows: &mut Rows) {
-    for (lane, vertex) in stream.iter().skip(first).take(BLOCK).enumerate() {
-        rows.lane_mut(lane)[..N].copy_from_slice(vertex);
-    }
+/// What moves one register of vertices: a matrix, and then a rotation and a translation.
+struct Motion<L: Lanes> {
+    lanes: L,
+    linear: Option<wide::Mat3x4<L::F>>,
+    rigid: Option<(wide::Quat<L::F>, wide::Vec3<L::F>)>,
 }
 
-#[inline(always)]
-fn write<const N: usize>(rows: &Rows, stream: &mut [[f32; N]], first: usize) {
-    for (lane, vertex) in stream.iter_mut().skip(first).take(BLOCK).enumerate() {
-        vertex.copy_from_slice(&rows.lane(lane)[..N]);
+impl<L: Lanes> Motion<L> {
+    #[inline(always)]
+    fn position(&self, mut position: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
+        if let Some(matrix) = self.linear {
+            position = wide::transform_point(matrix, position);
+        }
+        let Some((rotation, translation)) = self.rigid else { return position };
+        let turned = wide::rotate(rotation, position);
+        each!(i in 3 => turned[i] + translation[i])
+    }
+
+    /// Normals go by the inverse transpose, so that they stay upright on a squashed surface.
+    #[inline(always)]
+    fn normal(&self, old: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
+        let Some(matrix) = self.linear else { return self.turn(old) };
+        let (cofactors, determinant) = wide::cofactors(wide::linear(matrix));
+        let side = wide::sign(self.lanes, determinant);
+        self.turn(self.unit(wide::transform_vector(cofactors, old), side, old))
+    }
+
+    #[inline(always)]
+    fn tangent(&self, old: [L::F; 4]) -> [L::F; 4] {
+        let (mut direction, mut side) = (wide::xyz(old), old[3]);
+        if let Some(matrix) = self.linear {
+            let linear = wide::linear(matrix);
+            direction = self.unit(wide::transform_vector(linear, direction), self.lanes.splat(1.0), direction);
+            side = side * wide::sign(self.lanes, wide::cofactors(linear).1);
+        }
+        let [x, y, z] = self.turn(direction);
+        [x, y, z, side]
+    }
+
+    #[inline(always)]
+    fn turn(&self, direction: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
+        match self.rigid {
+            Some((rotation, _)) => wide::rotate(rotation, direction),
+            None => direction,
+        }
+    }
+
+    /// `v` at a `length` of 1 or -1, or `fallback` where a scale of zero has left no direction.
+    #[inline(always)]
+    fn unit(&self, v: wide::Vec3<L::F>, length: L::F, fallback: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
+        let (lanes, squared) = (self.lanes, wide::dot(v, v));
+        let unit = wide::times(v, length / lanes.sqrt(squared));
+        wide::if_less(lanes, (lanes.splat(1e-36), squared), unit, fallback)
     }
 }

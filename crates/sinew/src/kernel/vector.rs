@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, u32x4};
 
-use super::lanes::Rows;
+use super::frames::{Fields, Place, Window};
+use super::lanes::{Rows, unrolled};
 use super::shuffle::Shuffle;
-use super::{BLOCK, Lanes, Padded, Plane, each};
+use super::{Lanes, Padded, each};
 use crate::math::Mat3x4;
 
 #[derive(Clone, Copy)]
@@ -19,16 +20,11 @@ impl<S: Shuffle> Vector<S> {
 
     /// Transposes each 4×4 group.
     #[inline(always)]
-    fn transpose(self, [a, b, c, d]: [S::f32s; 4]) -> [S::f32s; 4] {
+    fn transpose_groups(self, [a, b, c, d]: [S::f32s; 4]) -> [S::f32s; 4] {
         let ([ab_low, ab_high], [cd_low, cd_high]) = (self.0.zip(a, b), self.0.zip(c, d));
         let ([x, y], [z, w]) =
             (self.0.zip_pairs(ab_low, cd_low), self.0.zip_pairs(ab_high, cd_high));
         [x, y, z, w]
-    }
-
-    #[inline(always)]
-    fn read(self, floats: &[f32], at: usize) -> S::f32s {
-        S::f32s::from_slice(self.0, &floats[at..at + Self::COUNT])
     }
 
     /// Each row in every group of a register.
@@ -59,19 +55,21 @@ impl<S: Shuffle> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn load(self, plane: &Plane, at: usize) -> Self::F {
-        self.read(&plane.0, at)
+    fn read(self, floats: &[f32]) -> Self::F {
+        S::f32s::from_slice(self.0, &floats[..Self::COUNT])
     }
 
     #[inline(always)]
-    fn store(self, value: Self::F, plane: &mut Plane, at: usize) {
-        value.store_slice(&mut plane.0[at..at + Self::COUNT]);
+    fn write(self, value: Self::F, floats: &mut [f32]) {
+        value.store_slice(&mut floats[..Self::COUNT]);
     }
 
     #[inline(always)]
-    fn load_field(self, words: &[u32; BLOCK], at: usize, shift: u32, mask: u32) -> Self::F {
-        let words = S::u32s::from_slice(self.0, &words[at..at + Self::COUNT]);
-        S::f32s::float_from(((words >> shift) & mask).bitcast::<S::i32s>())
+    fn load_fields(self, window: &Window, place: Place, fields: &Fields, at: usize) -> Self::F {
+        let picks = S::u8s::from_slice(self.0, &fields.picks.as_flattened()[at * 4..][..Self::COUNT * 4]);
+        let words: S::u32s = self.0.pick_bytes(window, place.groups, at / 4, picks).bitcast();
+        let masks = S::u32s::from_slice(self.0, &fields.masks[at..at + Self::COUNT]);
+        S::f32s::float_from((words & masks).bitcast::<S::i32s>())
     }
 
     #[inline(always)]
@@ -96,28 +94,42 @@ impl<S: Shuffle> Lanes for Vector<S> {
 
     #[inline(always)]
     fn store_rows(self, columns: [Self::F; 4], rows: &mut Rows, at: usize) {
-        let registers = self.transpose(columns);
+        let registers = self.transpose_groups(columns);
         each!(i in 4 => registers[i].store_slice(&mut rows.0[i].as_flattened_mut()[at..at + Self::COUNT]));
     }
 
     #[inline(always)]
     fn load_rows(self, rows: &Rows, at: usize) -> [Self::F; 4] {
-        self.transpose(each!(i in 4 => self.read(rows.0[i].as_flattened(), at)))
+        self.transpose_groups(each!(i in 4 => self.read(&rows.0[i].as_flattened()[at..])))
     }
 
     #[inline(always)]
-    fn weighted_sum<const N: usize>(self, rows: [&[f32; 4]; N], weights: [f32; N]) -> [f32; 4] {
-        let mut sum = f32x4::load_array_ref(self.0, rows[0]) * weights[0];
-        for i in 1..N {
-            sum += f32x4::load_array_ref(self.0, rows[i]) * weights[i];
-        }
-        sum.to_array()
+    fn write_rows(self, columns: [Self::F; 4], floats: &mut [f32], stride: usize) {
+        let registers = self.transpose_groups(columns);
+        let floats = &mut floats[..(Self::COUNT - 1) * stride + 4];
+        unrolled!(lane below Self::COUNT => {
+            let row = &registers[lane % 4].as_slice()[lane / 4 * 4..][..4];
+            f32x4::from_slice(self.0, row).store_slice(&mut floats[lane * stride..][..4]);
+        });
+    }
+
+    #[inline(always)]
+    fn transpose(self, get: impl Fn(usize) -> Self::F, mut put: impl FnMut(usize, Self::F)) {
+        let groups = Self::COUNT / 4;
+        let parts = each!(group in 4 => match group < groups {
+            true => self.transpose_groups(each!(i in 4 => get(group * 4 + i))),
+            false => [self.splat(0.0); 4],
+        });
+        each!(i in 4 => {
+            let whole = self.0.swap_groups(each!(group in 4 => parts[group][i]));
+            each!(group in 4 => if group < groups { put(group * 4 + i, whole[group]) });
+        });
     }
 
     #[inline(always)]
     fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Self::Matrix {
         let [x, y, z] = self.repeat(rows);
-        let group = self.read(&[0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.], 0);
+        let group = self.read(&[0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.]);
         let x_and_y = self.if_less(group, self.splat(1.0), x, y);
         match Self::REGISTERS {
             1 => [self.if_less(group, self.splat(2.0), x_and_y, z); 3],
@@ -128,7 +140,7 @@ impl<S: Shuffle> Lanes for Vector<S> {
 
     #[inline(always)]
     fn load_padded(self, matrix: &Padded) -> Self::Matrix {
-        each!(i in 3 => self.read(matrix.0.as_flattened(), usize::min(i, Self::REGISTERS - 1) * Self::COUNT))
+        each!(i in 3 => self.read(&matrix.0.as_flattened()[usize::min(i, Self::REGISTERS - 1) * Self::COUNT..]))
     }
 
     #[inline(always)]
@@ -145,11 +157,12 @@ impl<S: Shuffle> Lanes for Vector<S> {
     fn multiply(self, left: Self::Matrix, right: [&[f32; 4]; 3]) -> Self::Matrix {
         let right = self.repeat(right);
         let last = S::u32s::block_splat(u32x4::load_array(self.0, [0, 0, 0, u32::MAX]));
+        let nothing = S::u32s::block_splat(u32x4::load_array(self.0, [1 << 31, 1 << 31, 1 << 31, 0]));
         each!(register in 3 => {
             let rows = left[register];
             let factors = self.0.spread(rows);
             let terms = each!(i in 3 => factors[i] * right[i]);
-            let moved: S::f32s = (rows.bitcast::<S::u32s>() & last).bitcast();
+            let moved: S::f32s = ((rows.bitcast::<S::u32s>() & last) | nothing).bitcast();
             (terms[0] + terms[1]) + (terms[2] + moved)
         })
     }

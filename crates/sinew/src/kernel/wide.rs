@@ -11,6 +11,11 @@ pub(super) type Mat3<F> = [Vec3<F>; 3];
 pub(super) type Mat3x4<F> = [[F; 4]; 3];
 
 #[inline(always)]
+pub(super) fn splat<L: Lanes, const N: usize>(lanes: L, a: [f32; N]) -> [L::F; N] {
+    each!(i in N, lanes.splat(0.0) => lanes.splat(a[i]))
+}
+
+#[inline(always)]
 pub(super) fn lerp<F: Float, const N: usize>(a: [F; N], b: [F; N], t: F) -> [F; N] {
     each!(i in N, t => a[i] + (b[i] - a[i]) * t)
 }
@@ -148,4 +153,11 @@ pub(super) fn transform_vector<F: Float>(m: Mat3<F>, v: Vec3<F>) -> Vec3<F> {
 #[inline(always)]
 pub(super) fn transform_point<F: Float>(m: Mat3x4<F>, p: Vec3<F>) -> Vec3<F> {
     each!(i in 3 => (m[i][0] * p[0] + m[i][1] * p[1]) + (m[i][2] * p[2] + m[i][3]))
+}
+
+/// A row of a matrix times another matrix, as [`crate::math::Mat3x4`] multiplies.
+#[inline(always)]
+pub(super) fn row_times<F: Float>(row: [F; 4], m: Mat3x4<F>) -> [F; 4] {
+    let [x, y, z] = each!(i in 3 => (row[0] * m[0][i] + row[1] * m[1][i]) + row[2] * m[2][i]);
+    [x, y, z, (row[0] * m[0][3] + row[1] * m[1][3]) + (row[2] * m[2][3] + row[3])]
 }

@@ -99,7 +99,8 @@ impl Mul for Mat3x4 {
     fn mul(self, other: Self) -> Self {
         let [b0, b1, b2] = other.rows;
         let rows = self.rows.map(|a| {
-            let moved = [0.0, 0.0, 0.0, a[3]];
+            // Adding -0 changes no bit, so a kernel may leave it out.
+            let moved = [-0.0, -0.0, -0.0, a[3]];
             [0, 1, 2, 3].map(|i| (a[0] * b0[i] + a[1] * b1[i]) + (a[2] * b2[i] + moved[i]))
         });
         Self { rows }

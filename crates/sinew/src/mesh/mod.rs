@@ -1,11 +1,13 @@
 //! What is drawn: meshes, the bones that move their vertices, morph targets and materials.
 
 mod binding;
+mod blocks;
 mod geometry;
 mod material;
 mod morph;
 
 pub use binding::{Binding, Influences};
+use blocks::Blocks;
 pub use geometry::{Geometry, Topology};
 pub use material::{Alpha, Filter, Material, Texture, TextureUse, Tiling};
 pub use morph::{Morph, MorphTarget};
@@ -25,6 +27,7 @@ pub struct Mesh {
     joint: Option<JointId>,
     material: Option<usize>,
     targets: Vec<MorphTarget>,
+    blocks: Blocks,
 }
 
 impl Mesh {
@@ -47,6 +50,7 @@ impl Mesh {
             joint: None,
             material: None,
             targets: Vec::new(),
+            blocks: Blocks::default(),
         })
     }
 

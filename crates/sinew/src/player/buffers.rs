@@ -1,7 +1,7 @@
 use glam::Quat;
 
-use super::skipping::Stamp;
-use crate::ik::{Outcome, Scratch};
+use super::detail::Stamp;
+use crate::ik::{Body, Outcome, Scratch};
 use crate::pose::{ModelPose, Pose};
 use crate::reserved::Reserved;
 use crate::skin::{PaletteBuffer, Skinning};
@@ -19,12 +19,12 @@ pub struct Buffers {
 
 /// All but the palette.
 #[derive(Clone, Debug)]
-pub(super) struct Work {
+pub(crate) struct Work {
     pub pose: Pose,
     pub model: ModelPose,
     /// One layer's pose, before it goes over `pose`.
     pub layer: Pose,
-    /// One clip's pose, before it is blended with the layer's others.
+    /// One clip's pose, before it is blended with the layer's others. Later, the pose before IK.
     pub clip: Pose,
     /// For each slot of model space, its rotation in a layer and in the result.
     pub rotations: Vec<[Quat; 2]>,
@@ -49,7 +49,7 @@ impl Buffers {
 
 impl Work {
     #[cold]
-    fn new(asset: &Asset) -> Self {
+    pub fn new(asset: &Asset) -> Self {
         let (skeleton, pose) = (asset.skeleton(), Pose::new(asset.skeleton()));
         Self {
             layer: pose.clone(),
@@ -64,6 +64,11 @@ impl Work {
             has_pose: true,
             stamp: None,
         }
+    }
+
+    /// The pose, for a step of the game's own.
+    pub fn body(&mut self) -> Body<'_> {
+        Body::of_one_skeleton(&mut self.pose, &mut self.model, &mut self.ik)
     }
 
     #[inline]

@@ -19,21 +19,23 @@
 //! ```
 
 mod animator;
-mod buffers;
+pub(crate) mod buffers;
 pub(crate) mod clock;
 mod commands;
+pub(crate) mod detail;
 mod evaluate;
 mod event;
 pub(crate) mod fade;
 mod frame;
 mod goals;
 mod layer;
+mod mix;
 mod overrides;
 pub(crate) mod play;
 pub(crate) mod playable;
-mod skipping;
 pub(crate) mod snapshot;
 pub(crate) mod space;
+pub(crate) mod stage;
 mod timeline;
 mod update;
 
@@ -41,6 +43,8 @@ pub use animator::Animator;
 pub use buffers::Buffers;
 use clock::Speed;
 pub use commands::{LayerMut, ToClip};
+pub use detail::Detail;
+use detail::{Pacing, Progress};
 pub use event::{Event, EventKind};
 pub use frame::{Frame, Socket};
 use goals::Attached;
@@ -49,7 +53,6 @@ pub use layer::{Layer, LayerState};
 use overrides::Override;
 pub use play::Play;
 use playable::Playable;
-use skipping::Skipping;
 pub use snapshot::Snapshot;
 use timeline::Timeline;
 use update::Calm;
@@ -75,7 +78,7 @@ pub struct Player {
     speed: Speed,
     paused: bool,
     calm: Calm,
-    skipping: Skipping,
+    pub(crate) pacing: Pacing,
     /// In order of joint.
     overrides: Reserved<Override>,
     solvers: Vec<Attached>,
@@ -97,7 +100,7 @@ impl Player {
             speed: Speed::ONE,
             paused: false,
             calm: Calm::default(),
-            skipping: Skipping::new(0, 0),
+            pacing: Pacing::new(Progress::START),
             overrides: Reserved::new(8),
             solvers: Vec::new(),
             events: Reserved::new(32),
@@ -202,20 +205,24 @@ impl Player {
         self.paused
     }
 
-    /// Makes [`evaluate`](Self::evaluate) keep each pose for `skip` more updates, if the player has
-    /// buffers of its own. The next update is not skipped, so calling this on different frames spreads a
-    /// crowd's work. Clocks, events and root motion never skip. 0 at first.
-    pub fn set_frame_skip(&mut self, skip: u32) {
-        if skip != self.skipping.skip {
-            self.skipping = Skipping::new(skip, skip);
-        }
+    /// Sets how often and how finely the pose is computed. Clocks, events and root motion never skip.
+    ///
+    /// A pose is kept between updates by a [crowd](crate::crowd), and by buffers that only this player uses.
+    #[inline]
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.pacing.set(detail);
     }
 
-    /// Whether the last update was not a skipped one. With [`evaluate_into`](Self::evaluate_into),
+    /// How often and how finely the pose is computed.
+    pub fn detail(&self) -> Detail {
+        self.pacing.progress.detail
+    }
+
+    /// Whether the [detail](Self::set_detail) asks for a new pose. With [`evaluate_into`](Self::evaluate_into),
     /// leave the palette as it is while this is false.
     #[must_use]
     pub fn is_pose_due(&self) -> bool {
-        self.skipping.is_due()
+        self.pacing.due
     }
 
     /// Adds a layer on top of the others.

@@ -6,11 +6,11 @@ use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::clock::{Clock, Speed};
+use super::detail::{Detail, Pacing, Progress};
 use super::fade::{Fade, Weight};
 use super::overrides::Override;
 use super::play::Cue;
 use super::playable::Playable;
-use super::skipping::Skipping;
 use super::space::Space;
 use super::timeline::{Playback, SLOTS};
 use super::{Calm, LayerState, Player};
@@ -74,6 +74,8 @@ impl Snapshot {
     }
 }
 
+wire_struct!(Detail { interval, turn, ik, level });
+wire_struct!(Progress { detail, updates, waited, ik_gone });
 wire_struct!(Speed { factor, remainder });
 wire_struct!(Clock { time, speed, repeat, returning, fresh, ended });
 wire_struct!(Fade { elapsed, length, ease });
@@ -118,7 +120,7 @@ impl Player {
     }
 
     pub(crate) fn put_state(&self, out: &mut Writer) {
-        (self.speed, self.paused, (self.skipping.skip, self.skipping.skipped)).put(out);
+        (self.speed, self.paused, self.pacing.progress).put(out);
         put_each(out, self.layers.iter(), |layer, out| put_layer(layer, &self.asset, out));
         put_each(out, self.overrides.iter(), |entry, out| {
             put_str(self.asset.skeleton().name(entry.joint), out);
@@ -136,7 +138,8 @@ impl Player {
         pass: Pass,
     ) -> Result<()> {
         let input = &mut Reader::new(state);
-        let (speed, paused, (skip, skipped)): (Speed, bool, (u32, u32)) = input.get()?;
+        let (speed, paused, progress): (Speed, bool, Progress) = input.get()?;
+        ensure!(progress.is_sound(), "the snapshot has a fade that cannot be");
         check_speed(speed)?;
         let (found, wanted) = (input.get::<usize>()?, self.layers.len());
         ensure!(found == wanted, "the snapshot has {found} layers, but this player has {wanted}");
@@ -144,8 +147,8 @@ impl Player {
             get_layer(input, layer, &Library { asset: &self.asset, clips, spaces }, pass)?;
         }
         if pass == Pass::Apply {
-            (self.speed, self.paused, self.skipping) =
-                (speed, paused, Skipping::new(skip, skipped));
+            (self.speed, self.paused, self.pacing) =
+                (speed, paused, Pacing::new(progress));
             (self.root_motion, self.calm) = (RootMotion::NONE, Calm::default());
             self.events.clear();
             self.overrides.clear();

@@ -110,8 +110,8 @@ impl Player {
         if step < Time::ZERO {
             return Time::step(step.seconds());
         }
-        let mut speed = self.speed;
-        let step = if self.paused { Time::ZERO } else { speed.scale(step) };
+        let (mut speed, real) = (self.speed, if self.paused { Time::ZERO } else { step });
+        let step = speed.scale(real);
         // A second is at most a million of the shortest loop at the highest speed.
         if step > Time::SECOND {
             self.check_step(step)?;
@@ -122,7 +122,7 @@ impl Player {
             self.events.clear();
         }
         self.root_motion = RootMotion::NONE;
-        self.skipping.count_update();
+        self.pacing.count_update(real);
         Ok(step)
     }
 

@@ -113,7 +113,7 @@ impl Skin {
         Ok(())
     }
 
-    pub(super) fn kernel_bones(&self) -> &Bones {
+    pub(crate) fn kernel_bones(&self) -> &Bones {
         &self.0.bones
     }
 

@@ -3,17 +3,44 @@ use glam::Vec3;
 use super::Palette;
 use crate::Result;
 use crate::error::ensure;
+use crate::kernel::BLOCK;
 use crate::kernel::skinning::{self, Streams};
-use crate::mesh::{Binding, Mesh};
+use crate::kernel::vertex_blocks::Attributes;
+use crate::mesh::Mesh;
 
 /// A mesh's vertices in model space, skinned on the CPU: for picking, baking and software drawing.
 ///
-/// Keep one and use it again: it allocates only when it meets a larger mesh.
+/// Keep one and use it again: it allocates only for a mesh that it has not met. A mesh that has been
+/// skinned keeps a second copy of its vertices, laid out for speed.
 #[derive(Clone, Debug, Default)]
 pub struct Vertices {
-    positions: Vec<[f32; 3]>,
-    normals: Vec<[f32; 3]>,
-    tangents: Vec<[f32; 4]>,
+    positions: Stream<3>,
+    normals: Stream<3>,
+    tangents: Stream<4>,
+    morphed: Attributes,
+}
+
+/// One attribute, with room after it for the kernel to write whole registers.
+#[derive(Clone, Debug, Default)]
+struct Stream<const N: usize> {
+    room: Vec<[f32; N]>,
+    len: usize,
+}
+
+impl<const N: usize> Stream<N> {
+    fn resize(&mut self, len: usize) {
+        let room = len.next_multiple_of(BLOCK) + 1;
+        self.room.resize(room.max(self.room.len()), [0.0; N]);
+        self.len = len;
+    }
+
+    fn get(&self) -> &[[f32; N]] {
+        &self.room[..self.len]
+    }
+
+    fn get_mut(&mut self) -> &mut [[f32; N]] {
+        &mut self.room[..self.len]
+    }
 }
 
 impl Vertices {
@@ -34,72 +61,66 @@ impl Vertices {
             mesh.name()
         );
         let geometry = mesh.geometry();
-        self.positions.clone_from(&geometry.positions);
-        self.normals.clone_from(&geometry.normals);
-        self.tangents.clone_from(&geometry.tangents);
-        self.morph(mesh, morph_weights);
-        match mesh.binding() {
-            Binding::Rigid(bone) => self.apply(palette, |_| ([*bone], [1.0])),
-            Binding::Four(all) => self.apply(palette, |i| (all[i].bones, all[i].weights)),
-            Binding::Eight(all) => self.apply(palette, |i| (all[i].bones, all[i].weights)),
-        }
+        self.positions.resize(geometry.positions.len());
+        self.normals.resize(geometry.normals.len());
+        self.tangents.resize(geometry.tangents.len());
+        let (weights, at_rest) = mesh.blocks();
+        let from = if mesh.targets().is_empty() {
+            at_rest
+        } else {
+            self.morph(mesh, morph_weights);
+            &self.morphed
+        };
+        let (matrices, rigid) = match palette {
+            Palette::Matrices(matrices) => (Some(matrices), None),
+            Palette::DualQuats { rigid, stretch } => (stretch, Some(rigid)),
+        };
+        let (positions, normals, tangents) = (&mut self.positions.room, &mut self.normals.room, &mut self.tangents.room);
+        skinning::skin(matrices, rigid, (weights, from), Streams { positions, normals, tangents });
         Ok(())
     }
 
     /// One for each of the mesh's vertices.
     #[must_use]
     pub fn positions(&self) -> &[[f32; 3]] {
-        &self.positions
+        self.positions.get()
     }
 
     /// Of unit length. Empty if the mesh has none.
     #[must_use]
     pub fn normals(&self) -> &[[f32; 3]] {
-        &self.normals
+        self.normals.get()
     }
 
     /// Of unit length, with the bitangent's sign last. Empty if the mesh has none.
     #[must_use]
     pub fn tangents(&self) -> &[[f32; 4]] {
-        &self.tangents
+        self.tangents.get()
     }
 
+    /// Fills `morphed`, using the output's memory on the way.
     fn morph(&mut self, mesh: &Mesh, weights: &[f32]) {
+        let (positions, normals, tangents) = (self.positions.get_mut(), self.normals.get_mut(), self.tangents.get_mut());
+        positions.copy_from_slice(&mesh.geometry().positions);
+        normals.copy_from_slice(&mesh.geometry().normals);
+        tangents.copy_from_slice(&mesh.geometry().tangents);
         let mut turned = false;
         for target in mesh.targets() {
             let weight = weights.get(target.morph).copied().unwrap_or(0.0);
             if weight != 0.0 {
-                add(&mut self.positions, &target.vertices, &target.positions, weight);
-                add(&mut self.normals, &target.vertices, &target.normals, weight);
-                add(&mut self.tangents, &target.vertices, &target.tangents, weight);
+                add(positions, &target.vertices, &target.positions, weight);
+                add(normals, &target.vertices, &target.normals, weight);
+                add(tangents, &target.vertices, &target.tangents, weight);
                 turned |= !(target.normals.is_empty() && target.tangents.is_empty());
             }
         }
         if turned {
-            let normals = self.normals.iter_mut().map(|normal| &mut normal[..]);
-            for direction in
-                normals.chain(self.tangents.iter_mut().map(|tangent| &mut tangent[..3]))
-            {
+            let normals = normals.iter_mut().map(|normal| &mut normal[..]);
+            for direction in normals.chain(tangents.iter_mut().map(|tangent| &mut tangent[..3])) {
                 Vec3::from_slice(direction).normalize_or(Vec3::Y).write_to_slice(direction);
             }
         }
-    }
-
-    fn apply<const N: usize>(
-        &mut self,
-        palette: Palette<'_>,
-        influences: impl Fn(usize) -> ([u16; N], [f32; N]) + Copy,
-    ) {
-        let Self { positions, normals, tangents } = self;
-        let mut streams = Streams { positions, normals, tangents };
-        if let Palette::Matrices(matrices) | Palette::DualQuats { stretch: Some(matrices), .. } =
-            palette
-        {
-            skinning::linear(matrices, influences, &mut streams);
-        }
-        if let Palette::DualQuats { rigid, .. } = palette {
-            skinning::dual_quat(rigid, influences, &mut streams);
-        }
+        self.morphed.fill(positions, normals, tangents);
     }
 }
 

@@ -1,0 +1,192 @@
+//! Many characters of one asset, updated in one call into one buffer of palettes.
+//!
+//! A crowd gives the very bits that [`Player::evaluate`] does, but faster, since it puts a character in
+//! each SIMD lane.
+//!
+//! ```
+//! # use sinew::{crowd::*, curve::*, glam::*, skin::*, *};
+//! # let mut skeleton = Skeleton::builder();
+//! # let hand = skeleton.add("Hand", None, Transform::IDENTITY);
+//! # let skeleton = skeleton.build()?;
+//! # let walk = Clip::builder("Walk", &skeleton).translation(hand, Channel::linear([(1.0, Vec3::X)])?).build()?;
+//! # let hero = Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).clip(walk).build()?;
+//! let mut walker = Player::new(&hero);
+//! walker.play("Walk", Play::looping())?;
+//! let mut players = vec![walker; 500];
+//! let mut crowd = Crowd::new(&hero, Skinning::Linear);
+//!
+//! // every frame
+//! crowd.update(&mut players, 0.016)?;
+//! assert_eq!(crowd.palettes().len(), 500 * hero.skin().len());
+//! # Ok::<(), Error>(())
+//! ```
+
+mod bounds;
+mod character;
+mod part;
+mod results;
+mod worker;
+
+pub use bounds::Bounds;
+pub use character::Character;
+pub use part::Part;
+use results::Results;
+use worker::{Plan, Worker};
+
+use crate::math::Mat3x4;
+use crate::player::Socket;
+use crate::skin::{Palette, Skinning};
+use crate::{Asset, Result};
+#[cfg(doc)]
+use crate::Player;
+
+/// One of a crowd's sockets, from [`Crowd::add_socket`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SocketId(usize);
+
+impl SocketId {
+    /// Its place in the order added.
+    #[must_use]
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+/// The poses of many characters, by their index in the slice last given.
+///
+/// The game owns the characters, and may add, remove and reorder them between calls. A call allocates
+/// only when there are more characters or parts than ever before.
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    plan: Plan,
+    results: Results,
+    workers: Vec<Worker>,
+}
+
+impl Crowd {
+    /// An empty crowd for an asset's characters, giving palettes in this format.
+    #[must_use]
+    pub fn new(asset: &Asset, skinning: Skinning) -> Self {
+        let plan = Plan::new(asset, skinning, Vec::new());
+        Self { results: Results::new(&plan), workers: Vec::new(), plan }
+    }
+
+    /// Has a socket computed for every character, since a crowd keeps no joints. This empties the crowd
+    /// until its next update.
+    ///
+    /// # Errors
+    /// The socket's joint is not the asset's.
+    pub fn add_socket(&mut self, socket: Socket) -> Result<SocketId> {
+        self.plan.asset.skeleton().check_joint(socket.joint())?;
+        let sockets = [&self.plan.sockets[..], &[socket]].concat();
+        self.plan = Plan::new(&self.plan.asset, self.plan.skinning, sockets);
+        (self.results, self.workers) = (Results::new(&self.plan), Vec::new());
+        Ok(SocketId(self.plan.sockets.len() - 1))
+    }
+
+    /// Lets `seconds` pass for every character, and computes the poses that their
+    /// [detail](crate::player::Detail) asks for.
+    ///
+    /// # Errors
+    /// The step is negative or not finite, and nothing has changed. Or a character is of another asset, or
+    /// fails to update: the error names the first, and all others are updated.
+    pub fn update<C: Character>(&mut self, characters: &mut [C], seconds: impl Into<f64>) -> Result<()> {
+        let step = crate::Time::step(seconds.into())?;
+        self.parts(characters, 1).try_for_each(|part| part.run(Some(step)))
+    }
+
+    /// As [`update`](Self::update), for characters that the game has updated itself.
+    ///
+    /// # Errors
+    /// A character is of another asset, or its [own step](Character::adjust) fails.
+    pub fn evaluate<C: Character>(&mut self, characters: &mut [C]) -> Result<()> {
+        self.parts(characters, 1).try_for_each(Part::evaluate)
+    }
+
+    /// Splits the work into at most `count` parts, for the game's own threads. Run them all: the results
+    /// do not depend on how many there are.
+    ///
+    /// ```
+    /// # use sinew::{crowd::*, *};
+    /// # let hero = Asset::builder(&Skeleton::builder().build()?).build()?;
+    /// # let (mut crowd, mut players) = (Crowd::new(&hero, Skinning::Linear), vec![Player::new(&hero); 99]);
+    /// std::thread::scope(|scope| {
+    ///     let jobs: Vec<_> = crowd.parts(&mut players, 4).map(|part| scope.spawn(|| part.update(0.016))).collect();
+    ///     jobs.into_iter().try_for_each(|job| job.join().expect("a part panicked"))
+    /// })?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn parts<'a, C: Character>(&'a mut self, characters: &'a mut [C], count: usize) -> impl ExactSizeIterator<Item = Part<'a, C>> {
+        let size = characters.len().div_ceil(count.max(1)).max(1).next_multiple_of(crate::kernel::BLOCK);
+        let Self { plan, results, workers } = self;
+        workers.resize_with(workers.len().max(characters.len().div_ceil(size)), || Worker::new(plan));
+        let (plan, mut left) = (&*plan, results.resize(characters.len()));
+        characters.chunks_mut(size).zip(workers).enumerate().map(move |(index, (characters, worker))| Part {
+            first: index * size,
+            out: left.split_off(characters.len()),
+            plan,
+            worker,
+            characters,
+        })
+    }
+
+    /// As [`update`](Self::update), on all of rayon's threads.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    #[cfg(feature = "rayon")]
+    pub fn par_update<C: Character + Send>(&mut self, characters: &mut [C], seconds: impl Into<f64>) -> Result<()> {
+        fn run<'a, C: Character + Send + 'a>(mut parts: impl Iterator<Item = Part<'a, C>> + Send, step: crate::Time) -> Result<()> {
+            let Some(part) = parts.next() else { return Ok(()) };
+            let (own, others) = rayon::join(|| part.run(Some(step)), || run(parts, step));
+            own.and(others)
+        }
+        let step = crate::Time::step(seconds.into())?;
+        run(self.parts(characters, rayon::current_num_threads()), step)
+    }
+
+    /// The number of characters.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.results.len()
+    }
+
+    /// Whether there are none.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Every character's palette, one after another, ready to upload. If any has stretch, all have.
+    #[must_use]
+    pub fn palettes(&self) -> Palette<'_> {
+        self.results.palettes(0..self.len())
+    }
+
+    /// One character's palette.
+    ///
+    /// # Panics
+    /// There is no such character.
+    #[must_use]
+    pub fn palette(&self, character: usize) -> Palette<'_> {
+        self.results.palettes(character..character + 1)
+    }
+
+    /// One character's weight for each of the asset's morphs.
+    ///
+    /// # Panics
+    /// There is no such character.
+    #[must_use]
+    pub fn morph_weights(&self, character: usize) -> &[f32] {
+        self.results.morph_weights(character)
+    }
+
+    /// One character's socket, in model space.
+    ///
+    /// # Panics
+    /// There is no such character, or the id is of another crowd, which has more sockets.
+    #[must_use]
+    pub fn socket(&self, character: usize, socket: SocketId) -> Mat3x4 {
+        self.results.sockets(character)[socket.0]
+    }
+}

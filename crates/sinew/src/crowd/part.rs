@@ -1,0 +1,77 @@
+use super::Character;
+use super::results::Out;
+use super::worker::{Plan, Worker};
+use crate::error::ensure;
+use crate::player::stage::Stage;
+use crate::{Error, Result, Time};
+
+/// Some of a crowd's characters with their share of its memory, from [`Crowd::parts`](super::Crowd::parts).
+#[must_use = "its characters are not updated until it is run"]
+pub struct Part<'a, C> {
+    pub(super) plan: &'a Plan,
+    pub(super) worker: &'a mut Worker,
+    pub(super) characters: &'a mut [C],
+    pub(super) out: Out<'a>,
+    /// Its first character's index in the crowd.
+    pub(super) first: usize,
+}
+
+impl<C: Character> Part<'_, C> {
+    /// Does [`Crowd::update`](super::Crowd::update) for these characters.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn update(self, seconds: impl Into<f64>) -> Result<()> {
+        self.run(Some(Time::step(seconds.into())?))
+    }
+
+    /// Does [`Crowd::evaluate`](super::Crowd::evaluate) for these characters.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn evaluate(self) -> Result<()> {
+        self.run(None)
+    }
+
+    pub(super) fn run(mut self, step: Option<Time>) -> Result<()> {
+        let mut result = Ok(());
+        // A character's own code may have panicked in the last run.
+        self.worker.forget();
+        for index in 0..self.characters.len() {
+            if let Err(cause) = self.visit(index, step) {
+                result = result.and(Err(Error::Character { index: self.first + index, cause: cause.into() }));
+            }
+        }
+        self.worker.flush(self.plan, &mut self.out);
+        result
+    }
+
+    #[inline]
+    fn visit(&mut self, index: usize, step: Option<Time>) -> Result<()> {
+        let character = &mut self.characters[index];
+        ensure!(character.player().asset().poses_like(&self.plan.asset), "it has other bones or morphs than the crowd's asset");
+        step.map_or(Ok(()), |step| character.advance(step))?;
+        let stamp = character.player().pacing.stamp();
+        if stamp.is_some() && self.out.slots[index].stamp == stamp {
+            return Ok(());
+        }
+        let work = &mut self.worker.work;
+        let stage = if character.adjusts() && character.player().pacing.ik_weight() > 0.0 {
+            character.player().begin_adjusting(work)?;
+            character.adjust(&mut work.body())?;
+            character.player().finish_adjusting(work);
+            Stage::Model
+        } else {
+            character.player().begin_pose(work)
+        };
+        self.out.slots[index].stamp = stamp;
+        self.worker.take(stage, index, self.plan, &mut self.out);
+        Ok(())
+    }
+}
+
+impl<C> std::fmt::Debug for Part<'_, C> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Part({:?})", self.first..self.first + self.characters.len())
+    }
+}
