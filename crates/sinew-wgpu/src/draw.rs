@@ -5,7 +5,7 @@ use sinew::math::Mat3x4;
 use sinew::skin::Palette;
 use wgpu::TextureView;
 
-use crate::{BakedClips, Crowd, Instance, Slot};
+use crate::{BakedClips, Frames, Instance, Slot};
 
 /// A model's poses and places, and what differs from its materials, for
 /// [`Renderer::submit`](crate::Renderer::submit).
@@ -22,7 +22,7 @@ pub struct Draw<'a> {
 pub(crate) enum Characters<'a> {
     Still(Mat3x4),
     Posed(Palette<'a>, &'a [f32], Mat3x4),
-    Crowd(&'a Crowd),
+    Frames(&'a Frames),
     Baked(&'a BakedClips, &'a [Instance]),
 }
 
@@ -39,8 +39,8 @@ impl<'a> Draw<'a> {
     }
 
     /// Each of a crowd's characters, in one instanced draw for each mesh.
-    pub fn crowd(crowd: &'a Crowd) -> Self {
-        Self::of(Characters::Crowd(crowd))
+    pub fn crowd(crowd: &'a Frames) -> Self {
+        Self::of(Characters::Frames(crowd))
     }
 
     /// Characters that play clips on the GPU, in one instanced draw for each mesh.

@@ -19,10 +19,10 @@
 //! # Ok(()) }
 //! ```
 //!
-//! [`Crowd`] and [`BakedClips`] draw many characters at once. `docs/gpu.md` is the manual.
+//! [`Frames`] and [`BakedClips`] draw many characters at once. `docs/gpu.md` is the manual.
 
 mod baked;
-mod crowd;
+mod frames;
 mod draw;
 mod error;
 mod job;
@@ -40,7 +40,7 @@ mod textures;
 mod validation;
 
 pub use baked::{BakedClips, Instance};
-pub use crowd::Crowd;
+pub use frames::Frames;
 pub use draw::Draw;
 pub use error::{Error, Result};
 pub use material::Slot;

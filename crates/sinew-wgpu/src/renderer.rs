@@ -15,7 +15,7 @@ use crate::poses::{self, Placed, Row, Shape, UNIFORM_ROWS};
 use crate::stream::Stream;
 use crate::textures::Textures;
 use crate::validation::checked;
-use crate::{BakedClips, Crowd, Draw, Error, Model, Palettes, Result, Settings};
+use crate::{BakedClips, Frames, Draw, Error, Model, Palettes, Result, Settings};
 
 /// Uploads models, and draws them in one kind of render pass.
 ///
@@ -155,7 +155,7 @@ impl Renderer {
                 self.lone(job, model.rest.palette(), &model.rest_weights, place)
             }
             Characters::Posed(palette, weights, place) => self.lone(job, palette, weights, place),
-            Characters::Crowd(crowd) => self.crowd(job, crowd),
+            Characters::Frames(crowd) => self.crowd(job, crowd),
             Characters::Baked(clips, instances) => {
                 if (clips.skeleton, clips.shape) != (model.skeleton, model.shape) {
                     return Err(Error::WrongAsset("set of baked clips"));
@@ -203,7 +203,7 @@ impl Renderer {
     fn crowd(
         &mut self,
         job: &mut Job<'_, '_>,
-        Crowd { placed, rows, shapes }: &Crowd,
+        Frames { placed, rows, shapes }: &Frames,
     ) -> Result<()> {
         if shapes.iter().any(|&shape| shape != job.model.shape) {
             return Err(Error::WrongAsset("crowd"));

@@ -32,7 +32,8 @@ fn a_frame_with_fades_layers_events_overrides_and_skinning_allocates_nothing() {
         let upper = player.add_layer(Layer::new("Upper").mask(mask).model_space()).unwrap();
         let lean = player.add_layer(Layer::new("Lean").additive(Pose::new(skeleton))).unwrap();
         let (mut buffers, mut vertices) = (Buffers::new(&asset, skinning), Vertices::default());
-        player.evaluate(&mut buffers).skin(&asset.meshes()[0], &mut vertices).unwrap();
+        let frame = player.evaluate(&mut buffers);
+        asset.meshes().iter().for_each(|mesh| frame.skin(mesh, &mut vertices).unwrap());
         let (mut player, mut buffers) = (player.clone(), buffers.clone());
         let count = allocations(|| {
             for frame in 0..300 {
@@ -155,4 +156,23 @@ fn inverse_kinematics_allocates_nothing() {
         })
     });
     assert_eq!(count, 0);
+}
+
+#[test]
+fn a_crowd_allocates_nothing_once_it_has_been_as_large() {
+    let (asset, random) = (asset(), &mut random::Random(4));
+    let mut controllers = vec![sinew::Controller::new(&asset, &random.machine()).unwrap(); 50];
+    for skinning in [Skinning::Linear, Skinning::DualQuat] {
+        let mut crowd = sinew::crowd::Crowd::new(&asset, skinning);
+        crowd.parts(&mut controllers, 2).try_for_each(|part| part.evaluate()).unwrap();
+        let count = allocations(|| {
+            (0..40).try_for_each(|frame| {
+                controllers.iter_mut().for_each(|controller| random.input(controller));
+                crowd
+                    .parts(&mut controllers[frame % 9..], 1 + frame % 2)
+                    .try_for_each(|part| part.update(0.05))
+            })
+        });
+        assert_eq!(count, 0);
+    }
 }

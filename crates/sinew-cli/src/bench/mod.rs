@@ -66,14 +66,22 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let mut per_solve = solving::workloads()?;
     let own = PER_CHARACTER.iter().chain(&PER_VERTEX).map(|(name, _)| *name);
     let names: Vec<_> = own.chain(per_solve.iter().map(|(name, _)| *name)).collect();
-    let only = args.only.iter().map(|name| Ok(names[sinew::find_name("workload", name, names.iter().copied())?]));
+    let only = args
+        .only
+        .iter()
+        .map(|name| Ok(names[sinew::find_name("workload", name, names.iter().copied())?]));
     let only: Vec<_> = only.collect::<Result<_>>()?;
     let wanted = |name: &str| only.is_empty() || only.contains(&name);
     per_solve.retain(|(name, _)| wanted(name));
-    let [per_character, per_vertex] = [&PER_CHARACTER[..], &PER_VERTEX[..if cast.vertices() > 0 { 2 } else { 0 }]].map(|recipes| {
-        let recipes = recipes.iter().filter(|(name, _)| wanted(name));
-        recipes.map(|&(name, recipe)| Ok((name, recipe(&cast)?))).collect::<Result<Vec<(_, Workload<'_>)>>>()
-    });
+    let [per_character, per_vertex] =
+        [&PER_CHARACTER[..], &PER_VERTEX[..if cast.vertices() > 0 { 2 } else { 0 }]].map(
+            |recipes| {
+                let recipes = recipes.iter().filter(|(name, _)| wanted(name));
+                recipes
+                    .map(|&(name, recipe)| Ok((name, recipe(&cast)?)))
+                    .collect::<Result<Vec<(_, Workload<'_>)>>>()
+            },
+        );
     let (mut per_character, mut per_vertex) = (per_character?, per_vertex?);
     let mut all: Vec<_> = per_character
         .iter_mut()
@@ -104,7 +112,10 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
 impl Report {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let Self { simd, joints, characters, threads, .. } = self;
-        writeln!(out, "{characters} characters of {joints} joints, with {simd}, on one thread ({threads} for play_parallel).")?;
+        writeln!(
+            out,
+            "{characters} characters of {joints} joints, with {simd}, on one thread ({threads} for play_parallel)."
+        )?;
         let row = |(name, time): &(&str, f64)| [name.to_string(), format!("{time:9.1} ns")];
         console::table(out, ["Workload", "Per character"], self.ns_per_character.iter().map(row))?;
         console::table(out, ["CPU skinning", "Per vertex"], self.ns_per_vertex.iter().map(row))?;

@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use sinew::clip::Level;
 use sinew::crowd::Crowd;
+use sinew::mesh::Mesh;
 use sinew::player::{Detail, Layer};
 use sinew::pose::Pose;
 use sinew::skin::{PaletteBuffer, Skin, Vertices};
@@ -26,22 +27,28 @@ pub const PER_CHARACTER: [(&str, Recipe); 16] = [
     ("play", |cast| Ok(cast.together(cast.players(&cast.clips[..1])?, Skinning::Linear))),
     ("blend3", |cast| Ok(cast.together(cast.players(&cast.clips)?, Skinning::Linear))),
     ("copy", |cast| Ok(cast.copy())),
-    ("play_dual_quat", |cast| Ok(cast.together(cast.players(&cast.clips[..1])?, Skinning::DualQuat))),
+    ("play_dual_quat", |cast| {
+        Ok(cast.together(cast.players(&cast.clips[..1])?, Skinning::DualQuat))
+    }),
     ("play_all_clips", Cast::all_clips),
     ("play_level1", |cast| cast.at_level(Level::ModelSpace, 1)),
     ("play_level2", |cast| cast.at_level(Level::ShaderReady, 1)),
     ("play_far", |cast| cast.at_level(Level::ShaderReady, 4)),
     ("play_parallel", Cast::parallel),
     ("controller", |cast| controlled::workload(&cast.asset, &cast.clips, cast.characters, true)),
-    ("controller_logic", |cast| controlled::workload(&cast.asset, &cast.clips, cast.characters, false)),
+    ("controller_logic", |cast| {
+        controlled::workload(&cast.asset, &cast.clips, cast.characters, false)
+    }),
     ("alone_play", |cast| cast.alone(&cast.clips[..1])),
     ("alone_blend3", |cast| cast.alone(&cast.clips)),
     ("alone_level1", |cast| cast.alone(&[cast.clips[0].bake_model_space()?])),
 ];
 
 /// The workloads that cost so much a vertex.
-pub const PER_VERTEX: [(&str, Recipe); 2] =
-    [("linear", |cast| cast.skin(Skinning::Linear)), ("dual_quat", |cast| cast.skin(Skinning::DualQuat))];
+pub const PER_VERTEX: [(&str, Recipe); 2] = [
+    ("linear", |cast| cast.skin(Skinning::Linear)),
+    ("dual_quat", |cast| cast.skin(Skinning::DualQuat)),
+];
 
 /// Many characters of one asset, each at its own phase.
 pub struct Cast {
@@ -80,15 +87,21 @@ impl Cast {
         self.asset.meshes().iter().map(|mesh| mesh.geometry().positions.len()).sum()
     }
 
-    /// Skins every mesh of one character on the CPU.
+    /// Skins the positions and normals of one character on the CPU.
     fn skin(&self, skinning: Skinning) -> Result<Workload<'_>> {
         let (mut palette, mut vertices) =
             (PaletteBuffer::new(self.asset.skin(), skinning), Vertices::default());
         self.player(&self.clips[..1], 1)?
             .evaluate_into(&mut Buffers::new(&self.asset, skinning), &mut palette);
+        let plain = self.asset.meshes().iter().map(|mesh| {
+            let mut geometry = mesh.geometry().clone();
+            geometry.tangents.clear();
+            geometry.normals.resize(geometry.positions.len(), [0.0, 1.0, 0.0]);
+            Mesh::new(mesh.name(), geometry, mesh.binding().clone())
+        });
+        let meshes: Vec<_> = plain.collect::<Result<_>>()?;
         Ok(Box::new(move || {
-            self.asset
-                .meshes()
+            meshes
                 .iter()
                 .try_for_each(|mesh| black_box(&mut vertices).skin(mesh, palette.palette(), &[]))
         }))
@@ -132,7 +145,11 @@ impl Cast {
 
     /// With a pose for so many `updates`.
     fn at_level(&self, level: Level, updates: u32) -> Result<Workload<'_>> {
-        let mut players = self.players(&[self.clips[0].with_level(level, self.asset.skin(), Skinning::Linear)?])?;
+        let mut players = self.players(&[self.clips[0].with_level(
+            level,
+            self.asset.skin(),
+            Skinning::Linear,
+        )?])?;
         for (index, player) in players.iter_mut().enumerate() {
             player.set_detail(Detail::FULL.every(updates, index).level(level));
         }
@@ -140,7 +157,8 @@ impl Cast {
     }
 
     fn parallel(&self) -> Result<Workload<'_>> {
-        let (mut players, mut crowd) = (self.players(&self.clips[..1])?, Crowd::new(&self.asset, Skinning::Linear));
+        let (mut players, mut crowd) =
+            (self.players(&self.clips[..1])?, Crowd::new(&self.asset, Skinning::Linear));
         Ok(Box::new(move || black_box(&mut crowd).par_update(&mut players, black_box(STEP))))
     }
 

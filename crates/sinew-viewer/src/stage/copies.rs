@@ -3,7 +3,7 @@
 use sinew::clip::Level;
 use sinew::glam::Mat4;
 use sinew::{Clip, Skinning};
-use sinew_wgpu::{BakedClips, Crowd, Draw, Instance, Renderer};
+use sinew_wgpu::{BakedClips, Frames, Draw, Instance, Renderer};
 
 use crate::Failure;
 use crate::state::Scene;
@@ -12,7 +12,7 @@ use crate::state::playback::Choice;
 #[derive(Default)]
 pub struct Copies {
     /// At levels 0 and 1, and under a controller, each copy sends a palette.
-    crowd: Crowd,
+    crowd: Frames,
     /// At level 2 each sends only its place and time.
     instances: Vec<Instance>,
     baked: Option<((Clip, Skinning), BakedClips)>,

@@ -2,7 +2,7 @@ use sinew::glam::{Mat4, Vec3, vec3};
 use sinew::mesh::{Alpha, Filter, TextureUse};
 use sinew::{Buffers, Player, Skinning};
 use sinew_wgpu::wgpu::{self, Limits};
-use sinew_wgpu::{Crowd, Draw, Error, Instance, Model, Palettes, Renderer, Settings};
+use sinew_wgpu::{Frames, Draw, Error, Instance, Model, Palettes, Renderer, Settings};
 
 use crate::rigs::{image, square, tentacle};
 use crate::stage::{COLOR, SIDE, Stage};
@@ -113,7 +113,7 @@ fn every_kind_of_draw_works_within_webgl2s_limits_and_beyond_the_largest_buffer(
         let (mut renderer, player, mut buffers) =
             (unlit(&stage), Player::new(&asset), Buffers::new(&asset, Skinning::DualQuat));
         let (model, frame, mut crowd) =
-            (renderer.freeze(&asset).unwrap(), player.evaluate(&mut buffers), Crowd::default());
+            (renderer.freeze(&asset).unwrap(), player.evaluate(&mut buffers), Frames::default());
         let clips = [sinew::Clip::builder("Still", asset.skeleton()).build().unwrap()];
         let baked = renderer.freeze_clips(&asset, &clips, Skinning::Linear).unwrap();
         let place = |pixel: u32| {
@@ -182,7 +182,7 @@ fn mistakes_are_errors() {
     let (model, frame, mut crowd) = (
         renderer.freeze(&square(|_| ())).unwrap(),
         player.evaluate(&mut buffers),
-        Crowd::default(),
+        Frames::default(),
     );
     let baked = renderer.freeze_clips(&other, other.clips(), Skinning::Linear).unwrap();
     crowd.push(&frame, Mat4::IDENTITY);

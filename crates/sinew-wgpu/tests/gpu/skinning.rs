@@ -1,7 +1,7 @@
 use sinew::glam::{Quat, Vec3, Vec4};
 use sinew::math::Mat3x4;
 use sinew::{Asset, Buffers, Clip, Play, Player, Skinning, Transform};
-use sinew_wgpu::{Crowd, Draw, Error, Instance, Palettes, UNIFORM_BONES};
+use sinew_wgpu::{Frames, Draw, Error, Instance, Palettes, UNIFORM_BONES};
 
 use crate::probe::{Probe, Skinned, on_cpu};
 use crate::rigs::tentacle;
@@ -83,7 +83,7 @@ fn vertices_match_the_cpus_by_both_methods_on_both_paths() {
 fn each_character_of_a_crowd_has_its_own_pose_and_place() {
     let (stage, asset) = (Stage::new(Default::default()), tentacle(12));
     for (palettes, skinning) in WAYS {
-        let (mut probe, mut crowd) = (Probe::new(&stage, palettes), Crowd::default());
+        let (mut probe, mut crowd) = (Probe::new(&stage, palettes), Frames::default());
         let (model, mut buffers) = (probe.freeze(&asset).unwrap(), Buffers::new(&asset, skinning));
         for count in [2, 150] {
             let mut wanted = Vec::new();

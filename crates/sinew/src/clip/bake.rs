@@ -30,8 +30,7 @@ impl Clip {
             (self.parent_motion("baking")?, self.skeleton(), self.accuracy());
         let quality = Quality::of(&source);
         // In model space no joint's precision serves another's, so it must serve the mesh by itself.
-        let quality =
-            Quality { frame_shell: (source.model_size / 2.0).max(quality.shell), ..quality };
+        let quality = Quality { frame_shell: source.model_size.max(quality.shell), ..quality };
         let steps = JointChannels::jump_times(&motion.stepped, self.end())?;
         let mut gauge = Gauge::new(self.body(), skeleton);
         let (body, added) = compress(&mut gauge, &steps, motion.grid, quality, |grid| {
@@ -76,7 +75,9 @@ impl Clip {
     /// As for [`bake_palettes`](Self::bake_palettes).
     pub fn with_level(&self, level: Level, skin: &Skin, skinning: Skinning) -> Result<Self> {
         let baked = match level {
-            Level::ParentSpace => return self.require_parent_space("baking").map(|()| self.clone()),
+            Level::ParentSpace => {
+                return self.require_parent_space("baking").map(|()| self.clone());
+            }
             Level::ModelSpace => self.bake_model_space()?,
             Level::ShaderReady => self.bake_palettes(skin, skinning)?,
         };
@@ -85,7 +86,8 @@ impl Clip {
 
     fn with_body(&self, body: Body, accuracy: Accuracy) -> Self {
         self.changed(|shared| {
-            (shared.body, shared.spares, shared.accuracy) = (Arc::new(body), Default::default(), accuracy);
+            (shared.body, shared.spares, shared.accuracy) =
+                (Arc::new(body), Default::default(), accuracy);
         })
     }
 

@@ -17,7 +17,7 @@ use crate::{Result, Time};
 
 /// The shares of the tolerance that one component may use up, as they are tried. Errors add up along a
 /// chain, so a long one needs a small share.
-const SHARES: [f32; 9] = [0.5, 0.4, 0.32, 0.25, 0.2, 0.14, 0.1, 0.05, 0.02];
+const SHARES: [f32; 11] = [0.7, 0.6, 0.52, 0.45, 0.38, 0.32, 0.25, 0.18, 0.1, 0.05, 0.02];
 
 /// The share of a model's size by which a motion may be off between its frames.
 const BETWEEN_FRAMES: f32 = 1e-3;
@@ -126,7 +126,8 @@ fn fit_frames(
         }
     };
     let sufficient = SHARES.into_iter().map(attempt).find_map(|body| {
-        let error = gauge.worst_within(&body, grid.times(), quality.frame_shell, quality.at_frames)?;
+        let error =
+            gauge.worst_within(&body, grid.times(), quality.frame_shell, quality.at_frames)?;
         Some((body, error))
     });
     sufficient.unwrap_or_else(|| {
@@ -154,7 +155,7 @@ pub(super) fn between(grid: Grid, keys: &[Time]) -> impl Iterator<Item = Time> +
 
 fn stepped(source: &[JointChannels]) -> Vec<JointChannels> {
     fn jumping<T: Value>(channel: &Option<Channel<T>>) -> Option<Channel<T>> {
-        channel.as_ref().filter(|channel| channel.has_steps()).cloned()
+        channel.as_ref().filter(|channel| channel.jumps()).cloned()
     }
     let stepped = source.iter().map(|channels| JointChannels {
         joint: channels.joint,
@@ -170,9 +171,14 @@ fn levers(gauge: &Gauge<'_>, quality: Quality) -> Vec<Levers> {
     let skeleton = gauge.skeleton();
     // Vertices far from their joint may be off by a quarter of what is allowed between frames.
     let far = (quality.at_frames / (quality.model_size * BETWEEN_FRAMES / 4.0)).min(1.0);
-    let own = |joint| Levers { translation: 1.0, reach: quality.frame_shell.max(gauge.reach(joint) * far) };
+    let own = |joint| Levers {
+        translation: 1.0,
+        reach: quality.frame_shell.max(gauge.reach(joint) * far),
+    };
     let mut levers: Vec<_> = skeleton.joints().map(own).collect();
+    let mut tips = vec![0.0_f32; skeleton.len()];
     for joint in skeleton.joints().rev() {
+        tips[joint.index()] = tips[joint.index()].max(1.0);
         if let Some(parent) = skeleton.parent(joint) {
             let (own, above) = (skeleton.rest_in_model(joint), skeleton.rest_in_model(parent));
             let reach =
@@ -180,7 +186,13 @@ fn levers(gauge: &Gauge<'_>, quality: Quality) -> Vec<Levers> {
             levers[parent.index()].reach = levers[parent.index()].reach.max(reach);
             let scales = Vec3::AXES.map(|axis| above.transform_vector(axis).length());
             levers[joint.index()].translation = scales.into_iter().fold(1.0, f32::max);
+            tips[parent.index()] += tips[joint.index()];
         }
     }
-    levers
+    // A bit more for a joint serves every tip below it. Squared errors add up, so this takes the fewest.
+    let weigh = |(own, tips): (Levers, f32)| Levers {
+        translation: own.translation * tips.sqrt(),
+        reach: own.reach * tips.sqrt(),
+    };
+    levers.into_iter().zip(tips).map(weigh).collect()
 }

@@ -102,7 +102,13 @@ impl<'a> Gauge<'a> {
     }
 
     /// As [`worst`](Self::worst), but gives up as soon as the error is beyond `limit`.
-    pub fn worst_within(&mut self, body: &Body, times: impl Iterator<Item = Time>, shell: f32, limit: f32) -> Option<f32> {
+    pub fn worst_within(
+        &mut self,
+        body: &Body,
+        times: impl Iterator<Item = Time>,
+        shell: f32,
+        limit: f32,
+    ) -> Option<f32> {
         let worst = self.measure(body, times, &vec![shell; self.reaches.len()], limit);
         (worst <= limit).then_some(worst)
     }
@@ -118,7 +124,13 @@ impl<'a> Gauge<'a> {
         self.measure(body, times, &shells, f32::INFINITY)
     }
 
-    fn measure(&mut self, body: &Body, times: impl Iterator<Item = Time>, shells: &[f32], limit: f32) -> f32 {
+    fn measure(
+        &mut self,
+        body: &Body,
+        times: impl Iterator<Item = Time>,
+        shells: &[f32],
+        limit: f32,
+    ) -> f32 {
         let ([wanted, found], mut worst) = (&mut self.models, 0.0_f32);
         for time in times {
             self.reference.to_model(time, &mut self.pose, wanted);

@@ -63,7 +63,9 @@ impl Frames {
         fn tracks<const N: usize>(all: &[Exact<N>], budget: f32, least: u8) -> Vec<Track<N>> {
             all.iter().filter_map(|exact| exact.quantise(budget, least)).collect()
         }
-        let values = values(&self.rotation, budget) + values(&self.translation, budget) + values(&self.scale, budget);
+        let values = values(&self.rotation, budget)
+            + values(&self.translation, budget)
+            + values(&self.scale, budget);
         let least = if values < FEW_VALUES { AMPLE_BITS } else { 0 };
         Tracks {
             rotation: tracks(&self.rotation, budget, least),
@@ -89,7 +91,7 @@ impl<const N: usize> Exact<N> {
         lane: usize,
         lever: f32,
     ) -> Option<Self> {
-        let channel = channel.as_ref().filter(|channel| !channel.has_steps())?;
+        let channel = channel.as_ref().filter(|channel| !channel.jumps())?;
         let rest = rest.to_parts();
         // Each rotation is taken on the side of the one before, so that frames interpolate the short way.
         let values = grid.times().scan(rest, |previous, time| {
@@ -108,8 +110,9 @@ impl<const N: usize> Exact<N> {
 
     /// Unlike rounding, a constant's error is the same in every frame, and adds up along a chain.
     fn stays_at(&self, value: [f32; N], budget: f32) -> bool {
-        let allowed = (budget / self.lever / 4.0).min(1e-5);
-        (0..N).all(|i| (self.ranges[i].max - value[i]).max(value[i] - self.ranges[i].min) <= allowed)
+        let allowed = (budget / self.lever / 2.0).min(1e-5);
+        (0..N)
+            .all(|i| (self.ranges[i].max - value[i]).max(value[i] - self.ranges[i].min) <= allowed)
     }
 
     /// `None` if the rest pose will do. A component that moves has at least `least` bits.
@@ -124,7 +127,8 @@ impl<const N: usize> Exact<N> {
         let allowed = budget / self.lever;
         let coarse = self.coarse_component(allowed).filter(|_| least == 0);
         let values = coarse.map_or(Cow::Borrowed(&self.values[..]), |(i, ruler)| {
-            let stretch = |value: &[f32; N]| value.map(|own| own * (ruler.snap(value[i]) / value[i]));
+            let stretch =
+                |value: &[f32; N]| value.map(|own| own * (ruler.snap(value[i]) / value[i]));
             self.values.iter().map(stretch).collect()
         });
         let mut rulers = Range::of(&values).map(|range| Ruler::new(range, allowed, least));
@@ -139,7 +143,10 @@ impl<const N: usize> Exact<N> {
             bits: rulers.map(|ruler| ruler.bits),
             base: rulers.map(|ruler| ruler.base),
             step: rulers.map(|ruler| ruler.step),
-            frames: values.iter().map(|value| std::array::from_fn(|i| rulers[i].count(value[i]))).collect(),
+            frames: values
+                .iter()
+                .map(|value| std::array::from_fn(|i| rulers[i].count(value[i])))
+                .collect(),
         })
     }
 
@@ -149,9 +156,11 @@ impl<const N: usize> Exact<N> {
     fn coarse_component(&self, allowed: f32) -> Option<(usize, Ruler)> {
         let clearances = self.ranges.iter().map(|range| range.min.max(-range.max));
         let (i, clearance) = clearances.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let changes = self.values.windows(2).flat_map(|pair| (0..N).map(|i| (pair[1][i] - pair[0][i]).abs()));
+        let changes =
+            self.values.windows(2).flat_map(|pair| (0..N).map(|i| (pair[1][i] - pair[0][i]).abs()));
         let coarse = clearance * (2.0 * allowed / changes.fold(1e-9, f32::max)).min(0.01);
-        (N == 4 && clearance > 0.3 && coarse > allowed).then(|| (i, Ruler::new(self.ranges[i], coarse, 0)))
+        (N == 4 && clearance > 0.3 && coarse > allowed)
+            .then(|| (i, Ruler::new(self.ranges[i], coarse, 0)))
     }
 }
 
@@ -164,8 +173,16 @@ struct Range {
 impl Range {
     fn of<const N: usize>(values: &[[f32; N]]) -> [Self; N] {
         // `f32::min` may give either zero; these comparisons do not.
-        let widen = |Self { min, max }, own: f32| Self { min: if own < min { own } else { min }, max: if own > max { own } else { max } };
-        std::array::from_fn(|i| values.iter().map(|value| value[i]).fold(Self { min: values[0][i], max: values[0][i] }, widen))
+        let widen = |Self { min, max }, own: f32| Self {
+            min: if own < min { own } else { min },
+            max: if own > max { own } else { max },
+        };
+        std::array::from_fn(|i| {
+            values
+                .iter()
+                .map(|value| value[i])
+                .fold(Self { min: values[0][i], max: values[0][i] }, widen)
+        })
     }
 }
 
@@ -184,7 +201,9 @@ impl Ruler {
         if (least == 0 && max - min <= allowed) || step(MOST_BITS) < LEAST_STEP {
             return Self { bits: 0, base: min + (max - min) / 2.0, step: 0.0 };
         }
-        let bits = (least.max(1)..MOST_BITS).find(|&bits| step(bits) <= 2.0 * allowed).unwrap_or(MOST_BITS);
+        let bits = (least.max(1)..MOST_BITS)
+            .find(|&bits| step(bits) <= 2.0 * allowed)
+            .unwrap_or(MOST_BITS);
         Self { bits, base: min, step: step(bits) }
     }
 

@@ -40,10 +40,14 @@ impl Bounds {
         for time in moments(clip)? {
             clip.body().to_model(time, &mut pose, &mut model);
             for (bone, own) in asset.skin().bones().zip(&boxes) {
-                own.iter().for_each(|own| widen(&mut all, own.transformed(model.joint(bone.joint) * bone.offset)));
+                own.iter().for_each(|own| {
+                    widen(&mut all, own.transformed(model.joint(bone.joint) * bone.offset))
+                });
             }
             if asset.meshes().is_empty() {
-                skeleton.joints().for_each(|joint| widen(&mut all, Self::point(model.joint(joint).translation())));
+                skeleton.joints().for_each(|joint| {
+                    widen(&mut all, Self::point(model.joint(joint).translation()))
+                });
             }
         }
         let all = all.unwrap_or(Self::point(Vec3::ZERO));
@@ -86,15 +90,21 @@ fn widen(all: &mut Option<Bounds>, more: Bounds) {
 fn boxes_of_bones(asset: &Asset) -> Vec<Option<Bounds>> {
     let mut boxes = vec![None; asset.skin().len()];
     for mesh in asset.meshes() {
-        let mut vertices: Vec<_> = mesh.geometry().positions.iter().map(|&own| Bounds::point(own.into())).collect();
+        let mut vertices: Vec<_> =
+            mesh.geometry().positions.iter().map(|&own| Bounds::point(own.into())).collect();
         for target in mesh.targets() {
             for (&vertex, &offset) in target.vertices.iter().zip(&target.positions) {
                 let (own, offset) = (&mut vertices[vertex as usize], Vec3::from(offset));
-                *own = Bounds { min: own.min + offset.min(Vec3::ZERO), max: own.max + offset.max(Vec3::ZERO) };
+                *own = Bounds {
+                    min: own.min + offset.min(Vec3::ZERO),
+                    max: own.max + offset.max(Vec3::ZERO),
+                };
             }
         }
         for (vertex, &own) in vertices.iter().enumerate() {
-            mesh.binding().influences(vertex).for_each(|(bone, _)| widen(&mut boxes[usize::from(bone)], own));
+            mesh.binding()
+                .influences(vertex)
+                .for_each(|(bone, _)| widen(&mut boxes[usize::from(bone)], own));
         }
     }
     boxes
@@ -104,10 +114,14 @@ fn boxes_of_bones(asset: &Asset) -> Vec<Option<Bounds>> {
 fn moments(clip: &Clip) -> Result<impl Iterator<Item = Time>> {
     let grid = clip.body().grid();
     let jumps = match clip.body() {
-        Body::Parent(motion) | Body::Model(motion, _) => JointChannels::jump_times(&motion.stepped, clip.end())?,
+        Body::Parent(motion) | Body::Model(motion, _) => {
+            JointChannels::jump_times(&motion.stepped, clip.end())?
+        }
         Body::Palettes(_) => Vec::new(),
     };
     let intervals = grid.times().zip(grid.times().skip(1));
-    let even = intervals.flat_map(|(start, end)| (0..PER_FRAME).map(move |n| start + (end - start).share(n, PER_FRAME)));
+    let even = intervals.flat_map(|(start, end)| {
+        (0..PER_FRAME).map(move |n| start + (end - start).share(n, PER_FRAME))
+    });
     Ok(even.chain([clip.end()]).chain(jumps.into_iter().flat_map(|jump| [jump - Time::TICK, jump])))
 }

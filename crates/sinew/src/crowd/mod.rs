@@ -33,12 +33,12 @@ pub use part::Part;
 use results::Results;
 use worker::{Plan, Worker};
 
+#[cfg(doc)]
+use crate::Player;
 use crate::math::Mat3x4;
 use crate::player::Socket;
 use crate::skin::{Palette, Skinning};
 use crate::{Asset, Result};
-#[cfg(doc)]
-use crate::Player;
 
 /// One of a crowd's sockets, from [`Crowd::add_socket`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,7 +90,11 @@ impl Crowd {
     /// # Errors
     /// The step is negative or not finite, and nothing has changed. Or a character is of another asset, or
     /// fails to update: the error names the first, and all others are updated.
-    pub fn update<C: Character>(&mut self, characters: &mut [C], seconds: impl Into<f64>) -> Result<()> {
+    pub fn update<C: Character>(
+        &mut self,
+        characters: &mut [C],
+        seconds: impl Into<f64>,
+    ) -> Result<()> {
         let step = crate::Time::step(seconds.into())?;
         self.parts(characters, 1).try_for_each(|part| part.run(Some(step)))
     }
@@ -116,18 +120,26 @@ impl Crowd {
     /// })?;
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn parts<'a, C: Character>(&'a mut self, characters: &'a mut [C], count: usize) -> impl ExactSizeIterator<Item = Part<'a, C>> {
-        let size = characters.len().div_ceil(count.max(1)).max(1).next_multiple_of(crate::kernel::BLOCK);
+    pub fn parts<'a, C: Character>(
+        &'a mut self,
+        characters: &'a mut [C],
+        count: usize,
+    ) -> impl ExactSizeIterator<Item = Part<'a, C>> {
+        let size =
+            characters.len().div_ceil(count.max(1)).max(1).next_multiple_of(crate::kernel::BLOCK);
         let Self { plan, results, workers } = self;
-        workers.resize_with(workers.len().max(characters.len().div_ceil(size)), || Worker::new(plan));
+        workers
+            .resize_with(workers.len().max(characters.len().div_ceil(size)), || Worker::new(plan));
         let (plan, mut left) = (&*plan, results.resize(characters.len()));
-        characters.chunks_mut(size).zip(workers).enumerate().map(move |(index, (characters, worker))| Part {
-            first: index * size,
-            out: left.split_off(characters.len()),
-            plan,
-            worker,
-            characters,
-        })
+        characters.chunks_mut(size).zip(workers).enumerate().map(
+            move |(index, (characters, worker))| Part {
+                first: index * size,
+                out: left.split_off(characters.len()),
+                plan,
+                worker,
+                characters,
+            },
+        )
     }
 
     /// As [`update`](Self::update), on all of rayon's threads.
@@ -135,8 +147,15 @@ impl Crowd {
     /// # Errors
     /// As for [`update`](Self::update).
     #[cfg(feature = "rayon")]
-    pub fn par_update<C: Character + Send>(&mut self, characters: &mut [C], seconds: impl Into<f64>) -> Result<()> {
-        fn run<'a, C: Character + Send + 'a>(mut parts: impl Iterator<Item = Part<'a, C>> + Send, step: crate::Time) -> Result<()> {
+    pub fn par_update<C: Character + Send>(
+        &mut self,
+        characters: &mut [C],
+        seconds: impl Into<f64>,
+    ) -> Result<()> {
+        fn run<'a, C: Character + Send + 'a>(
+            mut parts: impl Iterator<Item = Part<'a, C>> + Send,
+            step: crate::Time,
+        ) -> Result<()> {
             let Some(part) = parts.next() else { return Ok(()) };
             let (own, others) = rayon::join(|| part.run(Some(step)), || run(parts, step));
             own.and(others)

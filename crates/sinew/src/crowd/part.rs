@@ -39,7 +39,8 @@ impl<C: Character> Part<'_, C> {
         self.worker.forget();
         for index in 0..self.characters.len() {
             if let Err(cause) = self.visit(index, step) {
-                result = result.and(Err(Error::Character { index: self.first + index, cause: cause.into() }));
+                result = result
+                    .and(Err(Error::Character { index: self.first + index, cause: cause.into() }));
             }
         }
         self.worker.flush(self.plan, &mut self.out);
@@ -49,7 +50,10 @@ impl<C: Character> Part<'_, C> {
     #[inline]
     fn visit(&mut self, index: usize, step: Option<Time>) -> Result<()> {
         let character = &mut self.characters[index];
-        ensure!(character.player().asset().poses_like(&self.plan.asset), "it has other bones or morphs than the crowd's asset");
+        ensure!(
+            character.player().asset().poses_like(&self.plan.asset),
+            "it has other bones or morphs than the crowd's asset"
+        );
         step.map_or(Ok(()), |step| character.advance(step))?;
         let stamp = character.player().pacing.stamp();
         if stamp.is_some() && self.out.slots[index].stamp == stamp {

@@ -46,8 +46,21 @@ impl Results {
             Skinning::Linear => (bones * 12, 0),
             Skinning::DualQuat => (bones * 8, bones),
         };
-        let sizes = Sizes { skinning, floats, stretch, sockets: plan.sockets.len(), morphs: plan.asset.morphs().len() };
-        Self { sizes, slots: Vec::new(), palettes: Vec::new(), stretch: Vec::new(), sockets: Vec::new(), morphs: Vec::new() }
+        let sizes = Sizes {
+            skinning,
+            floats,
+            stretch,
+            sockets: plan.sockets.len(),
+            morphs: plan.asset.morphs().len(),
+        };
+        Self {
+            sizes,
+            slots: Vec::new(),
+            palettes: Vec::new(),
+            stretch: Vec::new(),
+            sockets: Vec::new(),
+            morphs: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -80,7 +93,10 @@ impl Results {
             Skinning::Linear => Palette::Matrices(cast_slice(floats)),
             Skinning::DualQuat => Palette::DualQuats {
                 rigid: cast_slice(floats),
-                stretch: slots.iter().any(|slot| slot.stretched).then(|| &self.stretch[all(self.sizes.stretch)]),
+                stretch: slots
+                    .iter()
+                    .any(|slot| slot.stretched)
+                    .then(|| &self.stretch[all(self.sizes.stretch)]),
             },
         }
     }
@@ -127,7 +143,11 @@ impl<'a> Out<'a> {
     /// All palettes and sockets, for the kernel.
     pub fn for_lanes(&mut self) -> kernel::crowd::Output<'_> {
         let dual_quats = self.sizes.skinning == Skinning::DualQuat;
-        kernel::crowd::Output { palettes: self.palettes, dual_quats, sockets: cast_slice_mut(self.sockets) }
+        kernel::crowd::Output {
+            palettes: self.palettes,
+            dual_quats,
+            sockets: cast_slice_mut(self.sockets),
+        }
     }
 
     #[inline]
@@ -138,9 +158,16 @@ impl<'a> Out<'a> {
     }
 
     /// Fills in one character from its joints, and from its palette if that is finished already.
-    pub fn set_pose(&mut self, index: usize, plan: &Plan, model: &[Padded], finished: Option<Palette<'_>>) {
+    pub fn set_pose(
+        &mut self,
+        index: usize,
+        plan: &Plan,
+        model: &[Padded],
+        finished: Option<Palette<'_>>,
+    ) {
         let floats = &mut self.palettes[share(index, self.sizes.floats)];
-        let (stretch, bones) = (&mut self.stretch[share(index, self.sizes.stretch)], plan.asset.skin().kernel_bones());
+        let (stretch, bones) =
+            (&mut self.stretch[share(index, self.sizes.stretch)], plan.asset.skin().kernel_bones());
         let stretched = match (plan.skinning, finished) {
             (Skinning::Linear, Some(Palette::Matrices(own))) => {
                 floats.copy_from_slice(cast_slice(own));
@@ -154,13 +181,17 @@ impl<'a> Out<'a> {
                 floats.copy_from_slice(cast_slice(rigid));
                 own.inspect(|own| stretch.copy_from_slice(own)).is_some()
             }
-            (Skinning::DualQuat, _) => kernel::palette::dual_quats(model, bones, cast_slice_mut(floats), stretch),
+            (Skinning::DualQuat, _) => {
+                kernel::palette::dual_quats(model, bones, cast_slice_mut(floats), stretch)
+            }
         };
         if std::mem::replace(&mut self.slots[index].stretched, stretched) && !stretched {
             stretch.fill(Mat3x4::IDENTITY);
         }
         let layout = plan.asset.skeleton().layout();
-        for (out, socket) in self.sockets[share(index, self.sizes.sockets)].iter_mut().zip(&plan.sockets) {
+        for (out, socket) in
+            self.sockets[share(index, self.sizes.sockets)].iter_mut().zip(&plan.sockets)
+        {
             *out = Mat3x4::from(model[layout.slot(socket.joint())]) * socket.offset();
         }
     }

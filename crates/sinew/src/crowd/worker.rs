@@ -12,9 +12,6 @@ use crate::player::buffers::Work;
 use crate::player::stage::Stage;
 use crate::{Asset, Skinning};
 
-/// Fewer characters than this are faster one at a time.
-const WORTH_LANES: usize = 8;
-
 /// What is computed for each character.
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
@@ -31,11 +28,18 @@ impl Plan {
         let mut wanted = asset.skin().kernel_bones().slots.clone();
         wanted.extend(sockets.iter().map(|socket| layout.slot(socket.joint()) as u16));
         let socket_offsets = sockets.iter().map(Socket::offset).collect();
-        Self { asset: asset.clone(), skinning, sockets, socket_offsets, route: Route::new(&layout.parents, &wanted) }
+        Self {
+            asset: asset.clone(),
+            skinning,
+            sockets,
+            socket_offsets,
+            route: Route::new(&layout.parents, &wanted, &layout.rest),
+        }
     }
 
     fn rig(&self) -> Rig<'_> {
-        let (rest, bones) = (&self.asset.skeleton().layout().rest, self.asset.skin().kernel_bones());
+        let (rest, bones) =
+            (&self.asset.skeleton().layout().rest, self.asset.skin().kernel_bones());
         Rig { rest, bones, sockets: &self.socket_offsets, route: &self.route }
     }
 }
@@ -59,7 +63,11 @@ impl Worker {
     pub fn new(plan: &Plan) -> Self {
         let rest = plan.rig().rest;
         let queue = Queue { poses: vec![rest.clone(); BLOCK], indices: ArrayVec::new() };
-        Self { work: Work::new(&plan.asset), scratch: Scratch::new(rest, &plan.route), queues: [queue.clone(), queue] }
+        Self {
+            work: Work::new(&plan.asset),
+            scratch: Scratch::new(rest, &plan.route),
+            queues: [queue.clone(), queue],
+        }
     }
 
     /// Takes over the pose that was begun in `work`, and finishes it now or later.
@@ -77,9 +85,15 @@ impl Worker {
                     self.finish(flat, plan, out);
                 }
             }
-            Stage::Baked(baked, frame) => out.set_pose(index, plan, baked.model(frame), Some(baked.palette(frame))),
+            Stage::Baked(baked, frame) => {
+                out.set_pose(index, plan, baked.model(frame), Some(baked.palette(frame)))
+            }
             _ => {
-                let model = stage.to_model(plan.asset.skeleton(), &self.work.pose.planes, &mut self.work.model);
+                let model = stage.to_model(
+                    plan.asset.skeleton(),
+                    &self.work.pose.planes,
+                    &mut self.work.model,
+                );
                 out.set_pose(index, plan, model, None);
             }
         }
@@ -98,14 +112,20 @@ impl Worker {
 
     fn finish(&mut self, flat: bool, plan: &Plan, out: &mut Out<'_>) {
         let Queue { poses, indices } = &mut self.queues[usize::from(flat)];
-        let mut left = u16::MAX;
-        if indices.len() >= WORTH_LANES {
-            let group = Group { poses: &poses[..indices.len()], indices, flat };
-            left = crowd::palettes(plan.rig(), group, &mut self.scratch, out.for_lanes());
-        }
+        let group = Group { poses: &poses[..indices.len()], indices, flat };
+        let left = match indices.len() {
+            0 => return,
+            1 => 1,
+            _ => crowd::palettes(plan.rig(), group, &mut self.scratch, out.for_lanes()),
+        };
         for (lane, &index) in indices.iter().enumerate().filter(|(lane, _)| left >> lane & 1 == 1) {
             let stage = if flat { Stage::Flat } else { Stage::Parent };
-            out.set_pose(index, plan, stage.to_model(plan.asset.skeleton(), &poses[lane], &mut self.work.model), None);
+            out.set_pose(
+                index,
+                plan,
+                stage.to_model(plan.asset.skeleton(), &poses[lane], &mut self.work.model),
+                None,
+            );
         }
         indices.clear();
     }

@@ -156,6 +156,17 @@ impl<T: Value> Channel<T> {
         })
     }
 
+    /// Whether it has steps that are more than an exporter's rounding, and so must keep their times.
+    pub(crate) fn jumps(&self) -> bool {
+        const NOISE: f32 = 1e-5;
+        let Some(first) = self.keys.first().map(|key| key.value().to_parts()) else { return false };
+        let strays = |key: &Key<T>| {
+            let own = key.value().parts_near(&first);
+            own.as_ref().iter().zip(first.as_ref()).any(|(own, first)| (own - first).abs() > NOISE)
+        };
+        self.has_steps() && self.keys.iter().any(strays)
+    }
+
     /// The value at a time in seconds. NaN counts as 0.
     #[must_use]
     pub fn sample(&self, seconds: impl Into<f64>) -> T {

@@ -27,8 +27,9 @@ wire_struct!(RootTrack { joint, translation, yaw });
 wire_struct!(Shear { joint, channel });
 
 pub(super) fn put(clip: &Clip, out: &mut Writer) {
-    let Shared { name, skeleton, end, body, curves, markers, root, fades, looping, accuracy, .. } =
-        &*clip.0;
+    let Shared {
+        name, skeleton, end, body, curves, markers, root, fades, looping, accuracy, ..
+    } = &*clip.0;
     (name.clone(), skeleton.fingerprint(), *accuracy).put(out);
     (body.grid().rate(), *end, body.level()).put(out);
     put_body(body, skeleton, out);
@@ -140,9 +141,12 @@ fn put_tracks<const N: usize>(tracks: &[Track<N>], skeleton: &Skeleton, out: &mu
         (skeleton.layout().joints[track.lane], track.bits, track.base).put(out);
         if track.moves() {
             track.step.put(out);
-            let (mut bit, end) = (out.len() * 8, out.len() + frame_bytes(track, track.frames.len()));
+            let (mut bit, end) =
+                (out.len() * 8, out.len() + frame_bytes(track, track.frames.len()));
             out.resize(end + 4, 0);
-            for (&value, bits) in track.frames.as_flattened().iter().zip(track.bits.into_iter().cycle()) {
+            for (&value, bits) in
+                track.frames.as_flattened().iter().zip(track.bits.into_iter().cycle())
+            {
                 put_bits(out, bit, value);
                 bit += usize::from(bits);
             }
@@ -165,11 +169,16 @@ fn get_tracks<const N: usize>(
         let (joint, bits, base): (JointId, [u8; N], [f32; N]) = input.get()?;
         skeleton.check_joint(joint)?;
         ensure!(previous.replace(joint) < Some(joint), "the tracks are not in order of joint");
-        ensure!(bits.iter().all(|&bits| bits <= MOST_BITS), "a track has more than {MOST_BITS} bits");
+        ensure!(
+            bits.iter().all(|&bits| bits <= MOST_BITS),
+            "a track has more than {MOST_BITS} bits"
+        );
         let mut track = Track { bits, ..Track::constant(skeleton.layout().lane(joint), base) };
         if track.moves() {
             track.step = input.get()?;
-            let sound = |i: usize| if bits[i] == 0 { track.step[i] == 0.0 } else { track.step[i] >= LEAST_STEP };
+            let sound = |i: usize| {
+                if bits[i] == 0 { track.step[i] == 0.0 } else { track.step[i] >= LEAST_STEP }
+            };
             ensure!((0..N).all(sound), "a track has a step that does not fit its bits");
             let (bytes, mut bit) = (input.take(frame_bytes(&track, grid.len()))?, 0);
             let mut next = |bits: u8| {
@@ -178,7 +187,8 @@ fn get_tracks<const N: usize>(
             };
             track.frames = (0..grid.len()).map(|_| bits.map(&mut next)).collect();
         }
-        let finite = (0..N).all(|i| (base[i] + track.step[i] * largest(bits[i]) as f32).is_finite());
+        let finite =
+            (0..N).all(|i| (base[i] + track.step[i] * largest(bits[i]) as f32).is_finite());
         ensure!(finite, "a track of joint {:?} is not finite", skeleton.name(joint));
         Ok(track)
     })

@@ -4,9 +4,10 @@
 //! operations and their order are those of [`hierarchy`](super::hierarchy) and [`palette`], so the bits
 //! are too.
 
+use super::lanes::unrolled;
 use super::palette::{self, Bones};
 use super::planes::read;
-use super::route::{Route, Step};
+use super::route::{Route, Step, Stop};
 use super::{BLOCK, Lanes, Plane, Planes, dispatch, each, wide};
 use crate::math::Mat3x4;
 
@@ -25,7 +26,7 @@ pub(crate) struct Rig<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Group<'a> {
     pub poses: &'a [Planes],
-    /// Each one's index in the output.
+    /// Each one's index in the output, in rising order.
     pub indices: &'a [usize],
     /// Whether the poses are in model space already.
     pub flat: bool,
@@ -52,16 +53,26 @@ impl Scratch {
     pub fn new(rest: &Planes, route: &Route) -> Self {
         let planes = |count| vec![Plane::default(); count];
         let lanes = rest.rotation.len() * BLOCK;
-        Self { rotation: planes(lanes * 4), translation: planes(lanes * 3), scale: planes(lanes * 3), model: planes(route.places * 12) }
+        Self {
+            rotation: planes(lanes * 4),
+            translation: planes(lanes * 3),
+            scale: planes(lanes * 3),
+            model: planes(route.places * 12),
+        }
     }
 }
 
 /// Bones that are transposed together: in either format they fill whole registers.
 const BATCH: usize = 4;
 
-/// Returns a bit for each character that has a bone which a dual quaternion cannot hold. Its palette
-/// is left unfinished.
-pub(crate) fn palettes(rig: Rig<'_>, group: Group<'_>, scratch: &mut Scratch, mut out: Output<'_>) -> u16 {
+/// Returns a bit for each character that is left unfinished: those that do not fill a register, and those
+/// with a bone that a dual quaternion cannot hold.
+pub(crate) fn palettes(
+    rig: Rig<'_>,
+    group: Group<'_>,
+    scratch: &mut Scratch,
+    mut out: Output<'_>,
+) -> u16 {
     // Each arm is compiled for its own format.
     match out.dual_quats {
         false => dispatch!(lanes => run::<_, 12>(lanes, rig, group, scratch, &mut out)),
@@ -71,41 +82,73 @@ pub(crate) fn palettes(rig: Rig<'_>, group: Group<'_>, scratch: &mut Scratch, mu
 
 /// A bone has `N` floats.
 #[inline(always)]
-fn run<L: Lanes, const N: usize>(lanes: L, rig: Rig<'_>, group: Group<'_>, scratch: &mut Scratch, out: &mut Output<'_>) -> u16 {
+fn run<L: Lanes, const N: usize>(
+    lanes: L,
+    rig: Rig<'_>,
+    group: Group<'_>,
+    scratch: &mut Scratch,
+    out: &mut Output<'_>,
+) -> u16 {
     let (bones, sockets) = rig.route.stops.split_at(rig.bones.offsets.len());
-    let (mut distortions, mut batch) = (Plane::default(), [Plane::default(); BATCH * 12]);
+    let (mut unfinished, mut batch) = (Plane([1.0; BLOCK]), [Plane::default(); BATCH * 12]);
     let batch: &mut [f32] = bytemuck::cast_slice_mut(&mut batch);
-    for first in (0..group.poses.len()).step_by(L::COUNT) {
-        // The lanes left over repeat the last character.
-        let members = each!(lane in BLOCK, 0 => (first + lane).min(group.poses.len() - 1));
-        let starts = each!(lane in BLOCK, 0 => group.indices[members[lane]] * bones.len() * N);
-        let mut joints = Joints::new(lanes, rig, group, &members, scratch);
+    for (step, poses) in group.poses.chunks_exact(L::COUNT).enumerate() {
+        let indices = &group.indices[step * L::COUNT..][..L::COUNT];
+        let mut palettes = pick::<L>(out.palettes, indices, bones.len() * N);
+        let mut joints = Joints::new(lanes, rig, poses, group.flat, scratch);
         let mut distorted = lanes.splat(0.0);
         for (bone, (stop, offset)) in bones.iter().zip(&rig.bones.offsets).enumerate() {
-            let matrix = joints.reach(stop.steps, stop.place, offset);
             if N == 12 {
-                put_matrix(lanes, matrix, batch, bone % BATCH);
+                joints.reach(
+                    *stop,
+                    offset,
+                    #[inline(always)]
+                    |i, row| put(lanes, row, batch, bone % BATCH * 3 + i),
+                );
             } else {
-                let (pivot, linear) = (wide::splat(lanes, read(&rig.bones.pivots, bone)), wide::linear(matrix));
+                let mut matrix = [[lanes.splat(0.0); 4]; 3];
+                joints.reach(
+                    *stop,
+                    offset,
+                    #[inline(always)]
+                    |i, row| matrix[i] = row,
+                );
+                let (pivot, linear) =
+                    (wide::splat(lanes, read(&rig.bones.pivots, bone)), wide::linear(matrix));
                 let real = wide::matrix_rotation(lanes, linear);
                 put(lanes, real, batch, bone % BATCH * 2);
-                put(lanes, palette::dual_part(lanes, matrix, pivot, real), batch, bone % BATCH * 2 + 1);
+                put(
+                    lanes,
+                    palette::dual_part(lanes, matrix, pivot, real),
+                    batch,
+                    bone % BATCH * 2 + 1,
+                );
                 let distortion = palette::distortion(lanes, linear);
-                distorted = lanes.if_less(distortion, lanes.splat(palette::RIGID), distorted, lanes.splat(1.0));
+                distorted = lanes.if_less(
+                    distortion,
+                    lanes.splat(palette::RIGID),
+                    distorted,
+                    lanes.splat(1.0),
+                );
             }
             if bone % BATCH == BATCH - 1 || bone + 1 == bones.len() {
                 let done = bone / BATCH * BATCH;
-                scatter(lanes, batch, (bone + 1 - done) * N, &mut out.palettes[done * N..], &starts);
+                scatter(lanes, batch, (bone + 1 - done) * N, &mut palettes, done * N);
             }
         }
-        lanes.store(distorted, &mut distortions, first);
+        lanes.store(distorted, &mut unfinished, step * L::COUNT);
         for (socket, (stop, offset)) in sockets.iter().zip(rig.sockets).enumerate() {
-            let starts = each!(lane in BLOCK, 0 => group.indices[members[lane]] * sockets.len() * 12);
-            put_matrix(lanes, joints.reach(stop.steps, stop.place, offset), batch, 0);
-            scatter(lanes, batch, 12, &mut out.sockets[socket * 12..], &starts);
+            let mut own = pick::<L>(out.sockets, indices, sockets.len() * 12);
+            joints.reach(
+                *stop,
+                offset,
+                #[inline(always)]
+                |i, row| put(lanes, row, batch, i),
+            );
+            scatter(lanes, batch, 12, &mut own, socket * 12);
         }
     }
-    (0..group.poses.len()).fold(0, |bits, lane| bits | u16::from(distortions.0[lane] > 0.0) << lane)
+    (0..group.poses.len()).fold(0, |bits, lane| bits | u16::from(unfinished.0[lane] > 0.0) << lane)
 }
 
 /// The joints of one register of characters, on their way along the route.
@@ -123,21 +166,21 @@ struct Joints<'a, L> {
 
 impl<'a, L: Lanes> Joints<'a, L> {
     #[inline(always)]
-    fn new(lanes: L, rig: Rig<'a>, group: Group<'_>, members: &[usize; BLOCK], scratch: &'a mut Scratch) -> Self {
-        let poses = each!(lane in BLOCK, rig.rest => &group.poses[members[lane % L::COUNT]]);
+    fn new(lanes: L, rig: Rig<'a>, poses: &[Planes], flat: bool, scratch: &'a mut Scratch) -> Self {
         let (mut moved, mut scaled) = (0, 0);
-        for pose in &poses[..L::COUNT] {
+        for pose in poses {
             (moved, scaled) = (pose.moved.max(moved), pose.scaled.max(scaled));
         }
-        let rotation = each!(lane in BLOCK, &[][..] => &poses[lane].rotation[..rig.rest.rotation.len()]);
-        let translation = each!(lane in BLOCK, &[][..] => &poses[lane].translation[..moved]);
-        let scale = each!(lane in BLOCK, &[][..] => &poses[lane].scale[..scaled]);
+        let rotation = each!(lane in BLOCK, &[][..] => &poses[lane % L::COUNT].rotation[..rig.rest.rotation.len()]);
+        let translation =
+            each!(lane in BLOCK, &[][..] => &poses[lane % L::COUNT].translation[..moved]);
+        let scale = each!(lane in BLOCK, &[][..] => &poses[lane % L::COUNT].scale[..scaled]);
         let model = bytemuck::cast_slice_mut(&mut scratch.model);
         put_matrix(lanes, each!(i in 3 => wide::splat(lanes, Mat3x4::IDENTITY.rows[i])), model, 0);
         Self {
             lanes,
             rig,
-            flat: group.flat,
+            flat,
             rotation: gather(lanes, &rotation, &mut scratch.rotation),
             translation: gather(lanes, &translation, &mut scratch.translation),
             scale: gather(lanes, &scale, &mut scratch.scale),
@@ -146,47 +189,48 @@ impl<'a, L: Lanes> Joints<'a, L> {
         }
     }
 
-    /// Goes on to a stop, and returns its joint times `offset`.
+    /// Goes on to a stop, and puts each row of its joint times `offset`.
     #[inline(always)]
-    fn reach(&mut self, steps: u16, place: u16, offset: &Mat3x4) -> wide::Mat3x4<L::F> {
-        for &step in &self.rig.route.steps[self.steps_done..steps.into()] {
+    fn reach(&mut self, stop: Stop, offset: &Mat3x4, mut put: impl FnMut(usize, [L::F; 4])) {
+        let steps = &self.rig.route.steps[self.steps_done..stop.steps.into()];
+        self.steps_done = stop.steps.into();
+        for step in steps {
             self.take(step);
         }
-        self.steps_done = steps.into();
-        let (lanes, joint) = (self.lanes, &self.model[usize::from(place) * 12 * L::COUNT..][..12 * L::COUNT]);
+        let (lanes, joint) =
+            (self.lanes, &self.model[usize::from(stop.place) * 12 * L::COUNT..][..12 * L::COUNT]);
         let offset = each!(i in 3 => wide::splat(lanes, offset.rows[i]));
-        each!(i in 3 => wide::row_times(get(lanes, joint, i), offset))
+        each!(i in 3 => put(i, wide::row_times(get(lanes, joint, i), offset)));
     }
 
     #[inline(always)]
-    fn take(&mut self, Step { lane, parent, place }: Step) {
-        let (lanes, own) = (self.lanes, self.in_parent(lane.into()));
+    fn take(&mut self, step: &Step) {
+        let (lanes, own) = (self.lanes, self.in_parent(step));
         let matrix = if self.flat {
             own
         } else {
-            let parent = &self.model[usize::from(parent) * 12 * L::COUNT..][..12 * L::COUNT];
+            let parent = &self.model[usize::from(step.parent) * 12 * L::COUNT..][..12 * L::COUNT];
             each!(i in 3 => wide::row_times(get(lanes, parent, i), own))
         };
-        put_matrix(lanes, matrix, self.model, place.into());
+        put_matrix(lanes, matrix, self.model, step.place.into());
     }
 
     #[inline(always)]
-    fn in_parent(&self, lane: usize) -> wide::Mat3x4<L::F> {
-        let (lanes, rest) = (self.lanes, self.rig.rest);
+    fn in_parent(&self, step: &Step) -> wide::Mat3x4<L::F> {
+        let (lanes, lane) = (self.lanes, usize::from(step.lane));
+        let own = lane * 3 * L::COUNT..(lane + 1) * 3 * L::COUNT;
         let mut m = wide::rotation_matrix(lanes, get(lanes, self.rotation, lane));
-        let scale = if lane * 3 * L::COUNT < self.scale.len() {
-            Some(get::<L, 3>(lanes, self.scale, lane))
-        } else {
-            let scale = read(&rest.scale, lane);
-            if scale == [1.0; 3] { None } else { Some(wide::splat(lanes, scale)) }
+        let scale: Option<[_; 3]> = match (self.scale.get(own.clone()), step.scale) {
+            (Some(own), _) => Some(get(lanes, own, 0)),
+            (None, Some(rest)) => Some(wide::splat(lanes, rest)),
+            (None, None) => None,
         };
         if let Some(scale) = scale {
             m = each!(i in 3 => each!(j in 3 => m[i][j] * scale[j]));
         }
-        let translation = if lane * 3 * L::COUNT < self.translation.len() {
-            get(lanes, self.translation, lane)
-        } else {
-            wide::splat(lanes, read(&rest.translation, lane))
+        let translation = match self.translation.get(own) {
+            Some(own) => get(lanes, own, 0),
+            None => wide::splat(lanes, step.translation),
         };
         each!(i in 3 => [m[i][0], m[i][1], m[i][2], translation[i]])
     }
@@ -194,14 +238,20 @@ impl<'a, L: Lanes> Joints<'a, L> {
 
 /// Turns each character's blocks of joints into `N` registers for each joint.
 #[inline(always)]
-fn gather<'a, L: Lanes, const N: usize>(lanes: L, characters: &[&[[Plane; N]]; BLOCK], out: &'a mut [Plane]) -> &'a [f32] {
+fn gather<'a, L: Lanes, const N: usize>(
+    lanes: L,
+    characters: &[&[[Plane; N]]; BLOCK],
+    out: &'a mut [Plane],
+) -> &'a [f32] {
     let out = &mut bytemuck::cast_slice_mut(out)[..characters[0].len() * BLOCK * N * L::COUNT];
     for (block, out) in out.chunks_exact_mut(BLOCK * N * L::COUNT).enumerate() {
         for (step, out) in out.chunks_exact_mut(L::COUNT * N * L::COUNT).enumerate() {
             for i in 0..N {
                 lanes.transpose(
                     #[inline(always)]
-                    |character| lanes.load(&characters[character][block][i], step * L::COUNT % BLOCK),
+                    |character| {
+                        lanes.load(&characters[character][block][i], step * L::COUNT % BLOCK)
+                    },
                     #[inline(always)]
                     |joint, value| lanes.write(value, &mut out[(joint * N + i) * L::COUNT..]),
                 );
@@ -211,17 +261,40 @@ fn gather<'a, L: Lanes, const N: usize>(lanes: L, characters: &[&[[Plane; N]]; B
     out
 }
 
-/// Turns `count` registers into that many floats for each character, from its start in `out` on.
+/// The `size` floats of each of a register's characters.
 #[inline(always)]
-fn scatter<L: Lanes>(lanes: L, registers: &[f32], count: usize, out: &mut [f32], starts: &[usize; BLOCK]) {
+fn pick<'a, L: Lanes>(
+    mut floats: &'a mut [f32],
+    indices: &[usize],
+    size: usize,
+) -> [&'a mut [f32]; BLOCK] {
+    let (mut picked, mut next): ([&mut [f32]; BLOCK], _) = (Default::default(), 0);
+    unrolled!(lane below L::COUNT => {
+        (picked[lane], floats) = floats[(indices[lane] - next) * size..].split_at_mut(size);
+        next = indices[lane] + 1;
+    });
+    _ = (floats, next);
+    picked
+}
+
+/// Turns `count` registers into that many floats for each character, from `start` on.
+#[inline(always)]
+fn scatter<L: Lanes>(
+    lanes: L,
+    registers: &[f32],
+    count: usize,
+    out: &mut [&mut [f32]; BLOCK],
+    start: usize,
+) {
     for first in (0..count).step_by(L::COUNT) {
-        let square = &registers[first * L::COUNT..][..L::COUNT * L::COUNT];
+        let (square, start) =
+            (&registers[first * L::COUNT..][..L::COUNT * L::COUNT], start + first);
         if first + L::COUNT <= count {
             lanes.transpose(
                 #[inline(always)]
                 |i| lanes.read(&square[i * L::COUNT..]),
                 #[inline(always)]
-                |lane, value| lanes.write(value, &mut out[starts[lane] + first..]),
+                |lane, value| lanes.write(value, &mut out[lane][start..]),
             );
             continue;
         }
@@ -233,9 +306,9 @@ fn scatter<L: Lanes>(lanes: L, registers: &[f32], count: usize, out: &mut [f32],
             |lane, value| lanes.store(value, &mut rows[lane], 0),
         );
         for at in (0..count - first).step_by(4) {
-            for lane in 0..L::COUNT {
-                out[starts[lane] + first + at..][..4].copy_from_slice(&rows[lane].0[at..at + 4]);
-            }
+            unrolled!(lane below L::COUNT => {
+                out[lane][start + at..][..4].copy_from_slice(&rows[lane].0[at..at + 4]);
+            });
         }
     }
 }

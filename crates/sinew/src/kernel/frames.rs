@@ -9,16 +9,35 @@ use super::track::{Track, Tracks, get_bits, largest, put_bits};
 use super::{BLOCK, Plane, Planes};
 
 /// A frame's bytes from one component of a block on. Loads may reach past that component's end.
-pub(crate) type Window = [u8; WINDOW];
-pub(super) const WINDOW: usize = 80;
+pub(crate) type Window = [u8; 80];
+/// The bytes from a block's start on that hold a window at any [`Place`].
+pub(super) const SPAN: usize = 256 + size_of::<Window>();
 
-/// Where one component of a block is in a frame.
+/// Where one component is in its block.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(4))]
 pub(crate) struct Place {
-    /// The byte at which its window starts.
-    pub start: u32,
-    /// From there to the first byte of each four lanes.
+    /// From the window's start to the first byte of each four lanes.
     pub groups: [u8; 4],
+    /// The byte at which its window starts.
+    pub start: u8,
+}
+
+/// Where a block that is not constant is in a frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Places<const N: usize> {
+    pub start: u32,
+    pub components: [Place; N],
+}
+
+impl<const N: usize> Places<N> {
+    /// The bit of a frame at which a lane's component starts.
+    fn bit(&self, fields: &[Fields; N], lane: usize, component: usize) -> usize {
+        let (place, fields) = (self.components[component], &fields[component]);
+        let byte = self.start as usize
+            + usize::from(place.start + place.groups[lane / 4] + fields.picks[lane][0]);
+        byte * 8 + fields.shift(lane) as usize
+    }
 }
 
 /// How to read one component of a block.
@@ -42,12 +61,6 @@ impl Fields {
     fn shift(&self, lane: usize) -> u32 {
         self.masks[lane].trailing_zeros() % 32
     }
-
-    /// Where a lane's field starts in a frame.
-    fn bit(&self, place: Place, lane: usize) -> usize {
-        let byte = place.start as usize + usize::from(place.groups[lane / 4] + self.picks[lane][0]);
-        byte * 8 + self.shift(lane) as usize
-    }
 }
 
 /// One part (rotation, translation or scale), up to the last block that differs from the rest pose.
@@ -55,7 +68,7 @@ impl Fields {
 pub(super) struct Part<const N: usize> {
     pub bases: Vec<[Plane; N]>,
     /// For each block, `None` if it is constant.
-    pub places: Vec<Option<[Place; N]>>,
+    pub places: Vec<Option<Places<N>>>,
     /// For each block that is not constant.
     pub fields: Vec<[Fields; N]>,
     /// Each track's lane.
@@ -68,7 +81,7 @@ pub(crate) struct Packed {
     pub(super) rotation: Part<4>,
     pub(super) translation: Part<3>,
     pub(super) scale: Part<3>,
-    /// The frames, and a window's worth of padding.
+    /// The frames, and padding for loads that reach past the last.
     pub(super) bytes: Vec<u8>,
     pub(super) stride: usize,
     frames: usize,
@@ -82,7 +95,7 @@ impl Packed {
         let translation = Part::new(&tracks.translation, &rest.translation, 0, &mut bits);
         let scale = Part::new(&tracks.scale, &rest.scale, 0, &mut bits);
         let stride = bits.div_ceil(8);
-        let mut bytes = vec![0; frames * stride + WINDOW];
+        let mut bytes = vec![0; frames * stride + SPAN];
         rotation.pack(&tracks.rotation, &mut bytes, stride);
         translation.pack(&tracks.translation, &mut bytes, stride);
         scale.pack(&tracks.scale, &mut bytes, stride);
@@ -112,21 +125,32 @@ impl<const N: usize> Part<N> {
             write(&mut bases, track.lane, track.base);
             moving[track.lane / BLOCK][track.lane % BLOCK] = track.moves().then_some(track);
         }
+        if N == 4 {
+            // An exporter's 1e-20 in a rotation would make subnormal products, which are slow.
+            let noise = bases.as_flattened_mut().iter_mut().flat_map(|plane| &mut plane.0);
+            noise.filter(|value| value.abs() < 1e-10).for_each(|value| *value = 0.0);
+        }
         let mut fields = Vec::new();
         let places = moving.iter().map(|tracks| {
             tracks.iter().any(Option::is_some).then(|| {
-                let all: [_; N] = std::array::from_fn(|i| lay_out(tracks, i, bit));
+                let start = *bit / 8;
+                let all: [_; N] = std::array::from_fn(|i| lay_out(tracks, i, start, bit));
                 fields.push(all.map(|(_, fields)| fields));
-                all.map(|(place, _)| place)
+                Places { start: start as u32, components: all.map(|(place, _)| place) }
             })
         });
         let places = places.collect();
         fields.shrink_to_fit();
-        Self { bases, places, fields, lanes: tracks.iter().map(|track| track.lane as u16).collect() }
+        Self {
+            bases,
+            places,
+            fields,
+            lanes: tracks.iter().map(|track| track.lane as u16).collect(),
+        }
     }
 
     /// Each block's places and fields, unless it is constant.
-    fn blocks(&self) -> Vec<Option<(&[Place; N], &[Fields; N])>> {
+    fn blocks(&self) -> Vec<Option<(&Places<N>, &[Fields; N])>> {
         let mut fields = self.fields.iter();
         self.places.iter().map(|places| Some((places.as_ref()?, fields.next()?))).collect()
     }
@@ -136,7 +160,7 @@ impl<const N: usize> Part<N> {
         for track in tracks {
             let Some((places, fields)) = blocks[track.lane / BLOCK] else { continue };
             for i in (0..N).filter(|&i| track.bits[i] > 0) {
-                let bit = fields[i].bit(places[i], track.lane % BLOCK);
+                let bit = places.bit(fields, track.lane % BLOCK, i);
                 for (frame, values) in track.frames.iter().enumerate() {
                     put_bits(&mut bytes[frame * stride..], bit, values[i]);
                 }
@@ -151,10 +175,14 @@ impl<const N: usize> Part<N> {
             let Some((places, fields)) = blocks[lane / BLOCK] else { return track };
             let lane = lane % BLOCK;
             track.bits = fields.each_ref().map(|own| own.masks[lane].count_ones() as u8);
-            track.step = fields.each_ref().map(|own| own.steps.0[lane] * (1 << own.shift(lane)) as f32);
-            let (bits, starts): (_, [_; N]) = (track.bits, std::array::from_fn(|i| fields[i].bit(places[i], lane)));
+            track.step =
+                fields.each_ref().map(|own| own.steps.0[lane] * (1 << own.shift(lane)) as f32);
+            let (bits, starts): (_, [_; N]) =
+                (track.bits, std::array::from_fn(|i| places.bit(fields, lane, i)));
             let frames = (0..if track.moves() { packed.frames } else { 0 }).map(|frame| {
-                std::array::from_fn(|i| get_bits(&packed.bytes[frame * packed.stride..], starts[i], bits[i]))
+                std::array::from_fn(|i| {
+                    get_bits(&packed.bytes[frame * packed.stride..], starts[i], bits[i])
+                })
             });
             Track { frames: frames.collect(), ..track }
         };
@@ -162,15 +190,25 @@ impl<const N: usize> Part<N> {
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&*self.bases) + size_of_val(&*self.places) + size_of_val(&*self.fields) + size_of_val(&*self.lanes)
+        size_of_val(&*self.bases)
+            + size_of_val(&*self.places)
+            + size_of_val(&*self.fields)
+            + size_of_val(&*self.lanes)
     }
 }
 
-/// Lays out one component of a block from `bit` of a frame on, and moves `bit` past it.
-fn lay_out<const N: usize>(tracks: &[Option<&Track<N>>; BLOCK], component: usize, bit: &mut usize) -> (Place, Fields) {
-    let (mut place, mut fields) = (Place { start: (*bit / 8) as u32, groups: [0; 4] }, Fields::default());
+/// Lays out one component of the block at the byte `block`, from `bit` on, and moves `bit` past it.
+fn lay_out<const N: usize>(
+    tracks: &[Option<&Track<N>>; BLOCK],
+    component: usize,
+    block: usize,
+    bit: &mut usize,
+) -> (Place, Fields) {
+    let start = *bit / 8;
+    let (mut place, mut fields) =
+        (Place { start: (start - block) as u8, groups: [0; 4] }, Fields::default());
     for (lane, track) in tracks.iter().enumerate() {
-        let (byte, shift) = ((*bit / 8 - place.start as usize) as u8, *bit % 8);
+        let (byte, shift) = ((*bit / 8 - start) as u8, *bit % 8);
         if lane % 4 == 0 {
             place.groups[lane / 4] = byte;
         }

@@ -73,8 +73,8 @@ pub(super) trait Lanes: Copy {
     /// Turns a row for each lane into four floats a lane.
     fn load_rows(self, rows: &Rows, at: usize) -> [Self::F; 4];
 
-    /// Writes four floats for each lane, in order of lane and `stride` apart.
-    fn write_rows(self, columns: [Self::F; 4], floats: &mut [f32], stride: usize);
+    /// Turns three or four floats a lane into the first [`COUNT`](Self::COUNT) items of `out`.
+    fn write_items<const N: usize>(self, columns: [Self::F; N], out: &mut [[f32; N]]);
     /// Transposes a square of [`COUNT`](Self::COUNT) registers, which are given by index.
     fn transpose(self, get: impl Fn(usize) -> Self::F, put: impl FnMut(usize, Self::F));
 

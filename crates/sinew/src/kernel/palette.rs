@@ -113,7 +113,12 @@ fn split<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, pivot: wide::Vec3<L::F>
 
 /// The dual part of the rigid motion that turns by `real`, and takes `pivot` where `matrix` does.
 #[inline(always)]
-pub(super) fn dual_part<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, pivot: wide::Vec3<L::F>, real: wide::Quat<L::F>) -> wide::Quat<L::F> {
+pub(super) fn dual_part<L: Lanes>(
+    lanes: L,
+    matrix: wide::Mat3x4<L::F>,
+    pivot: wide::Vec3<L::F>,
+    real: wide::Quat<L::F>,
+) -> wide::Quat<L::F> {
     let (moved, turned) = (wide::transform_point(matrix, pivot), wide::rotate(real, pivot));
     let [x, y, z] = each!(i in 3 => (moved[i] - turned[i]) * lanes.splat(0.5));
     wide::quat_mul([x, y, z, lanes.splat(0.0)], real)

@@ -3,6 +3,9 @@
 //! Matrices come out in the order wanted, each right after the joints that it needs. A joint's matrix is
 //! kept only while something still needs it, so the few that are kept stay in the nearest cache.
 
+use super::Planes;
+use super::planes::read;
+
 /// Computes one joint in model space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
@@ -10,6 +13,10 @@ pub(super) struct Step {
     /// Where its parent's matrix is kept, and where its own will be. Place 0 holds the identity.
     pub parent: u16,
     pub place: u16,
+    /// At rest.
+    pub translation: [f32; 3],
+    /// At rest, unless that is 1.
+    pub scale: Option<[f32; 3]>,
 }
 
 /// One of the wanted joints.
@@ -30,7 +37,7 @@ pub(crate) struct Route {
 
 impl Route {
     /// `parents` and `wanted` are slots of model space, as in [`hierarchy`](super::hierarchy).
-    pub fn new(parents: &[u16], wanted: &[u16]) -> Self {
+    pub fn new(parents: &[u16], wanted: &[u16], rest: &Planes) -> Self {
         let mut uses = uses(parents, wanted);
         let mut route = Self { steps: Vec::new(), stops: Vec::new(), places: 1 };
         let (mut kept, mut free, mut path) = (vec![None; uses.len()], Vec::new(), Vec::new());
@@ -50,7 +57,16 @@ impl Route {
                 let Some(child) = path.pop() else { break };
                 let own = free.pop().unwrap_or(route.places as u16);
                 route.places = route.places.max(usize::from(own) + 1);
-                route.steps.push(Step { lane: child as u16 - 1, parent: place, place: own });
+                let (translation, scale) =
+                    (read(&rest.translation, child - 1), read(&rest.scale, child - 1));
+                let scale = (scale != [1.0; 3]).then_some(scale);
+                route.steps.push(Step {
+                    lane: child as u16 - 1,
+                    parent: place,
+                    place: own,
+                    translation,
+                    scale,
+                });
                 (slot, place, kept[child]) = (child, own, Some(own));
             }
             route.stops.push(Stop { steps: route.steps.len() as u16, place });

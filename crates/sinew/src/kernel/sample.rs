@@ -1,15 +1,15 @@
 //! From two packed frames to a pose.
 
-use super::frames::{Fields, Packed, Part, Place, WINDOW, Window};
-use super::{Lanes, Plane, Planes, dispatch, each, wide};
+use super::frames::{Fields, Packed, Part, Place, Places, SPAN, Window};
+use super::{Lanes, Plane, Planes, dispatch, wide};
 
 impl Packed {
     /// Fills `out` with the pose `t` of the way from `frame` to the next, which exists.
     #[inline]
     pub fn sample(&self, frame: usize, t: f32, rest: &Planes, out: &mut Planes) {
         out.mark(self.translation.bases.len(), self.scale.bases.len(), rest);
-        let frames = [frame, frame + 1].map(|frame| &self.bytes[frame * self.stride..][..self.stride + WINDOW]);
         dispatch!(lanes => {
+            let frames = [&self.bytes[frame * self.stride..], &self.bytes[(frame + 1) * self.stride..]];
             let t = lanes.splat(t);
             sample(lanes, &self.rotation, frames, t, &mut out.rotation);
             sample(lanes, &self.translation, frames, t, &mut out.translation);
@@ -19,7 +19,13 @@ impl Packed {
 }
 
 #[inline(always)]
-fn sample<L: Lanes, const N: usize>(lanes: L, part: &Part<N>, frames: [&[u8]; 2], t: L::F, out: &mut [[Plane; N]]) {
+fn sample<L: Lanes, const N: usize>(
+    lanes: L,
+    part: &Part<N>,
+    frames: [&[u8]; 2],
+    t: L::F,
+    out: &mut [[Plane; N]],
+) {
     let mut fields = part.fields.iter();
     for ((places, base), out) in part.places.iter().zip(&part.bases).zip(out) {
         if let Some(places) = places
@@ -28,7 +34,9 @@ fn sample<L: Lanes, const N: usize>(lanes: L, part: &Part<N>, frames: [&[u8]; 2]
             decode(lanes, (places, fields), base, frames, t, out);
         } else {
             for at in lanes.steps() {
-                lanes.store_all(lanes.load_all(base, at), out, at);
+                for i in 0..N {
+                    lanes.store(lanes.load(&base[i], at), &mut out[i], at);
+                }
             }
         }
     }
@@ -37,18 +45,20 @@ fn sample<L: Lanes, const N: usize>(lanes: L, part: &Part<N>, frames: [&[u8]; 2]
 #[inline(always)]
 fn decode<L: Lanes, const N: usize>(
     lanes: L,
-    (places, fields): (&[Place; N], &[Fields; N]),
+    (places, fields): (&Places<N>, &[Fields; N]),
     base: &[Plane; N],
     frames: [&[u8]; 2],
     t: L::F,
     out: &mut [Plane; N],
 ) {
-    let windows = each!(i in N, [&[0; WINDOW]; 2] => [window(frames[0], places[i]), window(frames[1], places[i])]);
+    let [from, to] =
+        [&frames[0][places.start as usize..][..SPAN], &frames[1][places.start as usize..][..SPAN]];
     for at in lanes.steps() {
         let mut value = lanes.load_all(base, at);
         for i in 0..N {
-            let from = lanes.load_fields(windows[i][0], places[i], &fields[i], at);
-            let to = lanes.load_fields(windows[i][1], places[i], &fields[i], at);
+            let place = places.components[i];
+            let from = lanes.load_fields(window(from, place), place, &fields[i], at);
+            let to = lanes.load_fields(window(to, place), place, &fields[i], at);
             value[i] = value[i] + lanes.load(&fields[i].steps, at) * (from + (to - from) * t);
         }
         // Only rotations have four components.
@@ -60,7 +70,6 @@ fn decode<L: Lanes, const N: usize>(
 }
 
 #[inline(always)]
-fn window(frame: &[u8], place: Place) -> &Window {
-    let start = place.start as usize;
-    frame[start..start + WINDOW].try_into().expect("the slice is one window long")
+fn window(block: &[u8], place: Place) -> &Window {
+    block[usize::from(place.start)..].first_chunk().expect("a block's span holds any window")
 }

@@ -59,8 +59,8 @@ impl Lanes for Scalar {
         *rows.lane(at)
     }
 
-    fn write_rows(self, columns: [f32; 4], floats: &mut [f32], _: usize) {
-        floats[..4].copy_from_slice(&columns);
+    fn write_items<const N: usize>(self, columns: [f32; N], out: &mut [[f32; N]]) {
+        out[0] = columns;
     }
 
     fn transpose(self, get: impl Fn(usize) -> f32, mut put: impl FnMut(usize, f32)) {

@@ -1,7 +1,7 @@
 //! Moving data about by groups of four lanes, which the SIMD library has no words for.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
+use fearless_simd::{f32x4, u8x16};
 
 use super::frames::Window;
 
@@ -15,6 +15,9 @@ pub(super) trait Shuffle: Simd {
     /// `[a0; 4]`, `[a1; 4]` and `[a2; 4]`.
     fn spread(self, a: Self::f32s) -> [Self::f32s; 3];
 
+    /// Writes `[a0, b0, c0, a1, b1, c1, …]` for the whole register.
+    fn write_triples(self, registers: [Self::f32s; 3], out: &mut [f32]);
+
     /// Transposes whole groups, among as many of the registers as one has groups.
     #[inline(always)]
     fn swap_groups(self, registers: [Self::f32s; 4]) -> [Self::f32s; 4] {
@@ -24,9 +27,20 @@ pub(super) trait Shuffle: Simd {
     /// The bytes at `picks`, counted from the group's start in `window`. The register's groups have
     /// the `starts` from `first` on.
     #[inline(always)]
-    fn pick_bytes(self, window: &Window, starts: [u8; 4], first: usize, picks: Self::u8s) -> Self::u8s {
+    fn pick_bytes(
+        self,
+        window: &Window,
+        starts: [u8; 4],
+        first: usize,
+        picks: Self::u8s,
+    ) -> Self::u8s {
         Self::u8s::block_splat(group(self, window, starts[first])).swizzle_dyn_within_blocks(picks)
     }
+}
+
+#[inline(always)]
+pub(super) fn write_group<S: Simd>(simd: S, register: S::f32s, group: usize, out: &mut [f32]) {
+    f32x4::from_slice(simd, &register.as_slice()[group * 4..][..4]).store_slice(&mut out[..4]);
 }
 
 #[inline(always)]
@@ -45,7 +59,7 @@ mod x86 {
     use fearless_simd::prelude::*;
     use fearless_simd::{Avx2, Avx512, Sse4_2, kernel, u8x64, u32x16};
 
-    use super::{Window, group};
+    use super::{Window, group, write_group};
 
     macro_rules! shuffle {
         ($token:ident, $register:ty, $low:ident, $high:ident, $pick:ident, { $($own:item)* }) => {
@@ -91,9 +105,46 @@ mod x86 {
         };
     }
 
-    shuffle!(Sse4_2, __m128, _mm_unpacklo_ps, _mm_unpackhi_ps, _mm_shuffle_ps, {});
+    macro_rules! triples_by_group {
+        ($token:ident, $register:ty, $pick:ident) => {
+            #[inline(always)]
+            fn write_triples(self, [a, b, c]: [Self::f32s; 3], out: &mut [f32]) {
+                kernel!(
+                    #[inline(always)]
+                    fn weave(
+                        _simd: $token,
+                        a: $register,
+                        b: $register,
+                        c: $register,
+                    ) -> [$register; 3] {
+                        const EVEN: i32 = 0b10_00_10_00;
+                        const ODD: i32 = 0b11_01_11_01;
+                        const BOTH: i32 = 0b11_01_10_00;
+                        let (ab, bc, ca) =
+                            ($pick::<EVEN>(a, b), $pick::<ODD>(b, c), $pick::<BOTH>(c, a));
+                        [$pick::<EVEN>(ab, ca), $pick::<BOTH>(bc, ab), $pick::<ODD>(ca, bc)]
+                    }
+                );
+                let woven = weave(self, a.into(), b.into(), c.into());
+                for index in 0..out.len() / 4 {
+                    write_group(
+                        self,
+                        woven[index % 3].simd_into(self),
+                        index / 3,
+                        &mut out[index * 4..],
+                    );
+                }
+            }
+        };
+    }
+
+    shuffle!(Sse4_2, __m128, _mm_unpacklo_ps, _mm_unpackhi_ps, _mm_shuffle_ps, {
+        triples_by_group!(Sse4_2, __m128, _mm_shuffle_ps);
+    });
 
     shuffle!(Avx2, __m256, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps, {
+        triples_by_group!(Avx2, __m256, _mm256_shuffle_ps);
+
         #[inline(always)]
         fn swap_groups(self, [a, b, c, d]: [Self::f32s; 4]) -> [Self::f32s; 4] {
             let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
@@ -101,19 +152,57 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn pick_bytes(self, window: &Window, starts: [u8; 4], first: usize, picks: Self::u8s) -> Self::u8s {
-            let bytes = group(self, window, starts[first]).combine(group(self, window, starts[first + 1]));
+        fn pick_bytes(
+            self,
+            window: &Window,
+            starts: [u8; 4],
+            first: usize,
+            picks: Self::u8s,
+        ) -> Self::u8s {
+            let bytes =
+                group(self, window, starts[first]).combine(group(self, window, starts[first + 1]));
             bytes.swizzle_dyn_within_blocks(picks)
         }
     });
 
+    /// For each register of triples, the lanes to take from `a` and `b`, and then from those and `c`.
+    const TRIPLES: [[[u32; 16]; 2]; 3] = {
+        let (mut table, mut index) = ([[[0; 16]; 2]; 3], 0);
+        while index < 48 {
+            let (register, lane, source) = (index as usize / 16, index % 16, index / 3);
+            table[register][0][lane as usize] = source + index % 3 % 2 * 16;
+            table[register][1][lane as usize] = if index % 3 == 2 { source + 16 } else { lane };
+            index += 1;
+        }
+        table
+    };
+
     shuffle!(Avx512, __m512, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps, {
+        #[inline(always)]
+        fn write_triples(self, [a, b, c]: [Self::f32s; 3], out: &mut [f32]) {
+            kernel!(
+                #[inline(always)]
+                fn pick(_simd: Avx512, a: __m512, lanes: __m512i, b: __m512) -> __m512 {
+                    _mm512_permutex2var_ps(a, lanes, b)
+                }
+            );
+            for (register, [from_ab, from_c]) in TRIPLES.iter().enumerate() {
+                let ab =
+                    pick(self, a.into(), u32x16::load_array_ref(self, from_ab).into(), b.into());
+                let abc = pick(self, ab, u32x16::load_array_ref(self, from_c).into(), c.into());
+                Self::f32s::simd_from(self, abc).store_slice(&mut out[register * 16..][..16]);
+            }
+        }
+
         #[inline(always)]
         fn swap_groups(self, [a, b, c, d]: [Self::f32s; 4]) -> [Self::f32s; 4] {
             kernel!(
                 #[inline(always)]
                 fn part(_simd: Avx512, a: __m512, b: __m512) -> [__m512; 2] {
-                    [_mm512_shuffle_f32x4::<0b10_00_10_00>(a, b), _mm512_shuffle_f32x4::<0b11_01_11_01>(a, b)]
+                    [
+                        _mm512_shuffle_f32x4::<0b10_00_10_00>(a, b),
+                        _mm512_shuffle_f32x4::<0b11_01_11_01>(a, b),
+                    ]
                 }
             );
             let [ab_even, ab_odd] = part(self, a.into(), b.into());
@@ -123,10 +212,17 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn pick_bytes(self, window: &Window, starts: [u8; 4], _: usize, picks: Self::u8s) -> Self::u8s {
+        fn pick_bytes(
+            self,
+            window: &Window,
+            starts: [u8; 4],
+            _: usize,
+            picks: Self::u8s,
+        ) -> Self::u8s {
             const GROUPS: [[u8; 16]; 4] = [[0; 16], [1; 16], [2; 16], [3; 16]];
             let starts: u8x64<Self> = u32x16::splat(self, u32::from_le_bytes(starts)).bitcast();
-            let starts = starts.swizzle_dyn_within_blocks(u8x64::from_slice(self, GROUPS.as_flattened()));
+            let starts =
+                starts.swizzle_dyn_within_blocks(u8x64::from_slice(self, GROUPS.as_flattened()));
             u8x64::from_slice(self, &window[..64]).swizzle_dyn(picks + starts)
         }
     });
@@ -143,6 +239,13 @@ mod one_group {
     use fearless_simd::{f32x4, f64x2};
 
     impl super::Shuffle for Token {
+        #[inline(always)]
+        fn write_triples(self, registers: [f32x4<Self>; 3], out: &mut [f32]) {
+            for (index, float) in out.iter_mut().enumerate() {
+                *float = registers[index % 3][index / 3];
+            }
+        }
+
         #[inline(always)]
         fn zip(self, a: f32x4<Self>, b: f32x4<Self>) -> [f32x4<Self>; 2] {
             [a.zip_low(b), a.zip_high(b)]

@@ -8,7 +8,7 @@ use super::vertex_blocks::{Attributes, Share, Weights};
 use super::{BLOCK, Lanes, Plane, dispatch, each, wide};
 use crate::math::{DualQuat, Mat3x4};
 
-/// Room for each of the attributes: whole blocks, and one vertex more.
+/// Room for each of the attributes: whole blocks.
 pub(crate) struct Streams<'a> {
     pub positions: &'a mut [[f32; 3]],
     pub normals: &'a mut [[f32; 3]],
@@ -52,15 +52,21 @@ fn run<L: Lanes>(
             if let Some(rigid) = rigid {
                 motion.rigid = Some(bones.blend_dual_quats(rigid));
             }
-            let [x, y, z] = motion.position(lanes.load_all(positions, at));
-            lanes.write_rows([x, y, z, z], out.positions[first..].as_flattened_mut(), 3);
+            lanes.write_items(
+                motion.position(lanes.load_all(positions, at)),
+                &mut out.positions[first..],
+            );
             if let Some(normals) = from.normals.get(block) {
-                let [x, y, z] = motion.normal(lanes.load_all(normals, at));
-                lanes.write_rows([x, y, z, z], out.normals[first..].as_flattened_mut(), 3);
+                lanes.write_items(
+                    motion.normal(lanes.load_all(normals, at)),
+                    &mut out.normals[first..],
+                );
             }
             if let Some(tangents) = from.tangents.get(block) {
-                let tangent = motion.tangent(lanes.load_all(tangents, at));
-                lanes.write_rows(tangent, out.tangents[first..].as_flattened_mut(), 4);
+                lanes.write_items(
+                    motion.tangent(lanes.load_all(tangents, at)),
+                    &mut out.tangents[first..],
+                );
             }
         }
     }
@@ -88,7 +94,8 @@ impl<L: Lanes> Bones<'_, L> {
         let mut sum = [[lanes.splat(0.0); 4]; 3];
         for (share, plane) in self.shares.iter().zip(self.planes) {
             if L::COUNT == BLOCK || self.holds(share.moves) {
-                let (weight, bone) = (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
+                let (weight, bone) =
+                    (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
                 sum = each!(i in 3 => each!(j in 4 => sum[i][j] + lanes.splat(bone.rows[i][j]) * weight));
             }
         }
@@ -108,7 +115,8 @@ impl<L: Lanes> Bones<'_, L> {
         }
         for (share, plane) in self.shares.iter().zip(self.planes) {
             if L::COUNT == BLOCK || self.holds(share.moves) {
-                let (weight, bone) = (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
+                let (weight, bone) =
+                    (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
                 let own = wide::splat(lanes, bone.real);
                 let weight = lanes.if_less(wide::quat_dot(first, own), zero, -weight, weight);
                 real = each!(i in 4 => real[i] + own[i] * weight);
@@ -153,7 +161,11 @@ impl<L: Lanes> Motion<L> {
         let (mut direction, mut side) = (wide::xyz(old), old[3]);
         if let Some(matrix) = self.linear {
             let linear = wide::linear(matrix);
-            direction = self.unit(wide::transform_vector(linear, direction), self.lanes.splat(1.0), direction);
+            direction = self.unit(
+                wide::transform_vector(linear, direction),
+                self.lanes.splat(1.0),
+                direction,
+            );
             side = side * wide::sign(self.lanes, wide::cofactors(linear).1);
         }
         let [x, y, z] = self.turn(direction);
@@ -170,7 +182,12 @@ impl<L: Lanes> Motion<L> {
 
     /// `v` at a `length` of 1 or -1, or `fallback` where a scale of zero has left no direction.
     #[inline(always)]
-    fn unit(&self, v: wide::Vec3<L::F>, length: L::F, fallback: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
+    fn unit(
+        &self,
+        v: wide::Vec3<L::F>,
+        length: L::F,
+        fallback: wide::Vec3<L::F>,
+    ) -> wide::Vec3<L::F> {
         let (lanes, squared) = (self.lanes, wide::dot(v, v));
         let unit = wide::times(v, length / lanes.sqrt(squared));
         wide::if_less(lanes, (lanes.splat(1e-36), squared), unit, fallback)

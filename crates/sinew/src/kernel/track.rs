@@ -53,6 +53,7 @@ pub(crate) fn put_bits(bytes: &mut [u8], bit: usize, value: u32) {
 
 /// Reads a value from a string of bits, lowest bit first.
 pub(crate) fn get_bits(bytes: &[u8], bit: usize, bits: u8) -> u32 {
-    let word = bytes[bit / 8..].iter().take(4).rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    let word =
+        bytes[bit / 8..].iter().take(4).rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
     (word >> (bit % 8)) & largest(bits)
 }

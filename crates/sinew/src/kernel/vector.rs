@@ -5,7 +5,7 @@ use fearless_simd::{f32x4, u32x4};
 
 use super::frames::{Fields, Place, Window};
 use super::lanes::{Rows, unrolled};
-use super::shuffle::Shuffle;
+use super::shuffle::{Shuffle, write_group};
 use super::{Lanes, Padded, each};
 use crate::math::Mat3x4;
 
@@ -66,7 +66,8 @@ impl<S: Shuffle> Lanes for Vector<S> {
 
     #[inline(always)]
     fn load_fields(self, window: &Window, place: Place, fields: &Fields, at: usize) -> Self::F {
-        let picks = S::u8s::from_slice(self.0, &fields.picks.as_flattened()[at * 4..][..Self::COUNT * 4]);
+        let picks =
+            S::u8s::from_slice(self.0, &fields.picks.as_flattened()[at * 4..][..Self::COUNT * 4]);
         let words: S::u32s = self.0.pick_bytes(window, place.groups, at / 4, picks).bitcast();
         let masks = S::u32s::from_slice(self.0, &fields.masks[at..at + Self::COUNT]);
         S::f32s::float_from((words & masks).bitcast::<S::i32s>())
@@ -104,12 +105,14 @@ impl<S: Shuffle> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn write_rows(self, columns: [Self::F; 4], floats: &mut [f32], stride: usize) {
-        let registers = self.transpose_groups(columns);
-        let floats = &mut floats[..(Self::COUNT - 1) * stride + 4];
+    fn write_items<const N: usize>(self, columns: [Self::F; N], out: &mut [[f32; N]]) {
+        let out = out[..Self::COUNT].as_flattened_mut();
+        if let [x, y, z] = columns[..] {
+            return self.0.write_triples([x, y, z], out);
+        }
+        let rows = self.transpose_groups(each!(i in 4 => columns[i]));
         unrolled!(lane below Self::COUNT => {
-            let row = &registers[lane % 4].as_slice()[lane / 4 * 4..][..4];
-            f32x4::from_slice(self.0, row).store_slice(&mut floats[lane * stride..][..4]);
+            write_group(self.0, rows[lane % 4], lane / 4, &mut out[lane * 4..]);
         });
     }
 
@@ -157,7 +160,8 @@ impl<S: Shuffle> Lanes for Vector<S> {
     fn multiply(self, left: Self::Matrix, right: [&[f32; 4]; 3]) -> Self::Matrix {
         let right = self.repeat(right);
         let last = S::u32s::block_splat(u32x4::load_array(self.0, [0, 0, 0, u32::MAX]));
-        let nothing = S::u32s::block_splat(u32x4::load_array(self.0, [1 << 31, 1 << 31, 1 << 31, 0]));
+        let nothing =
+            S::u32s::block_splat(u32x4::load_array(self.0, [1 << 31, 1 << 31, 1 << 31, 0]));
         each!(register in 3 => {
             let rows = left[register];
             let factors = self.0.spread(rows);

@@ -24,7 +24,10 @@ pub(crate) struct Weights {
 
 impl Weights {
     /// `influences` gives a vertex's bones with their weights, which are above zero.
-    pub fn new<I: Iterator<Item = (u16, f32)>>(vertices: usize, influences: impl Fn(usize) -> I) -> Self {
+    pub fn new<I: Iterator<Item = (u16, f32)>>(
+        vertices: usize,
+        influences: impl Fn(usize) -> I,
+    ) -> Self {
         let (mut all, mut block) = (Self::default(), Vec::new());
         for first in (0..vertices).step_by(BLOCK) {
             block.clear();
@@ -44,7 +47,8 @@ impl Weights {
 
     /// Adds the share of one bone, from each use's lane, whether it leads there, and its weight.
     fn push(&mut self, uses: &[(u16, usize, bool, f32)]) {
-        let (mut share, mut plane) = (Share { bone: uses[0].0, moves: 0, leads: 0 }, Plane::default());
+        let (mut share, mut plane) =
+            (Share { bone: uses[0].0, moves: 0, leads: 0 }, Plane::default());
         for &(_, lane, leads, weight) in uses {
             share.moves |= 1 << lane;
             share.leads |= u16::from(leads) << lane;
@@ -75,6 +79,8 @@ impl Attributes {
 fn fill<const N: usize>(blocks: &mut Vec<[Plane; N]>, vertices: &[[f32; N]]) {
     blocks.clear();
     blocks.extend(vertices.chunks(BLOCK).map(|block| {
-        std::array::from_fn(|i| Plane(std::array::from_fn(|lane| block[lane.min(block.len() - 1)][i])))
+        std::array::from_fn(|i| {
+            Plane(std::array::from_fn(|lane| block[lane.min(block.len() - 1)][i]))
+        })
     }));
 }

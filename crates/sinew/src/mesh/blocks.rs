@@ -21,7 +21,8 @@ impl Mesh {
         self.blocks.0.get_or_init(|| {
             let (own, mut attributes) = (&self.geometry, Attributes::default());
             attributes.fill(&own.positions, &own.normals, &own.tangents);
-            let weights = Weights::new(own.positions.len(), |vertex| self.binding.influences(vertex));
+            let weights =
+                Weights::new(own.positions.len(), |vertex| self.binding.influences(vertex));
             Box::new((weights, attributes))
         })
     }

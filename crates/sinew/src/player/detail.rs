@@ -71,7 +71,7 @@ pub(crate) struct Stamp {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Progress {
     pub detail: Detail,
-    /// All updates so far. It wraps.
+    /// Updates since it began to skip some. It wraps.
     pub updates: u32,
     /// Updates since the last one that was due.
     pub waited: u32,
@@ -80,7 +80,8 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    pub const START: Self = Self { detail: Detail::FULL, updates: 0, waited: u32::MAX, ik_gone: Time::ZERO };
+    pub const START: Self =
+        Self { detail: Detail::FULL, updates: 0, waited: u32::MAX, ik_gone: Time::ZERO };
 
     pub fn is_sound(&self) -> bool {
         (Time::ZERO..=IK_FADE).contains(&self.ik_gone)
@@ -98,7 +99,11 @@ pub(crate) struct Pacing {
 impl Pacing {
     pub fn new(progress: Progress) -> Self {
         static PLAYERS: AtomicU64 = AtomicU64::new(0);
-        Self { progress, due: true, stamp: Stamp { player: PLAYERS.fetch_add(1, Ordering::Relaxed), pose: 0 } }
+        Self {
+            progress,
+            due: true,
+            stamp: Stamp { player: PLAYERS.fetch_add(1, Ordering::Relaxed), pose: 0 },
+        }
     }
 
     #[inline]
@@ -113,14 +118,21 @@ impl Pacing {
     /// `step` is not negative.
     #[inline]
     pub fn count_update(&mut self, step: Time) {
-        let Progress { detail: Detail { interval, turn, ik, .. }, updates, waited, ik_gone } = &mut self.progress;
+        let Progress { detail: Detail { interval, turn, ik, .. }, updates, waited, ik_gone } =
+            &mut self.progress;
         if !*ik || *ik_gone > Time::ZERO {
             let step = step.min(IK_FADE);
-            *ik_gone = if *ik { (*ik_gone - step).max(Time::ZERO) } else { (*ik_gone + step).min(IK_FADE) };
+            *ik_gone = if *ik {
+                (*ik_gone - step).max(Time::ZERO)
+            } else {
+                (*ik_gone + step).min(IK_FADE)
+            };
         }
-        (*updates, *waited) = (updates.wrapping_add(1), waited.saturating_add(1));
+        *updates = if *interval > 1 { updates.wrapping_add(1) } else { 0 };
+        *waited = waited.saturating_add(1);
         // Waiting is cut short, so that a change of rate never holds a pose for longer than either rate.
-        self.due = *interval > 0 && (*waited >= *interval || updates.wrapping_add(*turn) % *interval == 0);
+        self.due =
+            *interval > 0 && (*waited >= *interval || updates.wrapping_add(*turn) % *interval == 0);
         if self.due {
             *waited = 0;
             self.renew();
@@ -135,7 +147,11 @@ impl Pacing {
     /// How much of IK's effect shows.
     #[inline]
     pub fn ik_weight(&self) -> f32 {
-        if self.progress.ik_gone == Time::ZERO { 1.0 } else { (IK_FADE - self.progress.ik_gone).fraction_of(IK_FADE) }
+        if self.progress.ik_gone == Time::ZERO {
+            1.0
+        } else {
+            (IK_FADE - self.progress.ik_gone).fraction_of(IK_FADE)
+        }
     }
 
     /// `None` while every pose is computed.

@@ -22,7 +22,12 @@ impl Player {
             return Frame::new(work, &work.model.slots, palette.palette());
         }
         let lent = self.compute(work, palette);
-        work.stamp = stamp.filter(|_| lent.is_none());
+        work.stamp = stamp;
+        if let (Some((model, lent)), Some(_)) = (lent, stamp) {
+            // A pose that is to be kept cannot stay borrowed.
+            work.model.slots.copy_from_slice(model);
+            lent.into_iter().for_each(|lent| palette.copy_from(lent));
+        }
         let (model, lent) = lent.unwrap_or((&work.model.slots, None));
         Frame::new(work, model, lent.unwrap_or(palette.palette()))
     }
@@ -98,7 +103,8 @@ impl Player {
     ) -> Option<(&[Padded], Option<Palette<'_>>)> {
         let (skin, stage) = (self.asset.skin(), self.begin_pose(work));
         if let Stage::Baked(baked, frame) = stage {
-            let lent = Some(baked.palette(frame)).filter(|lent| lent.skinning() == palette.skinning());
+            let lent =
+                Some(baked.palette(frame)).filter(|lent| lent.skinning() == palette.skinning());
             if lent.is_none() {
                 palette.compute(skin, baked.model(frame));
             }

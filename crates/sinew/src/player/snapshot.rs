@@ -147,8 +147,7 @@ impl Player {
             get_layer(input, layer, &Library { asset: &self.asset, clips, spaces }, pass)?;
         }
         if pass == Pass::Apply {
-            (self.speed, self.paused, self.pacing) =
-                (speed, paused, Pacing::new(progress));
+            (self.speed, self.paused, self.pacing) = (speed, paused, Pacing::new(progress));
             (self.root_motion, self.calm) = (RootMotion::NONE, Calm::default());
             self.events.clear();
             self.overrides.clear();

@@ -27,9 +27,16 @@ pub(crate) enum Stage<'a> {
 impl<'a> Stage<'a> {
     /// Takes it the rest of the way to model space.
     #[inline]
-    pub fn to_model(self, skeleton: &Skeleton, pose: &Planes, model: &'a mut ModelPose) -> &'a [Padded] {
+    pub fn to_model(
+        self,
+        skeleton: &Skeleton,
+        pose: &Planes,
+        model: &'a mut ModelPose,
+    ) -> &'a [Padded] {
         match self {
-            Self::Parent => kernel::hierarchy::to_model(pose, &skeleton.layout().parents, &mut model.slots),
+            Self::Parent => {
+                kernel::hierarchy::to_model(pose, &skeleton.layout().parents, &mut model.slots)
+            }
             Self::Flat => kernel::hierarchy::to_matrices(pose, &mut model.slots),
             Self::Model => {}
             Self::Baked(baked, frame) => return baked.model(frame),
@@ -82,10 +89,17 @@ impl Player {
     pub(crate) fn finish_adjusting(&self, work: &mut Work) {
         let mut body = ik::Body::of_one_skeleton(&mut work.pose, &mut work.model, &mut work.ik);
         // Goals were checked when they were set.
-        let solve = |own: &Attached| (!own.goals.is_empty()).then(|| own.solver.solve(&mut body, &own.goals).ok())?;
+        let solve = |own: &Attached| {
+            (!own.goals.is_empty()).then(|| own.solver.solve(&mut body, &own.goals).ok())?
+        };
         work.outcomes.extend(self.solvers.iter().map(solve));
         if self.pacing.ik_weight() < 1.0 {
-            kernel::blend::blend(&mut work.pose.planes, &work.clip.planes, 1.0 - self.pacing.ik_weight(), None);
+            kernel::blend::blend(
+                &mut work.pose.planes,
+                &work.clip.planes,
+                1.0 - self.pacing.ik_weight(),
+                None,
+            );
             Stage::Parent.to_model(self.asset.skeleton(), &work.pose.planes, &mut work.model);
         }
     }
@@ -101,7 +115,8 @@ impl Player {
     fn prepare(&self, work: &mut Work) {
         work.fit(&self.asset);
         for (index, morph) in self.asset.morphs().iter().enumerate() {
-            work.morph_weights[index] = self.blend_curve(self.asset.morph_curves()[index], morph.weight);
+            work.morph_weights[index] =
+                self.blend_curve(self.asset.morph_curves()[index], morph.weight);
         }
         (work.has_pose, work.adjusted) = (true, false);
         work.outcomes.clear();
@@ -130,7 +145,10 @@ impl Player {
         let layer = if self.calm.solo {
             &self.layers[0]
         } else {
-            self.layers.iter().rfind(|layer| layer.strength() > 0.0).filter(|layer| layer.covers())?
+            self.layers
+                .iter()
+                .rfind(|layer| layer.strength() > 0.0)
+                .filter(|layer| layer.covers())?
         };
         match &layer.timeline.playbacks[..] {
             [Playback { source: Playable::Clip(clip), clock, interpolate: false, .. }]

@@ -29,7 +29,7 @@ struct Stream<const N: usize> {
 
 impl<const N: usize> Stream<N> {
     fn resize(&mut self, len: usize) {
-        let room = len.next_multiple_of(BLOCK) + 1;
+        let room = len.next_multiple_of(BLOCK);
         self.room.resize(room.max(self.room.len()), [0.0; N]);
         self.len = len;
     }
@@ -75,7 +75,8 @@ impl Vertices {
             Palette::Matrices(matrices) => (Some(matrices), None),
             Palette::DualQuats { rigid, stretch } => (stretch, Some(rigid)),
         };
-        let (positions, normals, tangents) = (&mut self.positions.room, &mut self.normals.room, &mut self.tangents.room);
+        let (positions, normals, tangents) =
+            (&mut self.positions.room, &mut self.normals.room, &mut self.tangents.room);
         skinning::skin(matrices, rigid, (weights, from), Streams { positions, normals, tangents });
         Ok(())
     }
@@ -100,7 +101,8 @@ impl Vertices {
 
     /// Fills `morphed`, using the output's memory on the way.
     fn morph(&mut self, mesh: &Mesh, weights: &[f32]) {
-        let (positions, normals, tangents) = (self.positions.get_mut(), self.normals.get_mut(), self.tangents.get_mut());
+        let (positions, normals, tangents) =
+            (self.positions.get_mut(), self.normals.get_mut(), self.tangents.get_mut());
         positions.copy_from_slice(&mesh.geometry().positions);
         normals.copy_from_slice(&mesh.geometry().normals);
         tangents.copy_from_slice(&mesh.geometry().tangents);

@@ -1,12 +1,14 @@
 //! A scene that runs every kernel: compression, the file, fades, layers, overrides, levels, root
-//! motion, a controller, IK, both palettes and skinning.
+//! motion, a controller, IK, crowds, both palettes and skinning.
 
 #[path = "../runtime/random.rs"]
 mod random;
 
 use random::Random;
+use sinew::clip::Level;
+use sinew::crowd::Crowd;
 use sinew::curve::Ease;
-use sinew::player::Layer;
+use sinew::player::{Detail, Layer, Socket};
 use sinew::pose::{Mask, Pose};
 use sinew::skin::{Palette, Vertices};
 use sinew::{Asset, Buffers, Controller, Play, Player, Result, Skinning};
@@ -56,7 +58,48 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
     if joints > 20 {
         reach(&asset, &mut random, &mut buffers, &mut hasher)?;
     }
+    throng(&asset, &mut random, &mut hasher)?;
+    throng(&random.asset(joints / 2 + 1, false, false), &mut random, &mut hasher)?;
     Ok(hasher.finalize())
+}
+
+fn throng(asset: &Asset, random: &mut Random, hasher: &mut crc32fast::Hasher) -> Result<()> {
+    let asset = asset.with_level(Level::ModelSpace, Skinning::Linear)?;
+    let mut controllers = vec![Controller::new(&asset, &random.machine())?; 45];
+    let tip = asset.skeleton().joints().last().expect("there are joints");
+    for skinning in [Skinning::Linear, Skinning::DualQuat] {
+        let mut crowd = Crowd::new(&asset, skinning);
+        let socket = crowd
+            .add_socket(Socket::new(tip, sinew::Transform::from_translation(random.vector())))?;
+        for _ in 0..5 {
+            for (index, controller) in controllers.iter_mut().enumerate() {
+                random.input(controller);
+                controller.set_detail(
+                    Detail::FULL.every(1 + index as u32 / 40, index).level(Level::ModelSpace),
+                );
+            }
+            crowd.update(&mut controllers, 0.09)?;
+            record_palette(crowd.palettes(), hasher);
+            (0..crowd.len())
+                .for_each(|index| hasher.update(bytemuck::bytes_of(&crowd.socket(index, socket))));
+        }
+    }
+    Ok(())
+}
+
+fn record_floats(floats: &[f32], hasher: &mut crc32fast::Hasher) {
+    assert!(floats.iter().all(|float| float.is_finite()));
+    hasher.update(bytemuck::cast_slice(floats));
+}
+
+fn record_palette(palette: Palette<'_>, hasher: &mut crc32fast::Hasher) {
+    match palette {
+        Palette::Matrices(matrices) => record_floats(bytemuck::cast_slice(matrices), hasher),
+        Palette::DualQuats { rigid, stretch } => {
+            record_floats(bytemuck::cast_slice(rigid), hasher);
+            record_floats(bytemuck::cast_slice(stretch.unwrap_or_default()), hasher);
+        }
+    }
 }
 
 fn reach(
@@ -85,27 +128,20 @@ fn reach(
 
 fn record(player: &Player, buffers: &mut [Buffers], hasher: &mut crc32fast::Hasher) -> Result<()> {
     hasher.update(player.snapshot().as_bytes());
-    let mut floats = |floats: &[f32]| {
-        assert!(floats.iter().all(|float| float.is_finite()));
-        hasher.update(bytemuck::cast_slice(floats));
-    };
-    floats(&player.root_motion().translation.extend(player.root_motion().yaw).to_array());
-    player.events().iter().for_each(|event| floats(&[event.weight()]));
+    record_floats(
+        &player.root_motion().translation.extend(player.root_motion().yaw).to_array(),
+        hasher,
+    );
+    player.events().iter().for_each(|event| record_floats(&[event.weight()], hasher));
     let mut vertices = Vertices::default();
     for buffers in buffers {
         let frame = player.evaluate(buffers);
-        match frame.palette() {
-            Palette::Matrices(matrices) => floats(bytemuck::cast_slice(matrices)),
-            Palette::DualQuats { rigid, stretch } => {
-                floats(bytemuck::cast_slice(rigid));
-                floats(bytemuck::cast_slice(stretch.unwrap_or_default()));
-            }
-        }
+        record_palette(frame.palette(), hasher);
         for mesh in player.asset().meshes() {
             frame.skin(mesh, &mut vertices)?;
-            floats(vertices.positions().as_flattened());
-            floats(vertices.normals().as_flattened());
-            floats(vertices.tangents().as_flattened());
+            record_floats(vertices.positions().as_flattened(), hasher);
+            record_floats(vertices.normals().as_flattened(), hasher);
+            record_floats(vertices.tangents().as_flattened(), hasher);
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use sinew::clip::Ending;
 use sinew::curve::{Animation, Channel, Handle, Key};
-use sinew::glam::{Mat4, Vec3};
+use sinew::glam::{Mat4, Quat, Vec3};
 use sinew::pose::{ModelPose, Pose};
 use sinew::{Clip, Play, Time, Transform};
 
@@ -193,4 +193,57 @@ fn a_loop_of_matrices_with_handles_goes_on_round_to_its_first_key() {
     let spin = Channel::new(keys).and_then(|spin| spin.looping(3.0)).unwrap();
     let clip = Clip::from_animation(&Animation::new("Spin").with("J0", spin), &skeleton).unwrap();
     assert_close(degrees_z(at(&clip, 2.5)[0].rotation), -60.0, 0.1);
+}
+
+#[test]
+fn steps_that_are_only_an_exporters_rounding_are_a_constant() {
+    let (skeleton, [joint]) = chain::<1>();
+    let size = |jump: f32| {
+        let keys = (0..100)
+            .map(|key| Key::new(f64::from(key) / 30.0, Vec3::ONE + jump * (key % 2) as f32).step());
+        Clip::builder("", &skeleton)
+            .scale(joint, Channel::new(keys).unwrap())
+            .build()
+            .unwrap()
+            .size_in_bytes()
+    };
+    assert_eq!(size(1e-6), size(0.0));
+    assert!(size(1e-3) > size(0.0));
+}
+
+#[test]
+fn a_long_clip_takes_fewer_bits_for_a_looser_tolerance_and_holds_it() {
+    let (skeleton, joints) = chain::<3>();
+    let turn = |joint: usize, frame: usize| {
+        rz((frame as f32 * 0.1 + joint as f32).sin() * 40.0)
+            * rx((frame as f32 * 0.07).cos() * 30.0)
+    };
+    let sizes = [1e-5, 1e-4, 1e-3].map(|tolerance| {
+        let mut clip = Clip::builder("", &skeleton).tolerance(tolerance).frame_rate(30.0);
+        for joint in joints {
+            let keys = (0..1000).map(|frame| (frame as f64 / 30.0, turn(joint.index(), frame)));
+            clip = clip.rotation(joint, Channel::linear(keys).unwrap());
+        }
+        let bytes = sinew::Asset::builder(&skeleton)
+            .clip(clip.build().unwrap())
+            .build()
+            .unwrap()
+            .to_bytes()
+            .unwrap();
+        let clip = sinew::Asset::from_bytes(&bytes).unwrap().clips()[0].clone();
+        let mut pose = Pose::new(&skeleton);
+        for frame in 0..1000 {
+            clip.sample(frame as f64 / 30.0, &mut pose).unwrap();
+            let tip = |turns: [Quat; 3]| {
+                turns[0] * (Vec3::X + turns[1] * (Vec3::X + turns[2] * Vec3::Y * 0.03))
+            };
+            assert_near(
+                tip(joints.map(|joint| pose.joint(joint).rotation)),
+                tip([0, 1, 2].map(|joint| turn(joint, frame))),
+                tolerance,
+            );
+        }
+        clip.size_in_bytes()
+    });
+    assert!(sizes[2] < sizes[1] && sizes[1] < sizes[0] && sizes[1] < 1000 * 3 * 4 * 2, "{sizes:?}");
 }

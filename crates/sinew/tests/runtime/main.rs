@@ -2,6 +2,7 @@
 
 mod clip;
 mod controller;
+mod crowd;
 mod curve;
 mod file;
 mod fixtures;

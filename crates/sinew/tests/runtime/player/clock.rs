@@ -1,4 +1,4 @@
-use sinew::player::{Layer, LayerId};
+use sinew::player::{Detail, Layer, LayerId};
 use sinew::{Buffers, Play, Player, Skinning, Time};
 
 use crate::fixtures::*;
@@ -94,7 +94,7 @@ fn skipped_frames_keep_the_pose_while_the_clock_and_events_go_on() {
         Buffers::new(player.asset(), Skinning::Linear),
     );
     player.play("A", Play::looping()).unwrap();
-    player.set_frame_skip(2);
+    player.set_detail(Detail::FULL.every(3, 2));
     let seen = [(); 6].map(|()| {
         player.update(0.25).unwrap();
         let quarters = (player.evaluate(&mut buffers).joint(joint).translation().x * 4.0).round();

@@ -1,4 +1,5 @@
 mod clock;
+mod detail;
 mod events;
 mod fades;
 mod layers;

@@ -8,14 +8,14 @@ use crate::poses::{self, Placed, Row, Shape};
 
 /// Copies of poses, for [one draw](crate::Draw::crowd). Keep one, and fill it again each frame.
 #[derive(Clone, Debug, Default)]
-pub struct Crowd {
+pub struct Frames {
     pub(crate) placed: Vec<Placed>,
     pub(crate) rows: Vec<Row>,
     /// Each that differs from the one before.
     pub(crate) shapes: Vec<Shape>,
 }
 
-impl Crowd {
+impl Frames {
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         self.placed.clear();
