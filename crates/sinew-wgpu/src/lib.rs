@@ -22,9 +22,9 @@
 //! [`Frames`] and [`BakedClips`] draw many characters at once. `docs/gpu.md` is the manual.
 
 mod baked;
-mod frames;
 mod draw;
 mod error;
+mod frames;
 mod job;
 mod layouts;
 mod material;
@@ -40,9 +40,9 @@ mod textures;
 mod validation;
 
 pub use baked::{BakedClips, Instance};
-pub use frames::Frames;
 pub use draw::Draw;
 pub use error::{Error, Result};
+pub use frames::Frames;
 pub use material::Slot;
 pub use model::Model;
 pub use poses::UNIFORM_BONES;

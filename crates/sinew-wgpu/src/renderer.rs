@@ -15,7 +15,7 @@ use crate::poses::{self, Placed, Row, Shape, UNIFORM_ROWS};
 use crate::stream::Stream;
 use crate::textures::Textures;
 use crate::validation::checked;
-use crate::{BakedClips, Frames, Draw, Error, Model, Palettes, Result, Settings};
+use crate::{BakedClips, Draw, Error, Frames, Model, Palettes, Result, Settings};
 
 /// Uploads models, and draws them in one kind of render pass.
 ///

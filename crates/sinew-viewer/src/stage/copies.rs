@@ -3,7 +3,7 @@
 use sinew::clip::Level;
 use sinew::glam::Mat4;
 use sinew::{Clip, Skinning};
-use sinew_wgpu::{BakedClips, Frames, Draw, Instance, Renderer};
+use sinew_wgpu::{BakedClips, Draw, Frames, Instance, Renderer};
 
 use crate::Failure;
 use crate::state::Scene;

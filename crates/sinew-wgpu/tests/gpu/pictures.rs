@@ -2,7 +2,7 @@ use sinew::glam::{Mat4, Vec3, vec3};
 use sinew::mesh::{Alpha, Filter, TextureUse};
 use sinew::{Buffers, Player, Skinning};
 use sinew_wgpu::wgpu::{self, Limits};
-use sinew_wgpu::{Frames, Draw, Error, Instance, Model, Palettes, Renderer, Settings};
+use sinew_wgpu::{Draw, Error, Frames, Instance, Model, Palettes, Renderer, Settings};
 
 use crate::rigs::{image, square, tentacle};
 use crate::stage::{COLOR, SIDE, Stage};

@@ -1,7 +1,7 @@
 use sinew::glam::{Quat, Vec3, Vec4};
 use sinew::math::Mat3x4;
 use sinew::{Asset, Buffers, Clip, Play, Player, Skinning, Transform};
-use sinew_wgpu::{Frames, Draw, Error, Instance, Palettes, UNIFORM_BONES};
+use sinew_wgpu::{Draw, Error, Frames, Instance, Palettes, UNIFORM_BONES};
 
 use crate::probe::{Probe, Skinned, on_cpu};
 use crate::rigs::tentacle;
