@@ -17,7 +17,8 @@ pub trait Character {
         false
     }
 
-    /// A step of the game's own, such as placing feet, as in [`Player::evaluate_with`].
+    /// A step of the game's own, such as placing feet, as in [`Player::evaluate_with`]. It runs only if
+    /// [`adjusts`](Self::adjusts) says so, and only for poses that are computed.
     ///
     /// # Errors
     /// Any, which the crowd passes on.

@@ -35,8 +35,10 @@ impl<C: Character> Part<'_, C> {
 
     pub(super) fn run(mut self, step: Option<Time>) -> Result<()> {
         let mut result = Ok(());
-        // A character's own code may have panicked in the last run.
-        self.worker.forget();
+        // A character's own code may have panicked in the last run, and left others unfinished.
+        if self.worker.forget() {
+            self.out.slots.iter_mut().for_each(|slot| slot.stamp = None);
+        }
         for index in 0..self.characters.len() {
             if let Err(cause) = self.visit(index, step) {
                 result = result

@@ -105,9 +105,9 @@ impl Worker {
         self.finish(true, plan, out);
     }
 
-    /// Drops all that wait.
-    pub fn forget(&mut self) {
-        self.queues.iter_mut().for_each(|queue| queue.indices.clear());
+    /// Drops all that wait. Returns whether there were any.
+    pub fn forget(&mut self) -> bool {
+        self.queues.iter_mut().map(|queue| queue.indices.take().len()).sum::<usize>() > 0
     }
 
     fn finish(&mut self, flat: bool, plan: &Plan, out: &mut Out<'_>) {

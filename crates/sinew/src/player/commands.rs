@@ -112,6 +112,7 @@ impl LayerMut<'_> {
     pub fn seek(&mut self, seconds: impl Into<f64>) -> Result<()> {
         let time = Time::from_seconds(seconds)?;
         self.timeline().seek(time);
+        self.player.pacing.cut();
         Ok(())
     }
 

@@ -23,9 +23,9 @@ const IK_FADE: Time = Time::from_ticks(Time::SECOND.ticks() / 5);
 #[doc(alias = "lod", alias = "frame skip")]
 pub struct Detail {
     /// Updates from one pose to the next; 0 for never.
-    pub(crate) interval: u32,
-    pub(crate) turn: u32,
-    pub(crate) ik: bool,
+    interval: u32,
+    turn: u32,
+    ik: bool,
     pub(crate) level: Level,
 }
 
@@ -39,7 +39,9 @@ impl Detail {
     /// such as its index, and their work is spread evenly over the frames.
     pub fn every(self, updates: u32, turn: usize) -> Self {
         let interval = updates.max(1);
-        Self { interval, turn: (turn % interval as usize) as u32, ..self }
+        // Each round starts one later, so that characters made one a frame do not cancel their turns.
+        let (round, place) = (turn / interval as usize, turn % interval as usize);
+        Self { interval, turn: (round.wrapping_add(place) % interval as usize) as u32, ..self }
     }
 
     /// Fades IK out over 0.2 s, and then skips it. Goals are kept, and it fades in again with the detail.
@@ -67,74 +69,70 @@ pub(crate) struct Stamp {
     pose: u64,
 }
 
-/// Where a player is in following its [`Detail`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Progress {
-    pub detail: Detail,
-    /// Updates since it began to skip some. It wraps.
-    pub updates: u32,
-    /// Updates since the last one that was due.
-    pub waited: u32,
-    /// How far IK has faded out.
-    pub ik_gone: Time,
-}
-
-impl Progress {
-    pub const START: Self =
-        Self { detail: Detail::FULL, updates: 0, waited: u32::MAX, ik_gone: Time::ZERO };
-
-    pub fn is_sound(&self) -> bool {
-        (Time::ZERO..=IK_FADE).contains(&self.ik_gone)
-    }
-}
-
+/// How a player follows its [`Detail`].
 #[derive(Debug)]
 pub(crate) struct Pacing {
-    pub progress: Progress,
-    /// A new player's pose is due, as is that of a clone or a restored one.
+    pub detail: Detail,
     pub due: bool,
+    updates: u64,
+    /// Updates since the last one that was due.
+    waited: u32,
+    /// How far IK has faded out.
+    ik_gone: Time,
     stamp: Stamp,
 }
 
 impl Pacing {
-    pub fn new(progress: Progress) -> Self {
+    pub fn new() -> Self {
         static PLAYERS: AtomicU64 = AtomicU64::new(0);
+        let stamp = Stamp { player: PLAYERS.fetch_add(1, Ordering::Relaxed), pose: 0 };
         Self {
-            progress,
+            detail: Detail::FULL,
             due: true,
-            stamp: Stamp { player: PLAYERS.fetch_add(1, Ordering::Relaxed), pose: 0 },
+            updates: 0,
+            waited: u32::MAX,
+            ik_gone: Time::ZERO,
+            stamp,
         }
     }
 
     #[inline]
     pub fn set(&mut self, detail: Detail) {
-        if self.progress.detail.interval == 0 && detail.interval > 0 {
-            self.renew();
-            self.progress.waited = u32::MAX;
+        // What has not been seen needs no fade.
+        if (self.detail.interval == 0 && detail.interval > 0)
+            || (self.updates == 0 && detail != self.detail)
+        {
+            self.ik_gone = if detail.ik { Time::ZERO } else { IK_FADE };
+            self.cut();
         }
-        self.progress.detail = detail;
+        self.detail = detail;
+    }
+
+    /// Asks for a new pose now, and after the next update.
+    pub fn cut(&mut self) {
+        self.waited = u32::MAX;
+        self.renew();
     }
 
     /// `step` is not negative.
     #[inline]
     pub fn count_update(&mut self, step: Time) {
-        let Progress { detail: Detail { interval, turn, ik, .. }, updates, waited, ik_gone } =
-            &mut self.progress;
-        if !*ik || *ik_gone > Time::ZERO {
+        let Detail { interval, turn, ik, .. } = self.detail;
+        if !ik || self.ik_gone > Time::ZERO {
             let step = step.min(IK_FADE);
-            *ik_gone = if *ik {
-                (*ik_gone - step).max(Time::ZERO)
+            self.ik_gone = if ik {
+                (self.ik_gone - step).max(Time::ZERO)
             } else {
-                (*ik_gone + step).min(IK_FADE)
+                (self.ik_gone + step).min(IK_FADE)
             };
         }
-        *updates = if *interval > 1 { updates.wrapping_add(1) } else { 0 };
-        *waited = waited.saturating_add(1);
+        (self.updates, self.waited) = (self.updates + 1, self.waited.saturating_add(1));
         // Waiting is cut short, so that a change of rate never holds a pose for longer than either rate.
-        self.due =
-            *interval > 0 && (*waited >= *interval || updates.wrapping_add(*turn) % *interval == 0);
+        self.due = interval > 0
+            && (self.waited >= interval
+                || (self.updates + u64::from(turn)).is_multiple_of(interval.into()));
         if self.due {
-            *waited = 0;
+            self.waited = 0;
             self.renew();
         }
     }
@@ -147,23 +145,19 @@ impl Pacing {
     /// How much of IK's effect shows.
     #[inline]
     pub fn ik_weight(&self) -> f32 {
-        if self.progress.ik_gone == Time::ZERO {
-            1.0
-        } else {
-            (IK_FADE - self.progress.ik_gone).fraction_of(IK_FADE)
-        }
+        if self.ik_gone == Time::ZERO { 1.0 } else { (IK_FADE - self.ik_gone).fraction_of(IK_FADE) }
     }
 
     /// `None` while every pose is computed.
     #[inline]
     pub fn stamp(&self) -> Option<Stamp> {
-        (self.progress.detail.interval != 1).then_some(self.stamp)
+        (self.detail.interval != 1).then_some(self.stamp)
     }
 }
 
 impl Clone for Pacing {
     /// A clone goes its own way, so it must not pass for the original.
     fn clone(&self) -> Self {
-        Self::new(self.progress)
+        Self { detail: self.detail, updates: self.updates, ik_gone: self.ik_gone, ..Self::new() }
     }
 }

@@ -51,7 +51,7 @@ impl Player {
 
     /// As [`evaluate`](Self::evaluate), with a step of your own after the overrides and before the
     /// player's [solvers](Self::add_ik): [placing feet](crate::ik::Feet::place), or any other IK. It
-    /// always computes, but the step fades out with IK at a low [detail](Self::set_detail).
+    /// computes on every call, until a [detail without IK](super::Detail::without_ik) has faded the step out.
     ///
     /// # Errors
     /// A clip of level 1 or 2 is playing or queued, or `adjust` fails.
@@ -60,12 +60,14 @@ impl Player {
         buffers: &'a mut Buffers,
         adjust: impl FnOnce(&mut ik::Body<'_>) -> Result<()>,
     ) -> Result<Frame<'a>> {
+        if self.pacing.ik_weight() == 0.0 {
+            return self.require_parent_space("IK").map(|()| self.evaluate(buffers));
+        }
         let Buffers { work, palette } = buffers;
         work.stamp = None;
-        if self.begin_adjusting(work)? {
-            adjust(&mut work.body())?;
-            self.finish_adjusting(work);
-        }
+        self.begin_adjusting(work)?;
+        adjust(&mut work.body())?;
+        self.finish_adjusting(work);
         palette.compute(self.asset.skin(), &work.model.slots);
         Ok(Frame::new(work, &work.model.slots, palette.palette()))
     }

@@ -44,7 +44,7 @@ pub use buffers::Buffers;
 use clock::Speed;
 pub use commands::{LayerMut, ToClip};
 pub use detail::Detail;
-use detail::{Pacing, Progress};
+use detail::Pacing;
 pub use event::{Event, EventKind};
 pub use frame::{Frame, Socket};
 use goals::Attached;
@@ -100,7 +100,7 @@ impl Player {
             speed: Speed::ONE,
             paused: false,
             calm: Calm::default(),
-            pacing: Pacing::new(Progress::START),
+            pacing: Pacing::new(),
             overrides: Reserved::new(8),
             solvers: Vec::new(),
             events: Reserved::new(32),
@@ -215,11 +215,11 @@ impl Player {
 
     /// How often and how finely the pose is computed.
     pub fn detail(&self) -> Detail {
-        self.pacing.progress.detail
+        self.pacing.detail
     }
 
     /// Whether the [detail](Self::set_detail) asks for a new pose. With [`evaluate_into`](Self::evaluate_into),
-    /// leave the palette as it is while this is false.
+    /// ask after every update, and leave the palette as it is while this is false.
     #[must_use]
     pub fn is_pose_due(&self) -> bool {
         self.pacing.due

@@ -6,7 +6,6 @@ use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::clock::{Clock, Speed};
-use super::detail::{Detail, Pacing, Progress};
 use super::fade::{Fade, Weight};
 use super::overrides::Override;
 use super::play::Cue;
@@ -27,7 +26,8 @@ const VERSION: u32 = 1;
 /// All that a [`Player`] is doing: clips, clocks, running fades, queues, weights, overrides and goals.
 ///
 /// Restored, the player goes on bit for bit as it would have, on any platform. Set-up is not in it:
-/// restore it to a player of the same asset with the same layers and solvers.
+/// restore it to a player of the same asset with the same layers and solvers. Nor is its
+/// [detail](Player::set_detail), which is the camera's affair.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Snapshot(pub(crate) Vec<u8>);
 
@@ -74,8 +74,6 @@ impl Snapshot {
     }
 }
 
-wire_struct!(Detail { interval, turn, ik, level });
-wire_struct!(Progress { detail, updates, waited, ik_gone });
 wire_struct!(Speed { factor, remainder });
 wire_struct!(Clock { time, speed, repeat, returning, fresh, ended });
 wire_struct!(Fade { elapsed, length, ease });
@@ -120,7 +118,7 @@ impl Player {
     }
 
     pub(crate) fn put_state(&self, out: &mut Writer) {
-        (self.speed, self.paused, self.pacing.progress).put(out);
+        (self.speed, self.paused).put(out);
         put_each(out, self.layers.iter(), |layer, out| put_layer(layer, &self.asset, out));
         put_each(out, self.overrides.iter(), |entry, out| {
             put_str(self.asset.skeleton().name(entry.joint), out);
@@ -138,8 +136,7 @@ impl Player {
         pass: Pass,
     ) -> Result<()> {
         let input = &mut Reader::new(state);
-        let (speed, paused, progress): (Speed, bool, Progress) = input.get()?;
-        ensure!(progress.is_sound(), "the snapshot has a fade that cannot be");
+        let (speed, paused): (Speed, bool) = input.get()?;
         check_speed(speed)?;
         let (found, wanted) = (input.get::<usize>()?, self.layers.len());
         ensure!(found == wanted, "the snapshot has {found} layers, but this player has {wanted}");
@@ -147,7 +144,8 @@ impl Player {
             get_layer(input, layer, &Library { asset: &self.asset, clips, spaces }, pass)?;
         }
         if pass == Pass::Apply {
-            (self.speed, self.paused, self.pacing) = (speed, paused, Pacing::new(progress));
+            (self.speed, self.paused) = (speed, paused);
+            self.pacing.cut();
             (self.root_motion, self.calm) = (RootMotion::NONE, Calm::default());
             self.events.clear();
             self.overrides.clear();

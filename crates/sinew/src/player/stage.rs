@@ -75,14 +75,14 @@ impl Player {
         Stage::Model
     }
 
-    /// Brings the pose to model space, for a step of the game's own. Returns whether IK shows; if so,
-    /// that step and [`finish_adjusting`](Self::finish_adjusting) are to follow.
-    pub(crate) fn begin_adjusting(&self, work: &mut Work) -> Result<bool> {
+    /// Brings the pose to model space, for a step of the game's own and then
+    /// [`finish_adjusting`](Self::finish_adjusting).
+    pub(crate) fn begin_adjusting(&self, work: &mut Work) -> Result<()> {
         self.require_parent_space("IK")?;
         self.prepare(work);
         self.mix(work, true);
         self.begin_ik(work);
-        Ok(self.pacing.ik_weight() > 0.0)
+        Ok(())
     }
 
     /// Runs the solvers, and takes back as much of all IK as has faded out.
@@ -154,7 +154,7 @@ impl Player {
             [Playback { source: Playable::Clip(clip), clock, interpolate: false, .. }]
                 if self.overrides.is_empty() && !self.shows_goals() =>
             {
-                Some((clip.body_for(self.pacing.progress.detail.level), clock.time))
+                Some((clip.body_for(self.pacing.detail.level), clock.time))
             }
             _ => None,
         }

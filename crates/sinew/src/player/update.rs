@@ -110,8 +110,8 @@ impl Player {
         if step < Time::ZERO {
             return Time::step(step.seconds());
         }
-        let (mut speed, real) = (self.speed, if self.paused { Time::ZERO } else { step });
-        let step = speed.scale(real);
+        let (mut speed, real) = (self.speed, step);
+        let step = if self.paused { Time::ZERO } else { speed.scale(step) };
         // A second is at most a million of the shortest loop at the highest speed.
         if step > Time::SECOND {
             self.check_step(step)?;

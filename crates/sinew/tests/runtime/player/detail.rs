@@ -80,11 +80,13 @@ fn clocks_events_and_root_motion_are_the_same_at_any_detail() {
 }
 
 #[test]
-fn ik_fades_out_and_in_and_a_snapshot_holds_the_fade() {
+fn ik_fades_out_and_in_even_while_paused_but_only_in_sight() {
     let (skeleton, [root, _, tip]) = chain::<3>();
     let mut player = Player::new(&sinew::Asset::builder(&skeleton).build().unwrap());
     let solver = player.add_ik(Chain::new(&skeleton, root, tip).unwrap()).unwrap();
     player.set_goal(solver, Goal::at(Vec3::Y * 5.0)).unwrap();
+    player.update(0.1).unwrap();
+    player.set_paused(true);
     let degrees = |player: &Player| degrees_z(pose_of(player)[0].rotation);
     for (detail, angles) in [
         (Detail::FULL.without_ik(), [90.0, 45.0, 0.0, 0.0]),
@@ -93,14 +95,39 @@ fn ik_fades_out_and_in_and_a_snapshot_holds_the_fade() {
         player.set_detail(detail);
         for wanted in angles {
             assert_close(degrees(&player), wanted, 0.01);
-            let snapshot = player.snapshot();
-            player
-                .update(1.0)
-                .and_then(|()| player.restore(&snapshot))
-                .and_then(|()| player.update(0.1))
-                .unwrap();
+            player.update(0.1).unwrap();
         }
     }
+    player.set_detail(Detail::HIDDEN);
+    player.set_detail(Detail::FULL.without_ik());
+    assert_close(degrees(&player), 0.0, 0.01);
+}
+
+#[test]
+fn players_made_one_a_frame_still_take_turns() {
+    let mut players = Vec::new();
+    for index in 0..96 {
+        players.push(slider());
+        players[index].set_detail(Detail::FULL.every(4, index));
+        players.iter_mut().for_each(|player| _ = step(player));
+    }
+    assert_eq!([(); 4].map(|()| players.iter_mut().map(step).filter(|&due| due).count()), [24; 4]);
+}
+
+#[test]
+fn a_clone_a_seek_and_a_restore_ask_for_a_pose_and_snapshots_know_no_detail() {
+    let (mut player, mut full, far) = (slider(), slider(), Detail::FULL.every(100, 0));
+    player.set_detail(far);
+    assert_eq!(
+        [step(&mut player), step(&mut player), step(&mut full), step(&mut full)],
+        [true, false, true, true]
+    );
+    assert_eq!(player.snapshot(), full.snapshot());
+    assert!(step(&mut player.clone()));
+    player.restore(&full.snapshot()).unwrap();
+    assert_eq!((step(&mut player), step(&mut player), player.detail()), (true, false, far));
+    player.seek(0.5).unwrap();
+    assert!(player.is_pose_due());
 }
 
 #[test]
