@@ -17,7 +17,10 @@ use crate::{Result, Time};
 
 /// The shares of the tolerance that one component may use up, as they are tried. Errors add up along a
 /// chain, so a long one needs a small share.
-const SHARES: [f32; 11] = [0.7, 0.6, 0.52, 0.45, 0.38, 0.32, 0.25, 0.18, 0.1, 0.05, 0.02];
+fn shares() -> impl Iterator<Item = f32> {
+    let next = |share: &f32| Some(share * if *share > 0.3 { 0.92 } else { 0.7 });
+    std::iter::successors(Some(0.5), next).take_while(|&share| share > 0.02)
+}
 
 /// The share of a model's size by which a motion may be off between its frames.
 const BETWEEN_FRAMES: f32 = 1e-3;
@@ -125,7 +128,7 @@ fn fit_frames(
             Some(shears) => Body::Model(motion, shears),
         }
     };
-    let sufficient = SHARES.into_iter().map(attempt).find_map(|body| {
+    let sufficient = shares().map(attempt).find_map(|body| {
         let error =
             gauge.worst_within(&body, grid.times(), quality.frame_shell, quality.at_frames)?;
         Some((body, error))

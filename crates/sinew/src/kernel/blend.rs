@@ -1,6 +1,6 @@
 //! Mixing poses in parent space. `mask`, where given, scales the weight for each joint.
 
-use super::{Lanes, Plane, Planes, dispatch, each, wide};
+use super::{BLOCK, Lanes, Plane, Planes, dispatch, each, wide};
 
 /// Moves `pose` towards `other`.
 pub(crate) fn blend(pose: &mut Planes, other: &Planes, weight: f32, mask: Option<&[Plane]>) {
@@ -10,13 +10,33 @@ pub(crate) fn blend(pose: &mut Planes, other: &Planes, weight: f32, mask: Option
         for (block, (own, other)) in pose.rotation.iter_mut().zip(&other.rotation).enumerate() {
             for at in lanes.steps() {
                 let t = weights(lanes, weight, mask, block, at);
-                let mixed = wide::nlerp(lanes, lanes.load_all(own, at), lanes.load_all(other, at), t);
-                lanes.store_all(mixed, own, at);
+                let mixed = wide::chord(lanes, lanes.load_all(own, at), lanes.load_all(other, at), t);
+                lanes.store_all(normalize_now(lanes, mixed), own, at);
             }
         }
         lerp(lanes, &mut pose.translation[..pose.moved], &other.translation, weight, mask);
         lerp(lanes, &mut pose.scale[..pose.scaled], &other.scale, weight, mask);
+        for block in &mut pose.rotation {
+            normalize_later(lanes, block);
+        }
     });
+}
+
+/// A root and a division take long. With several registers a block, it pays to do them in a short loop of
+/// their own, where they overlap. So rotations go through both this and [`normalize_later`], and one acts.
+#[inline(always)]
+pub(super) fn normalize_now<L: Lanes>(lanes: L, rotation: wide::Quat<L::F>) -> wide::Quat<L::F> {
+    if L::COUNT == BLOCK { wide::normalize(lanes, rotation) } else { rotation }
+}
+
+#[inline(always)]
+pub(super) fn normalize_later<L: Lanes>(lanes: L, block: &mut [Plane; 4]) {
+    if L::COUNT == BLOCK {
+        return;
+    }
+    for at in lanes.steps() {
+        lanes.store_all(wide::normalize(lanes, lanes.load_all(block, at)), block, at);
+    }
 }
 
 #[inline(always)]

@@ -25,31 +25,48 @@ pub(crate) fn to_model(pose: &Planes, parents: &[u16], model: &mut [Padded]) {
 /// Turns transforms that are in model space already into matrices.
 pub(crate) fn to_matrices(pose: &Planes, model: &mut [Padded]) {
     dispatch!(lanes => {
-        let mut rows = [Rows::default(); 3];
         for (block, model) in model[1..].chunks_mut(BLOCK).enumerate() {
-            matrices(lanes, pose, block, model.len(), &mut rows);
-            unrolled!(lane below model.len() => {
-                lanes.store_padded(lanes.load_matrix(each!(i in 3 => rows[i].lane(lane))), &mut model[lane]);
-            });
+            for (step, model) in model.chunks_mut(lanes.count()).enumerate() {
+                store_matrices(lanes, matrix(lanes, pose, block, step * lanes.count()), model);
+            }
         }
     });
+}
+
+#[inline(always)]
+fn store_matrices<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, out: &mut [Padded]) {
+    for first in (0..12).step_by(L::COUNT) {
+        lanes.transpose(
+            #[inline(always)]
+            |i| matrix.as_flattened()[(first + i) % 12],
+            #[inline(always)]
+            |lane, floats| {
+                if let Some(slot) = out.get_mut(lane) {
+                    lanes.write(floats, &mut slot.0.as_flattened_mut()[first..]);
+                }
+            },
+        );
+    }
 }
 
 /// The matrices of the first `count` lanes of a block.
 #[inline(always)]
 fn matrices<L: Lanes>(lanes: L, pose: &Planes, block: usize, count: usize, rows: &mut [Rows; 3]) {
-    let (rotation, translation, scale) =
-        (&pose.rotation[block], &pose.translation[block], &pose.scale[block]);
     for at in lanes.steps() {
         if at >= count {
             break;
         }
-        let m = wide::rotation_matrix(lanes, lanes.load_all(rotation, at));
-        let (t, s) = (lanes.load_all(translation, at), lanes.load_all(scale, at));
-        each!(i in 3 => {
-            lanes.store_rows([m[i][0] * s[0], m[i][1] * s[1], m[i][2] * s[2], t[i]], &mut rows[i], at);
-        });
+        let matrix = matrix(lanes, pose, block, at);
+        each!(i in 3 => lanes.store_rows(matrix[i], &mut rows[i], at));
     }
+}
+
+#[inline(always)]
+fn matrix<L: Lanes>(lanes: L, pose: &Planes, block: usize, at: usize) -> wide::Mat3x4<L::F> {
+    let m = wide::rotation_matrix(lanes, lanes.load_all(&pose.rotation[block], at));
+    let (t, s) =
+        (lanes.load_all(&pose.translation[block], at), lanes.load_all(&pose.scale[block], at));
+    each!(i in 3 => [m[i][0] * s[0], m[i][1] * s[1], m[i][2] * s[2], t[i]])
 }
 
 /// Divides each joint by its parent. Where a scale of zero has erased the answer, it is the rest pose's.

@@ -78,7 +78,6 @@ pub(super) trait Lanes: Copy {
     /// Transposes a square of [`COUNT`](Self::COUNT) registers, which are given by index.
     fn transpose(self, get: impl Fn(usize) -> Self::F, put: impl FnMut(usize, Self::F));
 
-    fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Self::Matrix;
     fn load_padded(self, matrix: &Padded) -> Self::Matrix;
     fn store_padded(self, matrix: Self::Matrix, out: &mut Padded);
     fn store_matrix(self, matrix: Self::Matrix, out: &mut Mat3x4);
@@ -93,6 +92,11 @@ pub(super) trait Lanes: Copy {
     #[inline(always)]
     fn store(self, value: Self::F, plane: &mut Plane, at: usize) {
         self.write(value, &mut plane.0[at..]);
+    }
+
+    #[inline(always)]
+    fn count(self) -> usize {
+        Self::COUNT
     }
 
     /// Every `at` in a block.

@@ -1,7 +1,8 @@
 //! From two packed frames to a pose.
 
+use super::blend::{normalize_later, normalize_now};
 use super::frames::{Fields, Packed, Part, Place, Places, SPAN, Window};
-use super::{Lanes, Plane, Planes, dispatch, wide};
+use super::{Lanes, Plane, Planes, dispatch};
 
 impl Packed {
     /// Fills `out` with the pose `t` of the way from `frame` to the next, which exists.
@@ -14,6 +15,11 @@ impl Packed {
             sample(lanes, &self.rotation, frames, t, &mut out.rotation);
             sample(lanes, &self.translation, frames, t, &mut out.translation);
             sample(lanes, &self.scale, frames, t, &mut out.scale);
+            for (places, block) in self.rotation.places.iter().zip(&mut out.rotation) {
+                if places.is_some() {
+                    normalize_later(lanes, block);
+                }
+            }
         });
     }
 }
@@ -63,7 +69,7 @@ fn decode<L: Lanes, const N: usize>(
         }
         // Only rotations have four components.
         if let [x, y, z, w] = &mut value[..] {
-            [*x, *y, *z, *w] = wide::normalize(lanes, [*x, *y, *z, *w]);
+            [*x, *y, *z, *w] = normalize_now(lanes, [*x, *y, *z, *w]);
         }
         lanes.store_all(value, out, at);
     }

@@ -67,10 +67,6 @@ impl Lanes for Scalar {
         put(0, get(0));
     }
 
-    fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Mat3x4 {
-        Mat3x4 { rows: rows.map(|row| *row) }
-    }
-
     fn load_padded(self, matrix: &Padded) -> Mat3x4 {
         (*matrix).into()
     }
@@ -84,6 +80,6 @@ impl Lanes for Scalar {
     }
 
     fn multiply(self, left: Mat3x4, right: [&[f32; 4]; 3]) -> Mat3x4 {
-        left * self.load_matrix(right)
+        left * Mat3x4 { rows: right.map(|row| *row) }
     }
 }

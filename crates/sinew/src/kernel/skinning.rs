@@ -72,6 +72,9 @@ fn run<L: Lanes>(
     }
 }
 
+/// A rotation, and then a translation.
+type Rigid<F> = (wide::Quat<F>, wide::Vec3<F>);
+
 /// The bones of one register of vertices.
 #[derive(Clone, Copy)]
 struct Bones<'a, L> {
@@ -102,9 +105,9 @@ impl<L: Lanes> Bones<'_, L> {
         sum
     }
 
-    /// The rotation and the translation. Each bone is taken on the side nearer to the vertex's first.
+    /// Each bone is taken on the side nearer to the vertex's first.
     #[inline(always)]
-    fn blend_dual_quats(self, palette: &[DualQuat]) -> (wide::Quat<L::F>, wide::Vec3<L::F>) {
+    fn blend_dual_quats(self, palette: &[DualQuat]) -> Rigid<L::F> {
         let (lanes, zero) = (self.lanes, self.lanes.splat(0.0));
         let (mut first, mut real, mut dual) = ([zero; 4], [zero; 4], [zero; 4]);
         for (share, plane) in self.shares.iter().zip(self.planes) {
@@ -133,7 +136,7 @@ impl<L: Lanes> Bones<'_, L> {
 struct Motion<L: Lanes> {
     lanes: L,
     linear: Option<wide::Mat3x4<L::F>>,
-    rigid: Option<(wide::Quat<L::F>, wide::Vec3<L::F>)>,
+    rigid: Option<Rigid<L::F>>,
 }
 
 impl<L: Lanes> Motion<L> {

@@ -130,18 +130,6 @@ impl<S: Shuffle> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn load_matrix(self, rows: [&[f32; 4]; 3]) -> Self::Matrix {
-        let [x, y, z] = self.repeat(rows);
-        let group = self.read(&[0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.]);
-        let x_and_y = self.if_less(group, self.splat(1.0), x, y);
-        match Self::REGISTERS {
-            1 => [self.if_less(group, self.splat(2.0), x_and_y, z); 3],
-            2 => [x_and_y, z, z],
-            _ => [x, y, z],
-        }
-    }
-
-    #[inline(always)]
     fn load_padded(self, matrix: &Padded) -> Self::Matrix {
         each!(i in 3 => self.read(&matrix.0.as_flattened()[usize::min(i, Self::REGISTERS - 1) * Self::COUNT..]))
     }

@@ -85,8 +85,14 @@ pub(super) fn normalize<L: Lanes>(lanes: L, q: Quat<L::F>) -> Quat<L::F> {
 
 /// From `a` towards `b` the short way round, along the chord.
 #[inline(always)]
+pub(super) fn chord<L: Lanes>(lanes: L, a: Quat<L::F>, b: Quat<L::F>, t: L::F) -> Quat<L::F> {
+    lerp(a, times(b, sign(lanes, quat_dot(a, b))), t)
+}
+
+/// The same at unit length.
+#[inline(always)]
 pub(super) fn nlerp<L: Lanes>(lanes: L, a: Quat<L::F>, b: Quat<L::F>, t: L::F) -> Quat<L::F> {
-    normalize(lanes, lerp(a, times(b, sign(lanes, quat_dot(a, b))), t))
+    normalize(lanes, chord(lanes, a, b, t))
 }
 
 #[inline(always)]
