@@ -14,10 +14,19 @@ use crate::{Import, Model};
 pub fn load(path: impl AsRef<Path>) -> Result<Asset> {
     let path = path.as_ref();
     let model = Model::new(&ModelFile::load(path)?, Import::default());
-    let model = model.map_err(|cause| cause.about(path))?;
-    let clips: Result<Vec<_>> =
-        clips_beside(path).iter().map(|clip| model.load_clip(clip)).collect();
-    model.asset().to_builder().clips(clips?).build()
+    model.map_err(|cause| cause.about(path))?.with_clips_beside(path)
+}
+
+impl Model {
+    /// The asset with the [clips](clips_beside) beside the `.bbmod` file at `path`.
+    ///
+    /// # Errors
+    /// A clip cannot be read, or does not fit the model.
+    pub fn with_clips_beside(&self, path: impl AsRef<Path>) -> Result<Asset> {
+        let clips: Result<Vec<_>> =
+            clips_beside(path).iter().map(|clip| self.load_clip(clip)).collect();
+        self.asset().to_builder().clips(clips?).build()
+    }
 }
 
 /// The files `Hero_*.bbanim` beside `Hero.bbmod`, in order of name, without those of another model

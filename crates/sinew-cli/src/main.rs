@@ -2,10 +2,12 @@
 
 mod bbmod;
 mod bench;
+mod completions;
 mod console;
 mod controller;
 mod convert;
 mod demo;
+mod examples;
 mod folder;
 mod ik;
 mod inspect;
@@ -24,7 +26,7 @@ mod timeline;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::console::Console;
 
@@ -62,10 +64,12 @@ enum Command {
     Shader(shader::Args),
     /// Time sampling, playing and blending on a crowd
     Bench(bench::Args),
+    /// Print a script that completes these commands in your shell
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
-    let result = bbmod::run_if_called().unwrap_or_else(|| run(Cli::parse()));
+    let result = bbmod::run_if_called().unwrap_or_else(|| run(parse()));
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -73,6 +77,11 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn parse() -> Cli {
+    let matches = examples::add_to(Cli::command()).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
 fn run(Cli { command, console }: Cli) -> anyhow::Result<()> {
@@ -86,6 +95,7 @@ fn run(Cli { command, console }: Cli) -> anyhow::Result<()> {
         Command::Controller(command) => controller::run(&command, console),
         Command::Shader(args) => shader::run(&args, console),
         Command::Bench(args) => bench::run(&args, console),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Render(args) => render::run(&args, console),
     }
 }

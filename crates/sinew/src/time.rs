@@ -71,9 +71,12 @@ impl Time {
         self.0 as f64 / Self::SECOND.0 as f64
     }
 
-    /// The time that an update lets pass.
+    /// The time that an update of this many seconds lets pass.
+    ///
+    /// # Errors
+    /// It is negative, not finite, or over a billion.
     #[inline]
-    pub(crate) fn step(seconds: f64) -> Result<Self> {
+    pub fn step(seconds: f64) -> Result<Self> {
         if (0.0..=1e9).contains(&seconds) {
             Self::from_seconds(seconds)
         } else {

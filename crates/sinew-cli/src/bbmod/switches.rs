@@ -42,12 +42,14 @@ Options, with their defaults:
         let (short, long) = (format!("{short}={default}"), long.unwrap_or_default());
         text += &format!("  {short:12} {long:22} {effect}\n");
     }
-    text + "
+    text += "
   --clips=FILE   Add another file's clips, numbered for this model; may be repeated
   --strict       Fail if there is any warning, and write nothing
   -q, --quiet    Show no progress, warnings or summary
   -h, -v         Show this help, or the versions
-"
+
+";
+    text + &crate::examples::section("sinew bbmod") + "\n"
 }
 
 pub(super) const SWITCHES: [Switch; 24] = [

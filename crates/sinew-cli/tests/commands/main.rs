@@ -8,6 +8,7 @@ mod convert;
 mod demo;
 mod desk;
 mod folders;
+mod help;
 mod ik;
 mod inspect;
 mod levels;

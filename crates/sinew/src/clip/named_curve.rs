@@ -9,6 +9,18 @@ impl CurveId {
     pub(crate) fn of(name: &str) -> Self {
         Self(names::hash(name.bytes()))
     }
+
+    /// The id as a number, to pass to another language. It depends only on the curve's name.
+    #[must_use]
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id with these [bits](Self::to_bits).
+    #[must_use]
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
 }
 
 /// A named float channel in a clip. One with a [morph](crate::mesh::Morph)'s name drives that morph.

@@ -104,6 +104,18 @@ impl Effort {
             Err(Error::number("an IK tolerance", tolerance, "from 0 to 1"))
         }
     }
+
+    /// How near is near enough, as a share of the chain's length.
+    #[must_use]
+    pub fn tolerance(self) -> f32 {
+        self.tolerance
+    }
+
+    /// The most passes over the chain.
+    #[must_use]
+    pub fn iterations(self) -> u32 {
+        self.iterations
+    }
 }
 
 impl Default for Effort {

@@ -28,8 +28,9 @@ impl Player {
             work.model.slots.copy_from_slice(model);
             lent.into_iter().for_each(|lent| palette.copy_from(lent));
         }
+        let lender = lent.and_then(|_| self.lone_clip()).map(|(clip, _)| clip);
         let (model, lent) = lent.unwrap_or((&work.model.slots, None));
-        Frame::new(work, model, lent.unwrap_or(palette.palette()))
+        Frame::new(work, model, lent.unwrap_or(palette.palette())).lent_by(lender)
     }
 
     /// As [`evaluate`](Self::evaluate), but always computes, and leaves the palette in `palette`, in
@@ -42,11 +43,13 @@ impl Player {
     ) -> Frame<'a> {
         let work = &mut buffers.work;
         work.stamp = None;
-        let (model, lent) = self.compute(work, palette).unwrap_or((&work.model.slots, None));
+        let lent = self.compute(work, palette);
+        let lender = lent.and_then(|_| self.lone_clip()).map(|(clip, _)| clip);
+        let (model, lent) = lent.unwrap_or((&work.model.slots, None));
         if let Some(lent) = lent {
             palette.copy_from(lent);
         }
-        Frame::new(work, model, palette.palette())
+        Frame::new(work, model, palette.palette()).lent_by(lender)
     }
 
     /// As [`evaluate`](Self::evaluate), with a step of your own after the overrides and before the

@@ -5,7 +5,7 @@ use crate::kernel::Padded;
 use crate::math::Mat3x4;
 use crate::mesh::Mesh;
 use crate::skin::{Palette, Vertices};
-use crate::{JointId, Result, Transform};
+use crate::{Clip, JointId, Result, Transform};
 
 /// A place on a joint where something is attached: a sword in a hand, a hat on a head.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,12 +42,24 @@ pub struct Frame<'a> {
     work: &'a Work,
     model: &'a [Padded],
     palette: Palette<'a>,
+    lender: Option<&'a Clip>,
 }
 
 impl<'a> Frame<'a> {
     #[inline]
     pub(super) fn new(work: &'a Work, model: &'a [Padded], palette: Palette<'a>) -> Self {
-        Self { work, model, palette }
+        Self { work, model, palette, lender: None }
+    }
+
+    #[inline]
+    pub(super) fn lent_by(self, lender: Option<&'a Clip>) -> Self {
+        Self { lender, ..self }
+    }
+
+    /// The clip whose level-2 frame this one borrows, if any. All else that it borrows is in its buffers.
+    #[must_use]
+    pub fn lender(&self) -> Option<&'a Clip> {
+        self.lender
     }
 
     /// The transforms that a shader takes.

@@ -44,6 +44,11 @@ impl Snapshot {
         Self(bytes.into())
     }
 
+    /// As [`from_bytes`](Self::from_bytes), in the memory that this one has.
+    pub fn set_bytes(&mut self, bytes: &[u8]) {
+        bytes.clone_into(&mut self.0);
+    }
+
     /// Replaces the content with a header, what `put` writes, and a checksum.
     pub(crate) fn seal(&mut self, magic: [u8; 4], put: impl FnOnce(&mut Writer)) {
         self.0.clear();

@@ -9,7 +9,7 @@ use crate::clip::body::Body;
 use crate::clip::palettes::Palettes;
 use crate::kernel::{self, Padded, Planes};
 use crate::pose::ModelPose;
-use crate::{Result, Skeleton, Time, ik};
+use crate::{Clip, Result, Skeleton, Time, ik};
 
 /// How far a pose has come.
 #[derive(Clone, Copy)]
@@ -49,7 +49,8 @@ impl Player {
     #[inline]
     pub(crate) fn begin_pose(&self, work: &mut Work) -> Stage<'_> {
         self.prepare(work);
-        let Some((body, time)) = self.lone_clip() else { return self.begin_mixed_pose(work) };
+        let Some((clip, time)) = self.lone_clip() else { return self.begin_mixed_pose(work) };
+        let body = clip.body_for(self.pacing.detail.level);
         work.has_pose = matches!(body, Body::Parent(_));
         match body {
             Body::Palettes(baked) => Stage::Baked(baked, baked.grid.nearest(time)),
@@ -141,7 +142,7 @@ impl Player {
 
     /// The one clip that is all there is to show, with its time; if there is such a one.
     #[inline]
-    fn lone_clip(&self) -> Option<(&Body, Time)> {
+    pub(super) fn lone_clip(&self) -> Option<(&Clip, Time)> {
         let layer = if self.calm.solo {
             &self.layers[0]
         } else {
@@ -154,7 +155,7 @@ impl Player {
             [Playback { source: Playable::Clip(clip), clock, interpolate: false, .. }]
                 if self.overrides.is_empty() && !self.shows_goals() =>
             {
-                Some((clip.body_for(self.pacing.detail.level), clock.time))
+                Some((clip, clock.time))
             }
             _ => None,
         }

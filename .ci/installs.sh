@@ -1,0 +1,85 @@
+# The ways to install Sinew, each tried outside the checkout. `.ci/run` sources this file, and sets
+# $outside to an empty folder and $sinew to the program that `install_from_git` makes.
+# shellcheck shell=bash disable=SC2154
+
+checkout=$PWD
+
+# Runs the demo, and converts a file. Other crates' builds are shared, which saves minutes.
+install_and_try() {
+  local root=$1
+  shift
+  (
+    mkdir -p "$root" && cd "$root"
+    cargo install --target-dir "$checkout/target" --root . "$@"
+    bin/sinew demo
+    bin/sinew convert "$checkout/crates/sinew-mannequin/assets/mannequin.fbx" -o hero.sinew
+    bin/sinew inspect hero.sinew | grep CrouchWalk
+  )
+}
+
+# From a repository of the files as they are now, committed or not.
+install_from_git() {
+  local copy=$outside/repository
+  mkdir "$copy"
+  git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$copy"
+  git -C "$copy" init -q
+  git -C "$copy" add -A
+  git -C "$copy" -c user.name=CI -c user.email=ci@localhost commit -qm Sinew
+  install_and_try "$outside/git" --locked --git "file://$copy" sinew-cli
+}
+
+# The packages stand in for the registry. What is tried is that they are whole, so they are barely optimized.
+install_from_packages() {
+  local folder=$outside/packages package name config=()
+  cargo package --locked --workspace --no-verify --allow-dirty --target-dir "$folder"
+  for package in "$folder"/package/*.crate; do
+    name=$(basename "${package%-*}")
+    mkdir "$folder/$name"
+    tar -xzf "$package" -C "$folder/$name" --strip-components 1
+    grep -q "Apache License" "$folder/$name/LICENSE-APACHE"
+    case $name in sinew-capi | sinew-viewer | sinew-wgpu) continue ;; esac
+    config+=(--config "profile.release.package.$name.opt-level=$([ "$name" = sinew-preview ] && echo 2 || echo 0)")
+    [ "$name" = sinew-cli ] || config+=(--config "patch.crates-io.$name.path='$folder/$name'")
+  done
+  install_and_try "$folder/root" --path "$folder/sinew-cli" "${config[@]}"
+}
+
+# A new crate with `sinew` alone runs the README's example, while every C compiler fails.
+build_a_game() (
+  cargo new -q "$outside/game" && cd "$outside/game"
+  cargo add -q --path "$outside/packages/sinew"
+  cp "$outside/git/sinew-demo/mannequin.sinew" hero.sinew
+  {
+    echo 'fn main() -> sinew::Result<()> {'
+    echo 'let (walking, dt, draw) = (true, 0.016, |_, hand| println!("{hand:?}"));'
+    sed -n '/^```rust/,/^```$/{/^```/!p}' "$checkout/README.md"
+    echo 'Ok(()) }'
+  } >src/main.rs
+  cargo fetch -q
+  time CC=false CXX=false cargo run -q
+)
+
+# Installs the C package, moves it, and builds the examples against it with CMake and with pkg-config.
+check_c_package() (
+  local examples=$checkout/crates/sinew-capi/examples model=$outside/git/sinew-demo/mannequin.sinew
+  cmake -DPREFIX="$outside/staged" -P crates/sinew-capi/install.cmake
+  cd "$outside"
+  mv staged prefix
+  "$checkout/target/debug/examples/play_twin" "$model" >rust.txt
+  grep -c palette rust.txt
+
+  cmake -S "$examples" -B examples -DCMAKE_PREFIX_PATH="$PWD/prefix" -DSINEW_PROGRAM="$sinew" \
+    -DCMAKE_C_FLAGS="-fsanitize=address,leak -Wall -Wextra -Werror" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
+  cmake --build examples --parallel 2
+  examples/play "$model" >static.txt
+  diff rust.txt static.txt
+
+  local flags
+  read -ra flags < <(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs sinew)
+  cc -std=c99 -pedantic-errors -fsanitize=address,leak "$examples/play.c" "${flags[@]}" -o play
+  LD_LIBRARY_PATH=prefix/lib ./play "$model" >shared.txt
+  diff rust.txt shared.txt
+
+  examples/opengl "$model" "$checkout/target/opengl.ppm"
+  python3 -B "$checkout/.ci/check_opengl.py" "$checkout/target/opengl.ppm"
+)

@@ -1,0 +1,174 @@
+//! Loading, saving and adding to assets.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use sinew::Asset;
+use sinew_bbmod::document::{ClipFile, ModelFile};
+use sinew_bbmod::{Import, Model};
+
+use crate::arguments::*;
+use crate::clip::SinewClip;
+use crate::plain::*;
+use crate::status::*;
+
+/// A skeleton with its skin, meshes, materials, clips and controllers. What was made from it keeps it as it
+/// was then.
+pub struct SinewAsset {
+    pub(crate) asset: Asset,
+    /// What `.bbanim` files need, if it came from BBMOD.
+    bbmod: Option<Model>,
+}
+
+impl From<Asset> for Box<SinewAsset> {
+    fn from(asset: Asset) -> Self {
+        Self::new(SinewAsset { asset, bbmod: None })
+    }
+}
+
+/// How many of each thing an asset has. Their indices go from 0.
+#[derive(Clone, Copy)]
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct SinewAssetInfo {
+    pub joints: u32,
+    pub bones: u32,
+    pub meshes: u32,
+    pub materials: u32,
+    pub textures: u32,
+    pub morphs: u32,
+    pub clips: u32,
+    pub controllers: u32,
+}
+
+/// Loads a `.sinew` file, or a `.bbmod` file with the `.bbanim` files beside it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_load(
+    path: *const c_char,
+    out: Option<&mut MaybeUninit<Box<SinewAsset>>>,
+) -> SinewStatus {
+    guard(|| {
+        let (path, out) = (std::path::Path::new(text("path", path)?), need!(out));
+        if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case("bbmod")) {
+            return give(out, Asset::load(path)?);
+        }
+        let model = Model::new(&ModelFile::load(path)?, Import::default())
+            .map_err(|cause| cause.about(path))?;
+        give(out, SinewAsset { asset: model.with_clips_beside(path)?, bbmod: Some(model) })
+    })
+}
+
+/// Loads the bytes of a `.sinew` or a `.bbmod` file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_load_memory(
+    bytes: *const u8,
+    size: usize,
+    out: Option<&mut MaybeUninit<Box<SinewAsset>>>,
+) -> SinewStatus {
+    guard(|| {
+        let (bytes, out) = (list("bytes", bytes, size)?, need!(out));
+        if !bytes.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"bbmod")) {
+            return give(out, Asset::from_bytes(bytes)?);
+        }
+        let model = Model::new(&ModelFile::from_bytes(bytes)?, Import::default())?;
+        give(out, SinewAsset { asset: model.asset().clone(), bbmod: Some(model) })
+    })
+}
+
+/// Loads the bytes of a `.bbanim` file as a clip, for an asset that came from a `.bbmod` file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_load_bbanim(
+    asset: Option<&SinewAsset>,
+    name: *const c_char,
+    bytes: *const u8,
+    size: usize,
+    out: Option<&mut MaybeUninit<Box<SinewClip>>>,
+) -> SinewStatus {
+    guard(|| {
+        let model = need!(asset)
+            .bbmod
+            .as_ref()
+            .ok_or_else(|| invalid("the asset is not from a .bbmod file"))?;
+        let file = ClipFile::from_bytes(list("bytes", bytes, size)?)?;
+        give(need!(out), SinewClip(model.clip(text("name", name)?, &file)?))
+    })
+}
+
+/// Frees it. Null is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_destroy(asset: Option<Box<SinewAsset>>) {
+    drop(asset);
+}
+
+/// Writes a `.sinew` file. If that fails, a file that was there stays whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_save(
+    asset: Option<&SinewAsset>,
+    path: *const c_char,
+) -> SinewStatus {
+    guard(|| Ok(need!(asset).asset.save(text("path", path)?)?))
+}
+
+/// Counts what the asset has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_info(
+    asset: Option<&SinewAsset>,
+    out: *mut SinewAssetInfo,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let own = &need!(asset).asset;
+        let info = SinewAssetInfo {
+            joints: own.skeleton().len() as u32,
+            bones: own.skin().len() as u32,
+            meshes: own.meshes().len() as u32,
+            materials: own.materials().len() as u32,
+            textures: own.textures().len() as u32,
+            morphs: own.morphs().len() as u32,
+            clips: own.clips().len() as u32,
+            controllers: own.machines().len() as u32,
+        };
+        fill(out, size, info)
+    })
+}
+
+/// Adds a clip, in place of any of its name.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_add_clip(
+    asset: Option<&mut SinewAsset>,
+    clip: Option<&SinewClip>,
+) -> SinewStatus {
+    guard(|| {
+        let (own, clip) = (&mut need!(asset).asset, &need!(clip).0);
+        let others = own.clips().iter().filter(|other| other.name() != clip.name());
+        *own = own.to_builder().clips(others.chain([clip]).cloned()).build()?;
+        Ok(())
+    })
+}
+
+/// Adds the clips of a pack, from `sinew convert --pack`, in place of any of their names.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_add_pack(
+    asset: Option<&mut SinewAsset>,
+    pack: Option<&SinewAsset>,
+) -> SinewStatus {
+    guard(|| {
+        let own = &mut need!(asset).asset;
+        *own = own.with_pack(&need!(pack).asset)?;
+        Ok(())
+    })
+}
+
+/// Gives each level-0 clip a copy at level 1 or 2, for characters of a low detail that are made from now on.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_add_level(
+    asset: Option<&mut SinewAsset>,
+    level: u32,
+    skinning: u32,
+) -> SinewStatus {
+    guard(|| {
+        let own = &mut need!(asset).asset;
+        *own = own.with_level(self::level(level)?, self::skinning(skinning)?)?;
+        Ok(())
+    })
+}

@@ -1,0 +1,369 @@
+//! What players and controllers have in common.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use sinew::crowd::Character;
+use sinew::ik::Body;
+use sinew::player::{Detail, EventKind, IkId, LayerId};
+use sinew::{Asset, Player, Time};
+
+use crate::arguments::*;
+use crate::controller::Controlled;
+use crate::feet::Walker;
+use crate::plain::*;
+use crate::status::*;
+
+/// One character's playback: a player, which plays what it is told, or a controller, which decides.
+#[derive(Clone)]
+pub struct SinewCharacter {
+    pub(crate) driver: Driver,
+    pub(crate) solvers: Vec<IkId>,
+    pub(crate) walker: Option<Box<Walker>>,
+}
+
+#[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a box would cost each update a cache miss")]
+pub(crate) enum Driver {
+    Player(Player),
+    Controller(Controlled),
+}
+
+/// Evaluates `$body` with `$own` as the player or the controller, whose methods have the same names.
+macro_rules! either {
+    ($character:expr, $own:ident => $body:expr) => {
+        match &mut $character.driver {
+            $crate::character::Driver::Player($own) => $body,
+            $crate::character::Driver::Controller($crate::controller::Controlled {
+                controller: $own,
+                ..
+            }) => $body,
+        }
+    };
+}
+pub(crate) use either;
+
+impl SinewCharacter {
+    pub(crate) fn new(driver: Driver) -> Self {
+        Self { driver, solvers: Vec::new(), walker: None }
+    }
+
+    pub(crate) fn asset(&self) -> &Asset {
+        self.player().asset()
+    }
+
+    pub(crate) fn layer(&self, layer: u32) -> Result<LayerId> {
+        pick("layer", self.player().layer_ids(), layer)
+    }
+}
+
+impl Driver {
+    #[inline]
+    pub(crate) fn player(&self) -> &Player {
+        match self {
+            Self::Player(player) => player,
+            Self::Controller(own) => own.controller.player(),
+        }
+    }
+}
+
+impl Character for SinewCharacter {
+    #[inline]
+    fn advance(&mut self, step: Time) -> sinew::Result<()> {
+        either!(self, own => own.advance(step))?;
+        self.walker.iter_mut().for_each(|walker| walker.wait(step));
+        Ok(())
+    }
+
+    #[inline]
+    fn player(&self) -> &Player {
+        self.driver.player()
+    }
+
+    #[inline]
+    fn adjusts(&self) -> bool {
+        self.walker.is_some()
+    }
+
+    fn adjust(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
+        self.walker.as_mut().map_or(Ok(()), |walker| walker.place(body))
+    }
+}
+
+/// A layer has gone over to this clip.
+pub const SINEW_EVENT_CHANGE: u32 = 0;
+/// The clip has started over, or turned round.
+pub const SINEW_EVENT_LOOP: u32 = 1;
+/// The clip, played once, has ended.
+pub const SINEW_EVENT_END: u32 = 2;
+/// The clip has reached a marker.
+pub const SINEW_EVENT_MARKER: u32 = 3;
+
+/// Something that happened to a clip in the last update.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SinewEvent {
+    /// `SINEW_EVENT_*`. Ignore kinds that you do not know.
+    pub kind: u32,
+    /// The layer's index.
+    pub layer: u32,
+    /// How much the clip showed, from 0 to 1.
+    pub weight: f32,
+    /// The clip's name.
+    pub clip: SinewText,
+    /// The marker's name, or else empty.
+    pub marker: SinewText,
+}
+
+/// How far an update has moved the character.
+#[repr(C)]
+pub struct SinewRootMotion {
+    /// Along the character's own axes, as they were before.
+    pub translation: SinewVec3,
+    /// The turn about Y.
+    pub yaw: f32,
+}
+
+/// What a layer is doing.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SinewLayerInfo {
+    /// The layer's name.
+    pub name: SinewText,
+    /// The name of the clip last asked for; empty without one.
+    pub clip: SinewText,
+    /// Where that clip is.
+    pub seconds: f32,
+    /// The layer's own weight.
+    pub weight: f32,
+    /// Whether there is no clip, or it has played to its end.
+    pub is_finished: bool,
+    /// Whether a cross-fade is running.
+    pub is_fading: bool,
+}
+
+/// How much pose work a character is worth. Clocks, events and root motion never skip.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SinewDetail {
+    /// Set by `sinew_detail_defaults`.
+    pub size: u32,
+    /// Updates for each pose; 1 by default. With 0 the character is hidden, and its last pose stays.
+    pub every: u32,
+    /// Any number of the character's own, such as its index, to spread the work over the frames.
+    pub turn: u32,
+    /// The level to play at, after `sinew_asset_add_level`; 0 by default.
+    pub level: u32,
+    /// Unless it is 0, IK and feet fade out.
+    pub without_ik: u32,
+}
+
+impl Options for SinewDetail {}
+
+impl Default for SinewDetail {
+    fn default() -> Self {
+        Self { size: 0, every: 1, turn: 0, level: 0, without_ik: 0 }
+    }
+}
+
+/// Copies a character with all its set-up and state. The copies share the asset and the clips.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_clone(
+    character: Option<&SinewCharacter>,
+    out: Option<&mut MaybeUninit<Box<SinewCharacter>>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(character).clone()))
+}
+
+/// Frees it. Null is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_destroy(character: Option<Box<SinewCharacter>>) {
+    drop(character);
+}
+
+/// Lets time pass, and replaces the events and the root motion. It touches no joint.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_update(
+    character: Option<&mut SinewCharacter>,
+    seconds: f64,
+) -> SinewStatus {
+    guard(|| Ok(need!(character).advance(Time::step(seconds)?)?))
+}
+
+/// The number of events in the last update.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_event_count(
+    character: Option<&SinewCharacter>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| give_index(need!(out), need!(character).player().events().len()))
+}
+
+/// One of them, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_event(
+    character: Option<&SinewCharacter>,
+    event: u32,
+    out: *mut SinewEvent,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let own = pick("event", need!(character).player().events(), event)?;
+        let (kind, marker) = match own.kind() {
+            EventKind::Change => (SINEW_EVENT_CHANGE, ""),
+            EventKind::Loop => (SINEW_EVENT_LOOP, ""),
+            EventKind::End => (SINEW_EVENT_END, ""),
+            EventKind::Marker(name) => (SINEW_EVENT_MARKER, name),
+            _ => (SINEW_NONE, ""),
+        };
+        let (layer, clip) = (own.layer().index() as u32, own.clip().name().into());
+        fill(
+            out,
+            size,
+            SinewEvent { kind, layer, weight: own.weight(), clip, marker: marker.into() },
+        )
+    })
+}
+
+/// How far the last update moved the character, by clips that have root motion.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_root_motion(
+    character: Option<&SinewCharacter>,
+    out: Option<&mut MaybeUninit<SinewRootMotion>>,
+) -> SinewStatus {
+    guard(|| {
+        let own = need!(character).player().root_motion();
+        give(need!(out), SinewRootMotion { translation: own.translation.into(), yaw: own.yaw })
+    })
+}
+
+/// The id of a float curve that one of the asset's clips has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_find_curve(
+    character: Option<&SinewCharacter>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<u64>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(character).asset().curve(text("name", name)?)?.to_bits()))
+}
+
+/// A curve's value, blended as the clips are; 0 if no clip that plays has it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_curve(
+    character: Option<&SinewCharacter>,
+    curve: u64,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> SinewStatus {
+    guard(|| {
+        give(need!(out), need!(character).player().curve(sinew::clip::CurveId::from_bits(curve)))
+    })
+}
+
+/// Sets the speed of all clips and fades. Only a player can run backwards.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_set_speed(
+    character: Option<&mut SinewCharacter>,
+    speed: f32,
+) -> SinewStatus {
+    guard(|| Ok(either!(need!(character), own => own.set_speed(speed))?))
+}
+
+/// Stops or restarts the flow of time.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_set_paused(
+    character: Option<&mut SinewCharacter>,
+    paused: bool,
+) -> SinewStatus {
+    guard(|| {
+        either!(need!(character), own => own.set_paused(paused));
+        Ok(())
+    })
+}
+
+/// Starts options for full detail.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_detail_defaults(out: *mut SinewDetail, size: usize) -> SinewStatus {
+    guard(|| defaults(out, size))
+}
+
+/// Sets the detail. It can be called every frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_set_detail(
+    character: Option<&mut SinewCharacter>,
+    detail: *const SinewDetail,
+) -> SinewStatus {
+    guard(|| {
+        let own = options(detail)?;
+        let detail = if own.every == 0 {
+            Detail::HIDDEN
+        } else {
+            Detail::FULL.every(own.every, own.turn as usize)
+        };
+        let detail =
+            if own.without_ik == 0 { detail } else { detail.without_ik() }.level(level(own.level)?);
+        either!(need!(character), own => own.set_detail(detail));
+        Ok(())
+    })
+}
+
+/// The number of layers. Layer 0 is at the bottom.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_layer_count(
+    character: Option<&SinewCharacter>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| give_index(need!(out), need!(character).player().layer_ids().len()))
+}
+
+/// The index of the layer of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_find_layer(
+    character: Option<&SinewCharacter>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| {
+        give_index(need!(out), need!(character).player().layer_id(text("name", name)?)?.index())
+    })
+}
+
+/// Tells what a layer is doing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_layer(
+    character: Option<&SinewCharacter>,
+    layer: u32,
+    out: *mut SinewLayerInfo,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let own = character.player().layer(character.layer(layer)?);
+        let info = SinewLayerInfo {
+            name: own.name().into(),
+            clip: own.clip().map_or("", |clip| clip.name()).into(),
+            seconds: own.time(),
+            weight: own.weight(),
+            is_finished: own.is_finished(),
+            is_fading: own.is_fading(),
+        };
+        fill(out, size, info)
+    })
+}
+
+/// Moves a layer to a weight from 0 to 1 over `seconds`, which may be 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_fade_layer(
+    character: Option<&mut SinewCharacter>,
+    layer: u32,
+    weight: f32,
+    seconds: f32,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let layer = character.layer(layer)?;
+        Ok(match &mut character.driver {
+            Driver::Player(own) => own.layer_mut(layer).fade_weight(weight, seconds),
+            Driver::Controller(own) => own.controller.fade_layer_weight(layer, weight, seconds),
+        }?)
+    })
+}

@@ -1,0 +1,187 @@
+//! Clips and their levels.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use sinew::Clip;
+use sinew::clip::{Extraction, Level};
+use sinew::crowd::Bounds;
+
+use crate::arguments::*;
+use crate::asset::SinewAsset;
+use crate::plain::*;
+use crate::skeleton::joint_of;
+use crate::status::*;
+
+/// Compressed motion for one skeleton. Changing the handle leaves alone the asset that it came from, and
+/// the characters that play it.
+pub struct SinewClip(pub(crate) Clip);
+
+/// Describes a clip.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SinewClipInfo {
+    /// It need not be unique.
+    pub name: SinewText,
+    /// In seconds.
+    pub duration: f32,
+    /// 0 for parent space, 1 for model space, 2 for finished palettes.
+    pub level: u32,
+    /// The number of markers.
+    pub markers: u32,
+    /// Whether it is meant to loop.
+    pub is_loop: bool,
+    /// Whether its travel is kept apart from its pose.
+    pub has_root_motion: bool,
+    /// The memory that it takes.
+    pub byte_count: usize,
+}
+
+/// A named time in a clip, which fires an event.
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct SinewMarker {
+    pub name: SinewText,
+    pub seconds: f32,
+}
+
+/// A box along the axes.
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct SinewBounds {
+    pub min: SinewVec3,
+    pub max: SinewVec3,
+}
+
+/// Root motion takes the height too.
+pub const SINEW_ROOT_HEIGHT: u32 = 1;
+/// Turning stays in the pose.
+pub const SINEW_ROOT_NO_YAW: u32 = 2;
+
+/// The clip at this index.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_clip(
+    asset: Option<&SinewAsset>,
+    clip: u32,
+    out: Option<&mut MaybeUninit<Box<SinewClip>>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), SinewClip(pick("clip", need!(asset).asset.clips(), clip)?.clone())))
+}
+
+/// The clip of this name. `Walk` also finds `Armature|Walk`, if only one clip fits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_find_clip(
+    asset: Option<&SinewAsset>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<Box<SinewClip>>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), SinewClip(need!(asset).asset.clip(text("name", name)?)?)))
+}
+
+/// Frees it. Null is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_destroy(clip: Option<Box<SinewClip>>) {
+    drop(clip);
+}
+
+/// Describes a clip.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_clip_info(
+    clip: Option<&SinewClip>,
+    out: *mut SinewClipInfo,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let own = &need!(clip).0;
+        let info = SinewClipInfo {
+            name: own.name().into(),
+            duration: own.duration(),
+            level: own.level() as u32,
+            markers: own.markers().len() as u32,
+            is_loop: own.is_loop(),
+            has_root_motion: own.has_root_motion(),
+            byte_count: own.size_in_bytes(),
+        };
+        fill(out, size, info)
+    })
+}
+
+/// A marker, in order of time.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_marker(
+    clip: Option<&SinewClip>,
+    marker: u32,
+    out: Option<&mut MaybeUninit<SinewMarker>>,
+) -> SinewStatus {
+    guard(|| {
+        let own = pick("marker", need!(clip).0.markers(), marker)?;
+        give(need!(out), SinewMarker { name: own.name().into(), seconds: own.time() })
+    })
+}
+
+/// Adds a marker.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_clip_add_marker(
+    clip: Option<&mut SinewClip>,
+    name: *const c_char,
+    seconds: f64,
+) -> SinewStatus {
+    guard(|| {
+        let own = &mut need!(clip).0;
+        *own = own.with_marker(text("name", name)?, seconds)?;
+        Ok(())
+    })
+}
+
+/// Moves a joint's travel out of the pose and into root motion. `flags` are of `SINEW_ROOT_*`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_extract_root_motion(
+    clip: Option<&mut SinewClip>,
+    asset: Option<&SinewAsset>,
+    joint: u32,
+    flags: u32,
+) -> SinewStatus {
+    guard(|| {
+        let (own, mut how) =
+            (&mut need!(clip).0, Extraction::new(joint_of(&need!(asset).asset, joint)?));
+        pick("set of root flags", 0..4, flags)?;
+        how = if flags & SINEW_ROOT_HEIGHT != 0 { how.with_height() } else { how };
+        how = if flags & SINEW_ROOT_NO_YAW != 0 { how.without_yaw() } else { how };
+        *own = own.with_root_motion(how)?;
+        Ok(())
+    })
+}
+
+/// Takes a level-0 clip to level 1, or to level 2 with palettes of this asset and `SINEW_SKINNING_*`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_bake(
+    clip: Option<&mut SinewClip>,
+    level: u32,
+    asset: Option<&SinewAsset>,
+    skinning: u32,
+) -> SinewStatus {
+    guard(|| {
+        let (own, skin, skinning) =
+            (&mut need!(clip).0, need!(asset).asset.skin(), self::skinning(skinning)?);
+        *own = match self::level(level)? {
+            Level::ParentSpace => own.with_level(Level::ParentSpace, skin, skinning)?,
+            Level::ModelSpace => own.bake_model_space()?,
+            Level::ShaderReady => own.bake_palettes(skin, skinning)?,
+        };
+        Ok(())
+    })
+}
+
+/// The box in model space around the asset's meshes throughout the clip. Work it out once, and grow it for
+/// blends and IK.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_bounds(
+    clip: Option<&SinewClip>,
+    asset: Option<&SinewAsset>,
+    out: Option<&mut MaybeUninit<SinewBounds>>,
+) -> SinewStatus {
+    guard(|| {
+        let Bounds { min, max } = Bounds::of(&need!(asset).asset, &need!(clip).0)?;
+        give(need!(out), SinewBounds { min: min.into(), max: max.into() })
+    })
+}

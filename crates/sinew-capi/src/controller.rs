@@ -1,0 +1,303 @@
+//! Setting a controller's inputs, and reading its states.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use sinew::Controller;
+use sinew::machine::{FlagId, FloatId, LayerId, Machine, StateEvent, StateId, TriggerId};
+
+use crate::arguments::*;
+use crate::asset::SinewAsset;
+use crate::character::{Driver, SinewCharacter};
+use crate::clip::SinewClip;
+use crate::plain::*;
+use crate::player::{SinewPlay, play};
+use crate::status::*;
+
+#[derive(Clone)]
+pub(crate) struct Controlled {
+    pub controller: Controller,
+    inputs: Arc<Inputs>,
+}
+
+/// The typed id for each index.
+struct Inputs {
+    flags: Vec<FlagId>,
+    triggers: Vec<TriggerId>,
+    floats: Vec<FloatId>,
+}
+
+impl Inputs {
+    fn of(machine: &Machine) -> sinew::Result<Self> {
+        let own = machine.definition();
+        Ok(Self {
+            flags: own.flags.iter().map(|name| machine.flag(name)).collect::<sinew::Result<_>>()?,
+            triggers: own
+                .triggers
+                .iter()
+                .map(|own| machine.trigger(&own.name))
+                .collect::<sinew::Result<_>>()?,
+            floats: own
+                .floats
+                .iter()
+                .map(|own| machine.float(&own.name))
+                .collect::<sinew::Result<_>>()?,
+        })
+    }
+}
+
+fn not_a_controller() -> Failure {
+    invalid("this character is a player, not a controller")
+}
+
+fn read(controller: Option<&SinewCharacter>) -> Result<&Controller> {
+    let Driver::Controller(own) = &need!(controller).driver else { return Err(not_a_controller()) };
+    Ok(&own.controller)
+}
+
+fn change(controller: Option<&mut SinewCharacter>) -> Result<(&mut Controller, &Inputs)> {
+    let Driver::Controller(own) = &mut need!(controller).driver else {
+        return Err(not_a_controller());
+    };
+    Ok((&mut own.controller, &own.inputs))
+}
+
+fn layer_of(controller: &Controller, layer: u32) -> Result<LayerId> {
+    pick("layer", controller.player().layer_ids(), layer)
+}
+
+fn state_of(controller: &Controller, layer: u32, state: u32) -> Result<StateId> {
+    pick("state", controller.machine().definition().state_ids(layer_of(controller, layer)?), state)
+}
+
+/// A state was entered.
+pub const SINEW_STATE_ENTER: u32 = 0;
+/// A state was left.
+pub const SINEW_STATE_EXIT: u32 = 1;
+/// Transitions went round in a circle, and were stopped at this state.
+pub const SINEW_STATE_CYCLE: u32 = 2;
+
+/// One of a controller's states.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SinewState {
+    /// The layer's index.
+    pub layer: u32,
+    /// The state's index in its layer.
+    pub state: u32,
+    /// The state's name.
+    pub name: SinewText,
+}
+
+impl SinewState {
+    fn new(controller: &Controller, id: StateId) -> Self {
+        let name = controller.machine().definition()[id].name.as_str().into();
+        Self { layer: id.layer().index() as u32, state: id.index() as u32, name }
+    }
+}
+
+/// Something that happened to a state in the last update.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SinewStateEvent {
+    /// `SINEW_STATE_*`. Ignore kinds that you do not know.
+    pub kind: u32,
+    /// The state.
+    pub state: SinewState,
+}
+
+/// Makes a controller that is stored in the asset, by `sinew convert --controller`. With a null `name`, it is
+/// the first. Make one, and clone it for each character.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_controller_create(
+    asset: Option<&SinewAsset>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<Box<SinewCharacter>>>,
+) -> SinewStatus {
+    guard(|| {
+        let asset = &need!(asset).asset;
+        let machine = if name.is_null() {
+            pick("controller", asset.machines(), 0)?
+        } else {
+            asset.machine(text("name", name)?)?
+        };
+        let own = Controlled {
+            controller: Controller::new(asset, machine)?,
+            inputs: Arc::new(Inputs::of(machine)?),
+        };
+        give(need!(out), SinewCharacter::new(Driver::Controller(own)))
+    })
+}
+
+/// The id of the flag of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_controller_find_flag(
+    controller: Option<&SinewCharacter>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| give_index(need!(out), read(controller)?.machine().flag(text("name", name)?)?.index()))
+}
+
+/// The id of the trigger of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_controller_find_trigger(
+    controller: Option<&SinewCharacter>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| {
+        give_index(need!(out), read(controller)?.machine().trigger(text("name", name)?)?.index())
+    })
+}
+
+/// The id of the float of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_controller_find_float(
+    controller: Option<&SinewCharacter>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| {
+        give_index(need!(out), read(controller)?.machine().float(text("name", name)?)?.index())
+    })
+}
+
+/// The index of a layer's state of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_controller_find_state(
+    controller: Option<&SinewCharacter>,
+    layer: u32,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| {
+        let own = read(controller)?;
+        let layer = &own.machine().definition()[layer_of(own, layer)?].name;
+        give_index(need!(out), own.machine().state(layer, text("name", name)?)?.index())
+    })
+}
+
+/// Turns a flag on or off. Inputs take effect at the start of the next update.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_set_flag(
+    controller: Option<&mut SinewCharacter>,
+    flag: u32,
+    on: bool,
+) -> SinewStatus {
+    guard(|| {
+        let (own, inputs) = change(controller)?;
+        own.set_flag(*pick("flag", &inputs.flags, flag)?, on);
+        Ok(())
+    })
+}
+
+/// Pulls a trigger. It stays on until a transition uses it or its lifetime is over.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_trigger(
+    controller: Option<&mut SinewCharacter>,
+    trigger: u32,
+) -> SinewStatus {
+    guard(|| {
+        let (own, inputs) = change(controller)?;
+        own.trigger(*pick("trigger", &inputs.triggers, trigger)?);
+        Ok(())
+    })
+}
+
+/// Sets a float.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_set_float(
+    controller: Option<&mut SinewCharacter>,
+    id: u32,
+    value: f32,
+) -> SinewStatus {
+    guard(|| {
+        let (own, inputs) = change(controller)?;
+        Ok(own.set_float(*pick("float", &inputs.floats, id)?, value)?)
+    })
+}
+
+/// Enters a state at the start of the next update, whatever the transitions say.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_force(
+    controller: Option<&mut SinewCharacter>,
+    layer: u32,
+    state: u32,
+    blend_seconds: f32,
+) -> SinewStatus {
+    guard(|| {
+        let (own, _) = change(controller)?;
+        Ok(own.force(state_of(own, layer, state)?, blend_seconds)?)
+    })
+}
+
+/// Plays a clip on a layer in place of its state, until it has played once or is ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_controller_play_one_off(
+    controller: Option<&mut SinewCharacter>,
+    layer: u32,
+    clip: Option<&SinewClip>,
+    how: *const SinewPlay,
+) -> SinewStatus {
+    guard(|| {
+        let (own, _) = change(controller)?;
+        Ok(own.play_one_off(layer_of(own, layer)?, &need!(clip).0, play(how)?)?)
+    })
+}
+
+/// Fades from a layer's one-off clip, if it has one, back to its state.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_end_one_off(
+    controller: Option<&mut SinewCharacter>,
+    layer: u32,
+) -> SinewStatus {
+    guard(|| {
+        let (own, _) = change(controller)?;
+        own.end_one_off(layer_of(own, layer)?);
+        Ok(())
+    })
+}
+
+/// The state that a layer is in.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_state(
+    controller: Option<&SinewCharacter>,
+    layer: u32,
+    out: Option<&mut MaybeUninit<SinewState>>,
+) -> SinewStatus {
+    guard(|| {
+        let own = read(controller)?;
+        give(need!(out), SinewState::new(own, own.state(layer_of(own, layer)?)))
+    })
+}
+
+/// The number of events of states in the last update. Those of clips are the character's.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_event_count(
+    controller: Option<&SinewCharacter>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| give_index(need!(out), read(controller)?.events().len()))
+}
+
+/// One of them, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_controller_event(
+    controller: Option<&SinewCharacter>,
+    event: u32,
+    out: *mut SinewStateEvent,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let own = read(controller)?;
+        let (kind, state) = match *pick("event", own.events(), event)? {
+            StateEvent::Enter(state) => (SINEW_STATE_ENTER, state),
+            StateEvent::Exit(state) => (SINEW_STATE_EXIT, state),
+            StateEvent::Cycle(state) => (SINEW_STATE_CYCLE, state),
+            _ => (SINEW_NONE, own.state(LayerId::BASE)),
+        };
+        fill(out, size, SinewStateEvent { kind, state: SinewState::new(own, state) })
+    })
+}

@@ -1,0 +1,278 @@
+//! Many characters in one call.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+use std::sync::{Mutex, PoisonError};
+
+use sinew::crowd::{Character, Crowd, Part, SocketId};
+use sinew::ik::Body;
+use sinew::player::Socket;
+use sinew::{Asset, Player, Time, Transform};
+
+use crate::arguments::*;
+use crate::asset::SinewAsset;
+use crate::character::SinewCharacter;
+use crate::plain::*;
+use crate::skeleton::joint_of;
+use crate::status::*;
+
+/// The poses of many characters of one asset, by their index in the list last given. It gives the same bits as
+/// frames do, but faster.
+pub struct SinewCrowd {
+    crowd: Crowd,
+    asset: Asset,
+    sockets: Vec<SocketId>,
+    /// Memory for the list.
+    members: Vec<Member>,
+}
+
+/// A character that the game has lent for one call. It is borrowed for one method at a time, so on one
+/// thread it does no harm to have it twice.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Member(NonNull<SinewCharacter>);
+
+// SAFETY: a list for several threads is checked for repeats, and a ground query agrees to run on any.
+unsafe impl Send for Member {}
+
+impl Member {
+    #[inline]
+    fn get(&self) -> &SinewCharacter {
+        // SAFETY: by the header's rules it is valid, and nothing else uses it during the call.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> &mut SinewCharacter {
+        // SAFETY: as above.
+        unsafe { self.0.as_mut() }
+    }
+}
+
+impl Character for Member {
+    #[inline]
+    fn advance(&mut self, step: Time) -> sinew::Result<()> {
+        self.get_mut().advance(step)
+    }
+
+    #[inline]
+    fn player(&self) -> &Player {
+        self.get().player()
+    }
+
+    #[inline]
+    fn adjusts(&self) -> bool {
+        self.get().adjusts()
+    }
+
+    fn adjust(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
+        self.get_mut().adjust(body)
+    }
+}
+
+impl SinewCrowd {
+    unsafe fn gather(
+        &mut self,
+        characters: *const *mut SinewCharacter,
+        count: usize,
+    ) -> Result<(&mut Crowd, &mut [Member])> {
+        self.members.clear();
+        for (index, &own) in list("characters", characters, count)?.iter().enumerate() {
+            self.members.push(Member(
+                NonNull::new(own).ok_or_else(|| null(&format!("characters[{index}]")))?,
+            ));
+        }
+        Ok((&mut self.crowd, &mut self.members))
+    }
+
+    fn index(&self, character: usize) -> Result<usize> {
+        pick("character", 0..self.crowd.len(), character.try_into().unwrap_or(SINEW_NONE))
+    }
+}
+
+/// Does one part of a crowd's work.
+pub type SinewJob = Option<unsafe extern "C" fn(work: *mut c_void, part: u32)>;
+
+/// Calls `job(work, part)` for each part below `parts`, on any threads, and returns when all are done.
+pub type SinewDispatch =
+    Option<unsafe extern "C" fn(user: *mut c_void, parts: u32, job: SinewJob, work: *mut c_void)>;
+
+/// The parts of one update, each with its result once it has run.
+struct Work<'a> {
+    parts: Vec<Mutex<(Option<Part<'a, Member>>, Result)>>,
+    seconds: f64,
+}
+
+impl Work<'_> {
+    fn run(&self, part: usize) {
+        let Some(mut own) = self.parts.get(part).and_then(|own| own.lock().ok()) else { return };
+        if let Some(part) = own.0.take() {
+            own.1 = contain(|| Ok(part.update(self.seconds)?));
+        }
+    }
+}
+
+unsafe extern "C" fn job(work: *mut c_void, part: u32) {
+    // SAFETY: this is the pointer that the dispatcher was given, and that has not returned.
+    unsafe { work.cast::<Work<'_>>().as_ref() }.inspect(|work| work.run(part as usize));
+}
+
+/// Makes an empty crowd, with palettes for a `SINEW_SKINNING_*`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_create(
+    asset: Option<&SinewAsset>,
+    skinning: u32,
+    out: Option<&mut MaybeUninit<Box<SinewCrowd>>>,
+) -> SinewStatus {
+    guard(|| {
+        let asset = need!(asset).asset.clone();
+        give(
+            need!(out),
+            SinewCrowd {
+                crowd: Crowd::new(&asset, self::skinning(skinning)?),
+                asset,
+                sockets: Vec::new(),
+                members: Vec::new(),
+            },
+        )
+    })
+}
+
+/// Frees it. Null is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_destroy(crowd: Option<Box<SinewCrowd>>) {
+    drop(crowd);
+}
+
+/// Has a place on a joint computed for every character, and gives its index. A null `offset` is the joint
+/// itself. This empties the crowd until its next update.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_add_socket(
+    crowd: Option<&mut SinewCrowd>,
+    joint: u32,
+    offset: Option<&SinewTransform>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| {
+        let (own, out) = (need!(crowd), need!(out));
+        let socket = Socket::new(
+            joint_of(&own.asset, joint)?,
+            offset.map_or(Transform::IDENTITY, |&own| own.into()),
+        );
+        own.sockets.push(own.crowd.add_socket(socket)?);
+        give_index(out, own.sockets.len() - 1)
+    })
+}
+
+/// Lets time pass for every character, and computes the poses that their detail asks for. If one character
+/// fails, the message names it, and all others are updated.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_crowd_update(
+    crowd: Option<&mut SinewCrowd>,
+    characters: *const *mut SinewCharacter,
+    count: usize,
+    seconds: f64,
+) -> SinewStatus {
+    guard(|| {
+        let (crowd, members) = need!(crowd).gather(characters, count)?;
+        Ok(crowd.update(members, seconds)?)
+    })
+}
+
+/// The same for characters that have been updated already.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_crowd_evaluate(
+    crowd: Option<&mut SinewCrowd>,
+    characters: *const *mut SinewCharacter,
+    count: usize,
+) -> SinewStatus {
+    guard(|| {
+        let (crowd, members) = need!(crowd).gather(characters, count)?;
+        Ok(crowd.evaluate(members)?)
+    })
+}
+
+/// As `sinew_crowd_update`, in at most `parts` parts on the game's own threads. The results are the same. It
+/// makes two small allocations.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_crowd_update_parallel(
+    crowd: Option<&mut SinewCrowd>,
+    characters: *const *mut SinewCharacter,
+    count: usize,
+    seconds: f64,
+    parts: u32,
+    dispatch: SinewDispatch,
+    user: *mut c_void,
+) -> SinewStatus {
+    guard(|| {
+        let ((crowd, members), dispatch) =
+            (need!(crowd).gather(characters, count)?, need!(dispatch));
+        Time::step(seconds)?;
+        let mut sorted = members.to_vec();
+        sorted.sort_unstable();
+        if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err(invalid("a character is in the list twice"));
+        }
+        let parts =
+            crowd.parts(members, parts as usize).map(|part| Mutex::new((Some(part), Ok(()))));
+        let work = Work { parts: parts.collect(), seconds };
+        dispatch(user, work.parts.len() as u32, Some(job), (&raw const work).cast_mut().cast());
+        // Any part that the dispatcher left out.
+        (0..work.parts.len()).for_each(|part| work.run(part));
+        work.parts
+            .into_iter()
+            .try_for_each(|own| own.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+    })
+}
+
+/// Lends every character's palette, one after another, ready to upload.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_palettes(
+    crowd: Option<&SinewCrowd>,
+    out: Option<&mut MaybeUninit<SinewPalette>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(crowd).crowd.palettes()))
+}
+
+/// Lends one character's palette.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_palette(
+    crowd: Option<&SinewCrowd>,
+    character: usize,
+    out: Option<&mut MaybeUninit<SinewPalette>>,
+) -> SinewStatus {
+    guard(|| {
+        let own = need!(crowd);
+        give(need!(out), own.crowd.palette(own.index(character)?))
+    })
+}
+
+/// Lends one character's morph weights.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_morph_weights(
+    crowd: Option<&SinewCrowd>,
+    character: usize,
+    out: Option<&mut MaybeUninit<SinewFloats>>,
+) -> SinewStatus {
+    guard(|| {
+        let own = need!(crowd);
+        give(need!(out), own.crowd.morph_weights(own.index(character)?))
+    })
+}
+
+/// One character's socket, in model space.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_socket(
+    crowd: Option<&SinewCrowd>,
+    character: usize,
+    socket: u32,
+    out: Option<&mut MaybeUninit<SinewMatrix>>,
+) -> SinewStatus {
+    guard(|| {
+        let own = need!(crowd);
+        give(
+            need!(out),
+            own.crowd.socket(own.index(character)?, *pick("socket", &own.sockets, socket)?),
+        )
+    })
+}

@@ -1,0 +1,193 @@
+//! One character's computed pose.
+
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+
+use sinew::ik::Outcome;
+use sinew::math::Mat3x4;
+use sinew::player::IkId;
+use sinew::{Buffers, Clip, Frame, JointId, Skeleton};
+
+use crate::arguments::*;
+use crate::asset::SinewAsset;
+use crate::character::SinewCharacter;
+use crate::plain::*;
+use crate::skeleton::joint_in;
+use crate::status::*;
+
+/// The memory in which a pose is computed, and then that pose. Give each character its own, or share one on
+/// a thread. Used with another asset, it allocates anew.
+pub struct SinewFrame {
+    /// It borrows from `buffers`, and at level 2 from `lender`.
+    frame: Option<Frame<'static>>,
+    /// Owned. A box would claim that nothing else points into it.
+    buffers: NonNull<Buffers>,
+    lender: Option<Clip>,
+    skeleton: Skeleton,
+    solvers: Vec<IkId>,
+}
+
+impl SinewFrame {
+    fn evaluate(&mut self, character: &mut SinewCharacter) -> Result {
+        self.frame = None;
+        let player = character.driver.player();
+        // SAFETY: the buffers are ours, and the only borrow of them has just ended.
+        let buffers = unsafe { self.buffers.as_mut() };
+        let frame = match &mut character.walker {
+            Some(walker) => player.evaluate_with(buffers, |body| walker.place(body))?,
+            None => player.evaluate(buffers),
+        };
+        if self.lender.as_ref() != frame.lender() {
+            self.lender = frame.lender().cloned();
+        }
+        // Cloning counts references, which threads would contend for.
+        if self.skeleton != *player.asset().skeleton() {
+            self.skeleton = player.asset().skeleton().clone();
+        }
+        self.solvers.clone_from(&character.solvers);
+        // SAFETY: a frame points only into its buffers and its lender. Both are kept, unmoved and unchanged,
+        // until it is dropped.
+        self.frame = Some(unsafe { std::mem::transmute::<Frame<'_>, Frame<'static>>(frame) });
+        Ok(())
+    }
+
+    fn get(&self) -> Result<Frame<'_>> {
+        self.frame
+            .ok_or_else(|| invalid("the frame holds no pose: evaluate a character into it first"))
+    }
+
+    fn joint(&self, joint: u32) -> Result<(Frame<'_>, JointId)> {
+        Ok((self.get()?, joint_in(&self.skeleton, joint)?))
+    }
+}
+
+impl Drop for SinewFrame {
+    fn drop(&mut self) {
+        self.frame = None;
+        // SAFETY: it came from a box, and nothing borrows it now.
+        drop(unsafe { Box::from_raw(self.buffers.as_ptr()) });
+    }
+}
+
+/// How a solver fared.
+#[repr(C)]
+pub struct SinewOutcome {
+    /// Whether it had a goal, and ran.
+    pub solved: bool,
+    /// Whether it came within its tolerance.
+    pub reached: bool,
+    /// What is left, in metres; for a look-at, in radians.
+    pub distance: f32,
+}
+
+/// Makes a frame for an asset's characters, with palettes for a `SINEW_SKINNING_*`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_create(
+    asset: Option<&SinewAsset>,
+    skinning: u32,
+    out: Option<&mut MaybeUninit<Box<SinewFrame>>>,
+) -> SinewStatus {
+    guard(|| {
+        let (asset, skinning, out) =
+            (need!(asset).asset.clone(), self::skinning(skinning)?, need!(out));
+        let buffers = NonNull::from(Box::leak(Box::new(Buffers::new(&asset, skinning))));
+        give(
+            out,
+            SinewFrame {
+                frame: None,
+                buffers,
+                lender: None,
+                skeleton: asset.skeleton().clone(),
+                solvers: Vec::new(),
+            },
+        )
+    })
+}
+
+/// Frees it. Null is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_destroy(frame: Option<Box<SinewFrame>>) {
+    drop(frame);
+}
+
+/// Computes a character's pose: layers, overrides, feet, IK and the palette. If that fails, the frame is empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_evaluate(
+    character: Option<&mut SinewCharacter>,
+    frame: Option<&mut SinewFrame>,
+) -> SinewStatus {
+    guard(|| need!(frame).evaluate(need!(character)))
+}
+
+/// Lends the palette.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_palette(
+    frame: Option<&SinewFrame>,
+    out: Option<&mut MaybeUninit<SinewPalette>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(frame).get()?.palette()))
+}
+
+/// Lends a weight for each of the asset's morphs.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_morph_weights(
+    frame: Option<&SinewFrame>,
+    out: Option<&mut MaybeUninit<SinewFloats>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(frame).get()?.morph_weights()))
+}
+
+/// A joint in model space.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_joint(
+    frame: Option<&SinewFrame>,
+    joint: u32,
+    out: Option<&mut MaybeUninit<SinewMatrix>>,
+) -> SinewStatus {
+    guard(|| {
+        let (frame, joint) = need!(frame).joint(joint)?;
+        give(need!(out), frame.joint(joint))
+    })
+}
+
+/// A joint in parent space.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_joint_in_parent(
+    frame: Option<&SinewFrame>,
+    joint: u32,
+    out: Option<&mut MaybeUninit<SinewTransform>>,
+) -> SinewStatus {
+    guard(|| {
+        let (frame, joint) = need!(frame).joint(joint)?;
+        give(need!(out), frame.joint_in_parent(joint))
+    })
+}
+
+/// Where an attachment is in model space, if it is at `offset` in a joint's own space.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_socket(
+    frame: Option<&SinewFrame>,
+    joint: u32,
+    offset: Option<&SinewTransform>,
+    out: Option<&mut MaybeUninit<SinewMatrix>>,
+) -> SinewStatus {
+    guard(|| {
+        let (frame, joint) = need!(frame).joint(joint)?;
+        give(need!(out), frame.joint(joint) * Mat3x4::from(sinew::Transform::from(*need!(offset))))
+    })
+}
+
+/// How one of the character's solvers fared.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_outcome(
+    frame: Option<&SinewFrame>,
+    solver: u32,
+    out: Option<&mut MaybeUninit<SinewOutcome>>,
+) -> SinewStatus {
+    guard(|| {
+        let frame = need!(frame);
+        let outcome = frame.get()?.outcome(*pick("solver", &frame.solvers, solver)?);
+        let Outcome { reached, distance, .. } = outcome.unwrap_or_default();
+        give(need!(out), SinewOutcome { solved: outcome.is_some(), reached, distance })
+    })
+}

@@ -1,0 +1,50 @@
+//! Sinew for C, C++ and whatever can call C. `include/sinew.h` is generated from this crate, and opens with
+//! the rules of ownership and threads; `docs/c.md` tells how to install and use it.
+
+#![allow(unsafe_code, reason = "this is the C interface")]
+#![allow(
+    unsafe_op_in_unsafe_fn,
+    clippy::missing_safety_doc,
+    reason = "an exported function only passes its pointers to `arguments`, under the header's rules"
+)]
+
+// In the order of the header.
+pub mod status;
+
+pub mod plain;
+
+pub mod asset;
+
+pub mod skeleton;
+
+pub mod mesh;
+
+pub mod material;
+
+pub mod clip;
+
+pub mod animation;
+
+pub mod animator;
+
+pub mod character;
+
+pub mod player;
+
+pub mod controller;
+
+pub mod overrides;
+
+pub mod ik;
+
+pub mod feet;
+
+pub mod frame;
+
+pub mod skinning;
+
+pub mod crowd;
+
+pub mod snapshot;
+
+mod arguments;

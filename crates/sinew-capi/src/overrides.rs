@@ -1,0 +1,78 @@
+//! Bone control.
+
+use sinew::glam::{Quat, Vec3};
+
+use crate::arguments::*;
+use crate::character::{SinewCharacter, either};
+use crate::plain::*;
+use crate::skeleton::joint_of;
+use crate::status::*;
+
+/// Replaces a joint's translation in parent space, until null clears it. Overrides need clips at level 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_override_translation(
+    character: Option<&mut SinewCharacter>,
+    joint: u32,
+    translation: Option<&SinewVec3>,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let (joint, value) =
+            (joint_of(character.asset(), joint)?, translation.copied().map(Vec3::from));
+        Ok(either!(character, own => own.override_translation(joint, value))?)
+    })
+}
+
+/// The same for its rotation.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_override_rotation(
+    character: Option<&mut SinewCharacter>,
+    joint: u32,
+    rotation: Option<&SinewQuat>,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let (joint, value) =
+            (joint_of(character.asset(), joint)?, rotation.copied().map(Quat::from));
+        Ok(either!(character, own => own.override_rotation(joint, value))?)
+    })
+}
+
+/// The same for its scale.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_override_scale(
+    character: Option<&mut SinewCharacter>,
+    joint: u32,
+    scale: Option<&SinewVec3>,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let (joint, value) = (joint_of(character.asset(), joint)?, scale.copied().map(Vec3::from));
+        Ok(either!(character, own => own.override_scale(joint, value))?)
+    })
+}
+
+/// Turns a joint further about its parent's axes, in place of the turn added before. Null clears it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_add_rotation(
+    character: Option<&mut SinewCharacter>,
+    joint: u32,
+    turn: Option<&SinewQuat>,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let (joint, value) = (joint_of(character.asset(), joint)?, turn.copied().map(Quat::from));
+        Ok(either!(character, own => own.add_rotation(joint, value))?)
+    })
+}
+
+/// Gives all joints back to their clips.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_clear_overrides(
+    character: Option<&mut SinewCharacter>,
+) -> SinewStatus {
+    guard(|| {
+        either!(need!(character), own => own.clear_overrides());
+        Ok(())
+    })
+}

@@ -1,0 +1,58 @@
+//! Saving and restoring playback.
+
+use std::cell::RefCell;
+use std::mem::MaybeUninit;
+
+use sinew::player::Snapshot;
+
+use crate::arguments::*;
+use crate::character::{Driver, SinewCharacter, either};
+use crate::clip::SinewClip;
+use crate::status::*;
+
+thread_local! {
+    /// So that rolling back allocates nothing after the first time.
+    static SCRATCH: RefCell<Snapshot> = RefCell::default();
+}
+
+/// Writes all playback state to `buffer`: clips, clocks, fades, inputs, overrides and goals, but not feet or
+/// detail. `size` gets the bytes needed, also with `SINEW_ERROR_SHORT_BUFFER`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_save(
+    character: Option<&SinewCharacter>,
+    buffer: *mut u8,
+    capacity: usize,
+    size: Option<&mut MaybeUninit<usize>>,
+) -> SinewStatus {
+    guard(|| {
+        SCRATCH.with_borrow_mut(|snapshot| {
+            match &need!(character).driver {
+                Driver::Player(own) => own.snapshot_into(snapshot),
+                Driver::Controller(own) => own.controller.snapshot_into(snapshot),
+            }
+            need!(size).write(snapshot.as_bytes().len());
+            copy_out("buffer", snapshot.as_bytes(), buffer, capacity)
+        })
+    })
+}
+
+/// Goes back to saved state, and then goes on bit for bit as it would have. The character has the same asset,
+/// layers and solvers. `clips` are those that were playing and are not the asset's own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_restore(
+    character: Option<&mut SinewCharacter>,
+    bytes: *const u8,
+    size: usize,
+    clips: *const Option<&SinewClip>,
+    clip_count: usize,
+) -> SinewStatus {
+    guard(|| {
+        let (character, bytes) = (need!(character), list("bytes", bytes, size)?);
+        let clips = list("clips", clips, clip_count)?.iter().map(|&clip| Ok(need!(clip).0.clone()));
+        let clips: Vec<_> = clips.collect::<Result<_>>()?;
+        SCRATCH.with_borrow_mut(|snapshot| {
+            snapshot.set_bytes(bytes);
+            Ok(either!(character, own => own.restore_with(snapshot, &clips))?)
+        })
+    })
+}

@@ -1,0 +1,108 @@
+//! Runs the programs in `c/`, which use the shared library as a game would.
+
+use std::path::Path;
+use std::process::Command;
+
+const CRATE: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Writes the mannequin with its controller as `hero.sinew`, and as `Hero.bbmod` with its clips.
+fn write_models(folder: &Path) {
+    for (name, text) in sinew_mannequin::CONTROLLER {
+        std::fs::write(folder.join(name), text).unwrap();
+    }
+    let machine = sinew_machine::load(&[folder.join("mannequin.toml")]).unwrap().machine().clone();
+    let hero = sinew_mannequin::asset();
+    hero.to_builder().machine(machine).build().unwrap().save(folder.join("hero.sinew")).unwrap();
+    for file in
+        sinew_bbmod::export(&hero, folder.join("Hero.bbmod"), &Default::default()).unwrap().files
+    {
+        std::fs::write(file.path, file.bytes).unwrap();
+    }
+}
+
+/// On CI, it runs under AddressSanitizer and LeakSanitizer.
+fn run(compiler: &str, standard: &str, source: &Path) {
+    let (folder, own) = (tempfile::tempdir().unwrap(), std::env::current_exe().unwrap());
+    let (libraries, program) = (own.parent().unwrap().display(), folder.path().join("program"));
+    write_models(folder.path());
+    let mut build = Command::new(compiler);
+    build
+        .args([
+            standard,
+            "-g",
+            "-Wall",
+            "-Werror",
+            "-pthread",
+            &format!("-I{CRATE}/include"),
+            &format!("-I{CRATE}/tests/c"),
+        ])
+        .arg(source);
+    build.args([
+        &format!("-L{libraries}"),
+        &format!("-Wl,-rpath,{libraries}"),
+        "-lsinew_capi",
+        "-lm",
+    ]);
+    build.args(std::env::var_os("CI").map(|_| "-fsanitize=address"));
+    assert!(build.arg("-o").arg(&program).status().unwrap().success());
+    // Cargo's search path may have an older library.
+    assert!(
+        Command::new(program)
+            .env_remove("LD_LIBRARY_PATH")
+            .current_dir(&folder)
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+macro_rules! programs {
+    ($($name:ident: $compiler:literal $standard:literal $source:literal;)+) => {$(
+        #[test]
+        #[cfg_attr(not(unix), ignore = "it calls the compiler as on Unix")]
+        fn $name() {
+            run($compiler, $standard, &Path::new(CRATE).join("tests/c").join($source));
+        }
+    )+};
+}
+
+programs! {
+    a_rig_made_in_c_moves_as_geometry_says: "cc" "-std=c99" "made.c";
+    loaded_characters_play_alone_and_in_crowds: "cc" "-std=c99" "loaded.c";
+    misuse_is_a_status: "cc" "-std=c99" "misuse.c";
+    the_wrapper_owns_its_handles_and_throws: "c++" "-std=c++11" "wrapper.cpp";
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it calls the compiler as on Unix")]
+fn every_function_takes_nulls_and_zeros() {
+    let header = std::fs::read_to_string(format!("{CRATE}/include/sinew.h")).unwrap();
+    let calls = |result: &str, form: fn(String) -> String| -> Vec<_> {
+        let declarations = header
+            .split(result)
+            .skip(1)
+            .map(|rest| rest.split_once(");").unwrap().0.split_once('(').unwrap());
+        declarations
+            .map(|(name, parameters)| {
+                form(format!(
+                    "sinew_{name}({})",
+                    vec!["0"; parameters.split(',').count()].join(", ")
+                ))
+            })
+            .collect()
+    };
+    let refused = calls("\nSinewStatus sinew_", |call| format!("FAILS({call}, NULL);\n"));
+    let destroyed = calls("\nvoid sinew_", |call| format!("{call};\n"));
+    assert!(refused.len() > 80 && destroyed.len() == 8);
+    let source = tempfile::Builder::new().suffix(".c").tempfile().unwrap();
+    std::fs::write(
+        &source,
+        format!(
+            "#include \"expect.h\"\nint main(void) {{\n{}{}}}\n",
+            refused.concat(),
+            destroyed.concat()
+        ),
+    )
+    .unwrap();
+    run("cc", "-std=c99", source.path());
+}
