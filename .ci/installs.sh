@@ -8,6 +8,8 @@ checkout=$PWD
 install_and_try() {
   local root=$1
   shift
+  # Cargo would take what an earlier build left of our own crates for current.
+  cargo clean -q --release --workspace
   (
     mkdir -p "$root" && cd "$root"
     cargo install --target-dir "$checkout/target" --root . "$@"

@@ -13,7 +13,7 @@
 namespace {
 
 const int kMoments = 4;
-const int kStepsInAMoment = 50;
+const int kStepsInAMoment = 60;
 const double kStep = 1.0 / 60;
 
 // Shows a stepper's mix on a player, with a layer for each clip.
