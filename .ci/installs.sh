@@ -76,11 +76,13 @@ check_c_package() (
   examples/play "$model" >static.txt
   diff rust.txt static.txt
 
-  local flags
-  read -ra flags < <(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs sinew)
-  cc -std=c99 -pedantic-errors -fsanitize=address,leak "$examples/play.c" "${flags[@]}" -o play
-  LD_LIBRARY_PATH=prefix/lib ./play "$model" >shared.txt
-  diff rust.txt shared.txt
+  local package flags
+  for package in sinew sinew-static; do
+    read -ra flags < <(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs "$package")
+    cc -std=c99 -pedantic-errors -fsanitize=address,leak "$examples/play.c" "${flags[@]}" -o play
+    LD_LIBRARY_PATH=$([ "$package" != sinew ] || echo prefix/lib) ./play "$model" >"$package.txt"
+    diff rust.txt "$package.txt"
+  done
 
   examples/opengl "$model" "$checkout/target/opengl.ppm"
   python3 -B "$checkout/.ci/check_opengl.py" "$checkout/target/opengl.ppm"

@@ -26,11 +26,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// In place of an index: there is none.
+#define SINEW_NONE UINT32_MAX
+
 // This header's version, as major * 1000000 + minor * 1000 + patch.
 #define SINEW_VERSION 1000
-
-// In place of an index: there is none.
-#define SINEW_NONE 4294967295
 
 // Palettes of matrices.
 #define SINEW_SKINNING_LINEAR 0
@@ -268,6 +268,8 @@ typedef struct SinewJointInfo {
     struct SinewTransform rest;
     // In model space.
     struct SinewMatrix rest_in_model;
+    // Zero. It keeps later fields out of the padding.
+    uint32_t reserved;
 } SinewJointInfo;
 
 // The bones that move one vertex, heaviest first, with weights that sum to 1.
@@ -362,6 +364,8 @@ typedef struct SinewMaterialInfo {
     struct SinewTextureUse metallic_roughness_texture;
     struct SinewTextureUse emissive_texture;
     struct SinewTextureUse occlusion_texture;
+    // Zero. It keeps later fields out of the padding.
+    uint32_t reserved;
 } SinewMaterialInfo;
 
 // An image file, such as a PNG, for the engine to decode.
@@ -489,6 +493,8 @@ typedef struct SinewLayerInfo {
     bool is_finished;
     // Whether a cross-fade is running.
     bool is_fading;
+    // Zero. It keeps later fields out of the padding.
+    uint8_t reserved[6];
 } SinewLayerInfo;
 
 // How a layer goes over those below. Its mask is the first of the three kinds that is given; by default it
@@ -678,7 +684,8 @@ typedef struct SinewSkinned {
 // Does one part of a crowd's work.
 typedef void (*SinewJob)(void *work, uint32_t part);
 
-// Calls `job(work, part)` for each part below `parts`, on any threads, and returns when all are done.
+// Calls `job(work, part)` for each part below `parts`, on any threads, and returns when all are done. It must
+// not throw.
 typedef void (*SinewDispatch)(void *user, uint32_t parts, SinewJob job, void *work);
 
 // The call did its job.
@@ -752,7 +759,8 @@ SinewStatus sinew_asset_info(const struct SinewAsset *asset, struct SinewAssetIn
 // Adds a clip, in place of any of its name.
 SinewStatus sinew_asset_add_clip(struct SinewAsset *asset, const struct SinewClip *clip);
 
-// Adds the clips of a pack, from `sinew convert --pack`, in place of any of their names.
+// Adds the clips of a pack, from `sinew convert --pack` after its own. Own clips of the same names go,
+// which moves those after them up.
 SinewStatus sinew_asset_add_pack(struct SinewAsset *asset, const struct SinewAsset *pack);
 
 // Gives each level-0 clip a copy at level 1 or 2, for characters of a low detail that are made from now on.
@@ -1053,7 +1061,8 @@ SinewStatus sinew_controller_force(struct SinewCharacter *controller,
                                    uint32_t state,
                                    float blend_seconds);
 
-// Plays a clip on a layer in place of its state, until it has played once or is ended.
+// Plays a clip on a layer in place of its state, until it ends or is ended. With null options it plays
+// once.
 SinewStatus sinew_controller_play_one_off(struct SinewCharacter *controller,
                                           uint32_t layer,
                                           const struct SinewClip *clip,
@@ -1196,7 +1205,7 @@ SinewStatus sinew_crowd_add_socket(struct SinewCrowd *crowd,
                                    uint32_t *out);
 
 // Lets time pass for every character, and computes the poses that their detail asks for. If one character
-// fails, the message names it, and all others are updated.
+// fails, the message names it, and all others are updated. One that is listed twice is updated twice.
 SinewStatus sinew_crowd_update(struct SinewCrowd *crowd,
                                struct SinewCharacter *const *characters,
                                size_t count,
@@ -1208,7 +1217,7 @@ SinewStatus sinew_crowd_evaluate(struct SinewCrowd *crowd,
                                  size_t count);
 
 // As `sinew_crowd_update`, in at most `parts` parts on the game's own threads. The results are the same. It
-// makes two small allocations.
+// makes two small allocations, to refuse a character that is in the list twice and to hold the parts.
 SinewStatus sinew_crowd_update_parallel(struct SinewCrowd *crowd,
                                         struct SinewCharacter *const *characters,
                                         size_t count,
@@ -1241,8 +1250,9 @@ SinewStatus sinew_character_save(const struct SinewCharacter *character,
                                  size_t capacity,
                                  size_t *size);
 
-// Goes back to saved state, and then goes on bit for bit as it would have. The character has the same asset,
-// layers and solvers. `clips` are those that were playing and are not the asset's own.
+// Goes back to saved state, and then goes on bit for bit as it would have, but for feet, which are planted
+// anew. The character has the same asset, layers and solvers.
+// `clips` are those that were playing and are not the asset's own.
 SinewStatus sinew_character_restore(struct SinewCharacter *character,
                                     const uint8_t *bytes,
                                     size_t size,

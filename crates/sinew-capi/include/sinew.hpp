@@ -27,7 +27,7 @@ private:
     SinewStatus status_;
 };
 
-inline void check(SinewStatus status) {
+inline void require_ok(SinewStatus status) {
     if (status == SINEW_OK) return;
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     throw Error(status);
@@ -45,7 +45,7 @@ namespace detail {
 template <typename T, typename Function, typename... Args>
 T ask(Function function, Args... args) {
     T out;
-    check(function(args..., &out));
+    require_ok(function(args..., &out));
     return out;
 }
 
@@ -53,7 +53,7 @@ T ask(Function function, Args... args) {
 template <typename T, typename Function, typename... Args>
 T ask_sized(Function function, Args... args) {
     T out;
-    check(function(args..., &out, sizeof out));
+    require_ok(function(args..., &out, sizeof out));
     return out;
 }
 
@@ -77,22 +77,25 @@ private:
 // Options that start as their defaults.
 struct Play : SinewPlay {
     explicit Play(uint32_t how = SINEW_REPEAT_LOOP, float fade_seconds = -1) {
-        check(sinew_play_defaults(this, sizeof(SinewPlay)));
+        require_ok(sinew_play_defaults(this, sizeof(SinewPlay)));
         repeat = how;
         fade = fade_seconds;
     }
 };
 struct Layer : SinewLayer {
-    Layer() { check(sinew_layer_defaults(this, sizeof(SinewLayer))); }
+    Layer() { require_ok(sinew_layer_defaults(this, sizeof(SinewLayer))); }
 };
 struct Detail : SinewDetail {
-    Detail() { check(sinew_detail_defaults(this, sizeof(SinewDetail))); }
+    Detail() { require_ok(sinew_detail_defaults(this, sizeof(SinewDetail))); }
 };
 struct Solver : SinewSolver {
-    Solver() { check(sinew_solver_defaults(this, sizeof(SinewSolver))); }
+    Solver() { require_ok(sinew_solver_defaults(this, sizeof(SinewSolver))); }
 };
 struct Footing : SinewFooting {
-    Footing() { check(sinew_footing_defaults(this, sizeof(SinewFooting))); }
+    Footing() { require_ok(sinew_footing_defaults(this, sizeof(SinewFooting))); }
+};
+struct Goal : SinewGoal {
+    explicit Goal(SinewVec3 at, float strength = 1) : SinewGoal{at, strength, nullptr, nullptr} {}
 };
 
 inline std::string shader(uint32_t language) { return to_string(detail::ask<SinewText>(sinew_shader, language)); }
@@ -101,7 +104,7 @@ class Clip : public detail::Handle<SinewClip, sinew_clip_destroy> {
 public:
     using Handle::Handle;
     SinewClipInfo info() const { return detail::ask_sized<SinewClipInfo>(sinew_clip_info, get()); }
-    void add_marker(const char* name, double seconds) { check(sinew_clip_add_marker(get(), name, seconds)); }
+    void add_marker(const char* name, double seconds) { require_ok(sinew_clip_add_marker(get(), name, seconds)); }
 };
 
 class Asset : public detail::Handle<SinewAsset, sinew_asset_destroy> {
@@ -129,8 +132,8 @@ public:
     Clip clip(uint32_t id) const { return Clip(detail::ask<SinewClip*>(sinew_asset_clip, get(), id)); }
     Clip find_clip(const char* name) const { return Clip(detail::ask<SinewClip*>(sinew_asset_find_clip, get(), name)); }
     SinewBounds bounds(const Clip& of) const { return detail::ask<SinewBounds>(sinew_clip_bounds, of.get(), get()); }
-    void add_clip(const Clip& more) { check(sinew_asset_add_clip(get(), more.get())); }
-    void add_level(uint32_t level, uint32_t skinning) { check(sinew_asset_add_level(get(), level, skinning)); }
+    void add_clip(const Clip& more) { require_ok(sinew_asset_add_clip(get(), more.get())); }
+    void add_level(uint32_t level, uint32_t skinning) { require_ok(sinew_asset_add_level(get(), level, skinning)); }
 };
 
 class Animation : public detail::Handle<SinewAnimation, sinew_animation_destroy> {
@@ -138,7 +141,7 @@ public:
     explicit Animation(const char* name) : Handle(detail::ask<SinewAnimation*>(sinew_animation_create, name)) {}
     void set_channel(const char* name, uint32_t value_type, const std::vector<SinewKey>& keys,
                      uint32_t repeat = SINEW_REPEAT_ONCE, double period = 0) {
-        check(sinew_animation_set_channel(get(), name, value_type, keys.data(), keys.size(), repeat, period));
+        require_ok(sinew_animation_set_channel(get(), name, value_type, keys.data(), keys.size(), repeat, period));
     }
     Clip to_clip(const Asset& asset) const { return Clip(detail::ask<SinewClip*>(sinew_clip_create, get(), asset.get())); }
 };
@@ -147,12 +150,12 @@ class Animator : public detail::Handle<SinewAnimator, sinew_animator_destroy> {
 public:
     explicit Animator(const std::vector<const SinewAnimation*>& all)
         : Handle(detail::ask<SinewAnimator*>(sinew_animator_create, all.data(), all.size())) {}
-    void play(const char* name, const SinewPlay& how = Play()) { check(sinew_animator_play(get(), name, &how)); }
-    void change(const char* name, const SinewPlay& how = Play()) { check(sinew_animator_change(get(), name, &how)); }
-    void update(double seconds) { check(sinew_animator_update(get(), seconds)); }
+    void play(const char* name, const SinewPlay& how = Play()) { require_ok(sinew_animator_play(get(), name, &how)); }
+    void change(const char* name, const SinewPlay& how = Play()) { require_ok(sinew_animator_change(get(), name, &how)); }
+    void update(double seconds) { require_ok(sinew_animator_update(get(), seconds)); }
     template <size_t N>
     void value(const char* channel, uint32_t value_type, float (&out)[N]) const {
-        check(sinew_animator_value(get(), channel, value_type, out, N));
+        require_ok(sinew_animator_value(get(), channel, value_type, out, N));
     }
 };
 
@@ -181,22 +184,22 @@ public:
 class Character : public detail::Handle<SinewCharacter, sinew_character_destroy> {
 public:
     using Handle::Handle;
-    void update(double seconds) { check(sinew_character_update(get(), seconds)); }
-    void evaluate(Frame& frame) { check(sinew_character_evaluate(get(), frame.get())); }
+    void update(double seconds) { require_ok(sinew_character_update(get(), seconds)); }
+    void evaluate(Frame& frame) { require_ok(sinew_character_evaluate(get(), frame.get())); }
     uint32_t event_count() const { return detail::ask<uint32_t>(sinew_character_event_count, get()); }
     SinewEvent event(uint32_t id) const { return detail::ask_sized<SinewEvent>(sinew_character_event, get(), id); }
     SinewRootMotion root_motion() const { return detail::ask<SinewRootMotion>(sinew_character_root_motion, get()); }
-    void set_speed(float speed) { check(sinew_character_set_speed(get(), speed)); }
-    void set_paused(bool paused) { check(sinew_character_set_paused(get(), paused)); }
-    void set_detail(const SinewDetail& how) { check(sinew_character_set_detail(get(), &how)); }
+    void set_speed(float speed) { require_ok(sinew_character_set_speed(get(), speed)); }
+    void set_paused(bool paused) { require_ok(sinew_character_set_paused(get(), paused)); }
+    void set_detail(const SinewDetail& how) { require_ok(sinew_character_set_detail(get(), &how)); }
     void fade_layer(uint32_t layer, float weight, float seconds) {
-        check(sinew_character_fade_layer(get(), layer, weight, seconds));
+        require_ok(sinew_character_fade_layer(get(), layer, weight, seconds));
     }
-    void add_rotation(uint32_t joint, const SinewQuat& turn) { check(sinew_character_add_rotation(get(), joint, &turn)); }
-    void clear_overrides() { check(sinew_character_clear_overrides(get())); }
+    void add_rotation(uint32_t joint, const SinewQuat& turn) { require_ok(sinew_character_add_rotation(get(), joint, &turn)); }
+    void clear_overrides() { require_ok(sinew_character_clear_overrides(get())); }
     uint32_t add_ik(const SinewSolver& solver) { return detail::ask<uint32_t>(sinew_character_add_ik, get(), &solver); }
-    void set_goal(uint32_t solver, const SinewGoal& goal) { check(sinew_character_set_goals(get(), solver, &goal, 1)); }
-    void clear_goal(uint32_t solver) { check(sinew_character_set_goals(get(), solver, nullptr, 0)); }
+    void set_goal(uint32_t solver, const SinewGoal& goal) { require_ok(sinew_character_set_goals(get(), solver, &goal, 1)); }
+    void clear_goal(uint32_t solver) { require_ok(sinew_character_set_goals(get(), solver, nullptr, 0)); }
 
     // Replaces `bytes`, in the memory that they have if it is enough.
     void save(std::vector<uint8_t>& bytes) const {
@@ -204,10 +207,10 @@ public:
         bytes.resize(bytes.capacity());
         SinewStatus status = sinew_character_save(get(), bytes.data(), bytes.size(), &size);
         bytes.resize(size);
-        check(status == SINEW_ERROR_SHORT_BUFFER ? sinew_character_save(get(), bytes.data(), size, &size) : status);
+        require_ok(status == SINEW_ERROR_SHORT_BUFFER ? sinew_character_save(get(), bytes.data(), size, &size) : status);
     }
     void restore(const std::vector<uint8_t>& bytes, const std::vector<const SinewClip*>& clips = {}) {
-        check(sinew_character_restore(get(), bytes.data(), bytes.size(), clips.data(), clips.size()));
+        require_ok(sinew_character_restore(get(), bytes.data(), bytes.size(), clips.data(), clips.size()));
     }
 
 protected:
@@ -223,16 +226,16 @@ public:
         return detail::ask<uint32_t>(sinew_player_add_layer, get(), name, &layer);
     }
     void play(uint32_t layer, const Clip& clip, const SinewPlay& how = Play()) {
-        check(sinew_player_play(get(), layer, clip.get(), &how));
+        require_ok(sinew_player_play(get(), layer, clip.get(), &how));
     }
     void change(uint32_t layer, const Clip& clip, const SinewPlay& how = Play()) {
-        check(sinew_player_change(get(), layer, clip.get(), &how));
+        require_ok(sinew_player_change(get(), layer, clip.get(), &how));
     }
     void queue(uint32_t layer, const Clip& clip, const SinewPlay& how = Play()) {
-        check(sinew_player_queue(get(), layer, clip.get(), &how));
+        require_ok(sinew_player_queue(get(), layer, clip.get(), &how));
     }
-    void stop(uint32_t layer, float seconds) { check(sinew_player_stop(get(), layer, seconds)); }
-    void seek(uint32_t layer, double seconds) { check(sinew_player_seek(get(), layer, seconds)); }
+    void stop(uint32_t layer, float seconds) { require_ok(sinew_player_stop(get(), layer, seconds)); }
+    void seek(uint32_t layer, double seconds) { require_ok(sinew_player_seek(get(), layer, seconds)); }
 };
 
 class Controller : public Character {
@@ -246,9 +249,9 @@ public:
     uint32_t find_trigger(const char* name) const {
         return detail::ask<uint32_t>(sinew_controller_find_trigger, get(), name);
     }
-    void set_flag(uint32_t id, bool on) { check(sinew_controller_set_flag(get(), id, on)); }
-    void set_float(uint32_t id, float value) { check(sinew_controller_set_float(get(), id, value)); }
-    void trigger(uint32_t id) { check(sinew_controller_trigger(get(), id)); }
+    void set_flag(uint32_t id, bool on) { require_ok(sinew_controller_set_flag(get(), id, on)); }
+    void set_float(uint32_t id, float value) { require_ok(sinew_controller_set_float(get(), id, value)); }
+    void trigger(uint32_t id) { require_ok(sinew_controller_trigger(get(), id)); }
     SinewState state(uint32_t layer) const { return detail::ask<SinewState>(sinew_controller_state, get(), layer); }
 };
 
@@ -264,7 +267,7 @@ public:
     void update(Range& characters, double seconds) {
         list_.clear();
         for (Character& character : characters) list_.push_back(character.get());
-        check(sinew_crowd_update(get(), list_.data(), list_.size(), seconds));
+        require_ok(sinew_crowd_update(get(), list_.data(), list_.size(), seconds));
     }
     SinewPalette palettes() const { return detail::ask<SinewPalette>(sinew_crowd_palettes, get()); }
     SinewPalette palette(size_t index) const { return detail::ask<SinewPalette>(sinew_crowd_palette, get(), index); }

@@ -1,7 +1,9 @@
 //! Checking what C passes. All raw pointers are read and written here.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
+use std::thread::LocalKey;
 
 use crate::status::*;
 
@@ -117,14 +119,20 @@ pub(crate) unsafe fn options<T: Options>(pointer: *const T) -> Result<T> {
 /// Writes as much of `value` as the caller's version of the struct has, and zeros for what is newer.
 /// `pointer` is null or has room for `size` bytes.
 pub(crate) unsafe fn fill<T: Copy>(pointer: *mut T, size: usize, value: T) -> Result {
-    check_list("out", pointer.cast::<u8>(), size)?;
-    if size < size_of::<u32>() {
-        return Err(Failure(SINEW_ERROR_SHORT_BUFFER, format!("the struct has only {size} bytes")));
-    }
+    check_room(pointer, size)?;
     // SAFETY: the caller promises the room.
     unsafe {
         pointer.cast::<u8>().write_bytes(0, size);
         pointer.cast::<u8>().copy_from((&raw const value).cast(), size.min(size_of::<T>()));
+    }
+    Ok(())
+}
+
+/// Refuses what [`fill`] would.
+pub(crate) fn check_room<T>(pointer: *mut T, size: usize) -> Result {
+    check_list("out", pointer.cast::<u8>(), size)?;
+    if size < size_of::<u32>() {
+        return Err(Failure(SINEW_ERROR_SHORT_BUFFER, format!("the struct has only {size} bytes")));
     }
     Ok(())
 }
@@ -141,4 +149,15 @@ pub(crate) unsafe fn defaults<T: Options>(pointer: *mut T, size: usize) -> Resul
 /// Null for an empty list.
 pub(crate) fn lend<T, U>(items: &[T]) -> *const U {
     if items.is_empty() { std::ptr::null() } else { items.as_ptr().cast() }
+}
+
+/// Lends a thread's memory, or new memory once the thread is ending, as in a static destructor.
+pub(crate) fn with_scratch<T: Default, R>(
+    key: &'static LocalKey<Cell<T>>,
+    work: impl FnOnce(&mut T) -> R,
+) -> R {
+    let mut scratch = key.try_with(Cell::take).unwrap_or_default();
+    let result = work(&mut scratch);
+    _ = key.try_with(|own| own.set(scratch));
+    result
 }

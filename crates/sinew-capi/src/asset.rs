@@ -140,13 +140,18 @@ pub extern "C" fn sinew_asset_add_clip(
 ) -> SinewStatus {
     guard(|| {
         let (own, clip) = (&mut need!(asset).asset, &need!(clip).0);
-        let others = own.clips().iter().filter(|other| other.name() != clip.name());
-        *own = own.to_builder().clips(others.chain([clip]).cloned()).build()?;
+        let mut clips = own.clips().to_vec();
+        match clips.iter_mut().find(|other| other.name() == clip.name()) {
+            Some(other) => *other = clip.clone(),
+            None => clips.push(clip.clone()),
+        }
+        *own = own.to_builder().clips(clips).build()?;
         Ok(())
     })
 }
 
-/// Adds the clips of a pack, from `sinew convert --pack`, in place of any of their names.
+/// Adds the clips of a pack, from `sinew convert --pack` after its own. Own clips of the same names go,
+/// which moves those after them up.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_asset_add_pack(
     asset: Option<&mut SinewAsset>,

@@ -140,6 +140,8 @@ pub struct SinewLayerInfo {
     pub is_finished: bool,
     /// Whether a cross-fade is running.
     pub is_fading: bool,
+    /// Zero. It keeps later fields out of the padding.
+    pub reserved: [u8; 6],
 }
 
 /// How much pose work a character is worth. Clocks, events and root motion never skip.
@@ -345,6 +347,7 @@ pub unsafe extern "C" fn sinew_character_layer(
             weight: own.weight(),
             is_finished: own.is_finished(),
             is_fading: own.is_fading(),
+            reserved: [0; 6],
         };
         fill(out, size, info)
     })

@@ -233,7 +233,8 @@ pub extern "C" fn sinew_controller_force(
     })
 }
 
-/// Plays a clip on a layer in place of its state, until it has played once or is ended.
+/// Plays a clip on a layer in place of its state, until it ends or is ended. With null options it plays
+/// once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_controller_play_one_off(
     controller: Option<&mut SinewCharacter>,
@@ -243,7 +244,8 @@ pub unsafe extern "C" fn sinew_controller_play_one_off(
 ) -> SinewStatus {
     guard(|| {
         let (own, _) = change(controller)?;
-        Ok(own.play_one_off(layer_of(own, layer)?, &need!(clip).0, play(how)?)?)
+        let how = if how.is_null() { sinew::Play::once() } else { play(how)? };
+        Ok(own.play_one_off(layer_of(own, layer)?, &need!(clip).0, how)?)
     })
 }
 

@@ -93,7 +93,8 @@ impl SinewCrowd {
 /// Does one part of a crowd's work.
 pub type SinewJob = Option<unsafe extern "C" fn(work: *mut c_void, part: u32)>;
 
-/// Calls `job(work, part)` for each part below `parts`, on any threads, and returns when all are done.
+/// Calls `job(work, part)` for each part below `parts`, on any threads, and returns when all are done. It must
+/// not throw.
 pub type SinewDispatch =
     Option<unsafe extern "C" fn(user: *mut c_void, parts: u32, job: SinewJob, work: *mut c_void)>;
 
@@ -165,7 +166,7 @@ pub extern "C" fn sinew_crowd_add_socket(
 }
 
 /// Lets time pass for every character, and computes the poses that their detail asks for. If one character
-/// fails, the message names it, and all others are updated.
+/// fails, the message names it, and all others are updated. One that is listed twice is updated twice.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_crowd_update(
     crowd: Option<&mut SinewCrowd>,
@@ -193,7 +194,7 @@ pub unsafe extern "C" fn sinew_crowd_evaluate(
 }
 
 /// As `sinew_crowd_update`, in at most `parts` parts on the game's own threads. The results are the same. It
-/// makes two small allocations.
+/// makes two small allocations, to refuse a character that is in the list twice and to hold the parts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_crowd_update_parallel(
     crowd: Option<&mut SinewCrowd>,

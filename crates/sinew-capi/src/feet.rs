@@ -77,6 +77,11 @@ impl Walker {
         self.waited = (self.waited + step.seconds()).min(60.0);
     }
 
+    pub fn reset(&mut self) {
+        self.feet.reset();
+        self.waited = 0.0;
+    }
+
     pub fn place(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
         self.feet.place(body, self.to_world, std::mem::take(&mut self.waited), |from| {
             let (mut point, mut normal) = (SinewVec3::default(), sinew::glam::Vec3::Y.into());

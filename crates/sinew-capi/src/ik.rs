@@ -1,6 +1,6 @@
 //! Inverse kinematics.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::mem::MaybeUninit;
 
 use sinew::Asset;
@@ -208,10 +208,10 @@ pub unsafe extern "C" fn sinew_character_set_goals(
     count: usize,
 ) -> SinewStatus {
     guard(|| {
-        thread_local!(static GOALS: RefCell<Vec<Goal>> = const { RefCell::new(Vec::new()) });
+        thread_local!(static GOALS: Cell<Vec<Goal>> = const { Cell::new(Vec::new()) });
         let (character, goals) = (need!(character), list("goals", goals, count)?);
         let id = *pick("solver", &character.solvers, solver)?;
-        GOALS.with_borrow_mut(|all| {
+        with_scratch(&GOALS, |all| {
             all.clear();
             all.extend(goals.iter().map(|goal| goal.build()));
             Ok(either!(character, own => own.set_goals(id, all))?)

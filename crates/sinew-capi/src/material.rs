@@ -70,6 +70,8 @@ pub struct SinewMaterialInfo {
     pub metallic_roughness_texture: SinewTextureUse,
     pub emissive_texture: SinewTextureUse,
     pub occlusion_texture: SinewTextureUse,
+    /// Zero. It keeps later fields out of the padding.
+    pub reserved: u32,
 }
 
 /// An image file, such as a PNG, for the engine to decode.
@@ -111,6 +113,7 @@ pub unsafe extern "C" fn sinew_asset_material(
             metallic_roughness_texture: own.metallic_roughness_texture.into(),
             emissive_texture: own.emissive_texture.into(),
             occlusion_texture: own.occlusion_texture.into(),
+            reserved: 0,
         };
         fill(out, size, info)
     })

@@ -11,8 +11,8 @@ use sinew::skin::{Palette, Skinning};
 use crate::arguments::{lend, pick};
 use crate::status::Result;
 
-/// In place of an index: there is none.
-pub const SINEW_NONE: u32 = 0xffff_ffff;
+/// In place of an index: there is none. `cbindgen.toml` gives C the same, unsigned.
+pub(crate) const SINEW_NONE: u32 = u32::MAX;
 
 /// Palettes of matrices.
 pub const SINEW_SKINNING_LINEAR: u32 = 0;

@@ -45,6 +45,8 @@ pub struct SinewJointInfo {
     pub rest: SinewTransform,
     /// In model space.
     pub rest_in_model: SinewMatrix,
+    /// Zero. It keeps later fields out of the padding.
+    pub reserved: u32,
 }
 
 pub(crate) fn joint_of(asset: &Asset, index: u32) -> Result<JointId> {
@@ -115,6 +117,7 @@ pub unsafe extern "C" fn sinew_asset_joint(
             parent: or_none(skeleton.parent(joint).map(JointId::index)),
             rest: skeleton.rest(joint).into(),
             rest_in_model: skeleton.rest_in_model(joint).into(),
+            reserved: 0,
         };
         fill(out, size, info)
     })

@@ -76,6 +76,8 @@ pub unsafe extern "C" fn sinew_vertices_skin(
             (&mut need!(vertices).0, pick("mesh", need!(asset).asset.meshes(), mesh)?);
         let weights =
             morph_weights.map_or(Ok(&[][..]), |all| list("morph_weights", all.data, all.count))?;
+        check_room(out, size)?;
+        // It fails only for a palette that is too short.
         own.skin(mesh, borrow(need!(palette))?, weights)
             .map_err(|cause| Failure(SINEW_ERROR_SHORT_BUFFER, cause.to_string()))?;
         let (positions, normals, tangents) =

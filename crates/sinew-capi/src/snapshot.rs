@@ -1,6 +1,6 @@
 //! Saving and restoring playback.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::mem::MaybeUninit;
 
 use sinew::player::Snapshot;
@@ -12,7 +12,7 @@ use crate::status::*;
 
 thread_local! {
     /// So that rolling back allocates nothing after the first time.
-    static SCRATCH: RefCell<Snapshot> = RefCell::default();
+    static SCRATCH: Cell<Snapshot> = Cell::default();
 }
 
 /// Writes all playback state to `buffer`: clips, clocks, fades, inputs, overrides and goals, but not feet or
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn sinew_character_save(
     size: Option<&mut MaybeUninit<usize>>,
 ) -> SinewStatus {
     guard(|| {
-        SCRATCH.with_borrow_mut(|snapshot| {
+        with_scratch(&SCRATCH, |snapshot| {
             match &need!(character).driver {
                 Driver::Player(own) => own.snapshot_into(snapshot),
                 Driver::Controller(own) => own.controller.snapshot_into(snapshot),
@@ -36,8 +36,9 @@ pub unsafe extern "C" fn sinew_character_save(
     })
 }
 
-/// Goes back to saved state, and then goes on bit for bit as it would have. The character has the same asset,
-/// layers and solvers. `clips` are those that were playing and are not the asset's own.
+/// Goes back to saved state, and then goes on bit for bit as it would have, but for feet, which are planted
+/// anew. The character has the same asset, layers and solvers.
+/// `clips` are those that were playing and are not the asset's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_character_restore(
     character: Option<&mut SinewCharacter>,
@@ -50,9 +51,11 @@ pub unsafe extern "C" fn sinew_character_restore(
         let (character, bytes) = (need!(character), list("bytes", bytes, size)?);
         let clips = list("clips", clips, clip_count)?.iter().map(|&clip| Ok(need!(clip).0.clone()));
         let clips: Vec<_> = clips.collect::<Result<_>>()?;
-        SCRATCH.with_borrow_mut(|snapshot| {
+        with_scratch(&SCRATCH, |snapshot| {
             snapshot.set_bytes(bytes);
-            Ok(either!(character, own => own.restore_with(snapshot, &clips))?)
+            either!(character, own => own.restore_with(snapshot, &clips))?;
+            character.walker.iter_mut().for_each(|walker| walker.reset());
+            Ok(())
         })
     })
 }

@@ -47,3 +47,21 @@ fn the_headers_compile_without_a_warning() {
         );
     }
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it reads GCC's warnings")]
+fn no_struct_that_can_grow_ends_in_padding() {
+    let mut command = Command::new("gcc");
+    command.env("LC_ALL", "C").args([
+        "-fsyntax-only",
+        "-Wpadded",
+        &format!("{CRATE}/include/sinew.h"),
+    ]);
+    let warnings = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    let ends = warnings
+        .split("padding struct size")
+        .skip(1)
+        .filter_map(|rest| rest.split_once("} ")?.1.split_once(';'));
+    let fixed = ["SinewJoint", "SinewTextureUse", "SinewMarker"];
+    assert!(ends.map(|(name, _)| name).all(|name| fixed.contains(&name)), "{warnings}");
+}

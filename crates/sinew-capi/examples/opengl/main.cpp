@@ -68,7 +68,7 @@ void perform(const char* model, const char* picture) {
     for (int moment = 0; moment < kMoments; moment++) {
         stepper.set_flag(legs::Flag::kWalk, moment == 1);
         stepper.set_flag(legs::Flag::kCrouch, moment == 2);
-        if (moment == 3) mixer.player.set_goal(reach, {{0.5f, 1.75f, 0.1f}, 1, nullptr, nullptr});
+        if (moment == 3) mixer.player.set_goal(reach, sinew::Goal({0.5f, 1.75f, 0.1f}));
         for (int step = 0; step < kStepsInAMoment; step++) {
             stepper.update(kStep);
             mixer.show(stepper);

@@ -137,6 +137,38 @@ static void a_controller_follows_its_inputs_and_rolls_back(SinewCharacter *own) 
     EXPECT(!memcmp(later, palette_of(own).dual_quats, palette.count * sizeof *later));
 }
 
+static void a_one_off_ends_by_itself(SinewCharacter *own) {
+    SinewClip *attack;
+    SinewLayerInfo layer;
+    OK(sinew_asset_find_clip(hero, "Attack", &attack));
+    OK(sinew_controller_play_one_off(own, 0, attack, NULL));
+    OK(sinew_character_update(own, 10));
+    OK(sinew_character_layer(own, 0, &layer, sizeof layer));
+    IS(layer.clip, "Idle");
+    sinew_clip_destroy(attack);
+}
+
+static void a_replaced_clip_keeps_its_index(void) {
+    SinewClip *clip;
+    SinewClipInfo info;
+    OK(sinew_asset_clip(hero, 1, &clip));
+    OK(sinew_clip_add_marker(clip, "first", 0));
+    OK(sinew_asset_add_clip(hero, clip));
+    sinew_clip_destroy(clip);
+    OK(sinew_asset_clip(hero, 1, &clip));
+    OK(sinew_clip_info(clip, &info, sizeof info));
+    IS(info.name, "Walk");
+    sinew_clip_destroy(clip);
+}
+
+static void save_on_quitting(void) {
+    SinewCharacter *player;
+    OK(sinew_player_create(hero, &player));
+    OK(sinew_character_save(player, bytes, sizeof bytes, &(size_t){0}));
+    sinew_character_destroy(player);
+    sinew_asset_destroy(hero);
+}
+
 static bool platform(void *height, const SinewVec3 *from, SinewVec3 *point, SinewVec3 *normal) {
     *point = (SinewVec3){from->x, *(float *)height, from->z};
     *normal = (SinewVec3){0, 1, 0};
@@ -217,7 +249,7 @@ static void a_crowd_gives_the_bits_of_frames(SinewCharacter *first) {
 
 int main(void) {
     void (*const cases[])(SinewCharacter *) = {a_controller_follows_its_inputs_and_rolls_back, feet_go_to_the_ground,
-                                               a_crowd_gives_the_bits_of_frames};
+                                               a_crowd_gives_the_bits_of_frames, a_one_off_ends_by_itself};
     OK(sinew_asset_load("hero.sinew", &hero));
     OK(sinew_asset_save(hero, "copy.sinew"));
     sinew_asset_destroy(hero);
@@ -234,6 +266,6 @@ int main(void) {
         sinew_character_destroy(controller);
     }
     sinew_frame_destroy(frame);
-    sinew_asset_destroy(hero);
-    return 0;
+    a_replaced_clip_keeps_its_index();
+    return atexit(save_on_quitting);
 }

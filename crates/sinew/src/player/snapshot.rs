@@ -347,7 +347,7 @@ impl Library<'_> {
         let mut fitting =
             self.clips.iter().filter(|clip| clip.name() == name && traits(clip) == wanted);
         let clip = fitting.next().ok_or_else(|| {
-            Error::Invalid(format!("the snapshot plays a clip {name:?} that is not the asset's; give it to `restore_with`"))
+            Error::Invalid(format!("the snapshot plays a clip {name:?} that is not the asset's; pass it along when restoring (`restore_with` in Rust)"))
         })?;
         ensure!(
             fitting.all(|other| other == clip),
