@@ -34,7 +34,9 @@ def main() -> int:
     legs = [{point for point in figure if point[1] < 0.8} for figure in (stand, walk)]
     checks = {
         "all stand on the ground": all(abs(min(y for _, y in own)) < 0.04 for own in figures),
-        "all are of a body's area": all(0.35 < len(own) / PIXELS_A_METRE**2 < 0.9 for own in figures),
+        "all are of a body's area": all(
+            0.35 < len(own) / PIXELS_A_METRE**2 < 0.9 for own in figures
+        ),
         "all are lit": all(len(set(own.values())) > 100 for own in figures),
         "standing, it is 1.8 m tall": abs(tops[0] - 1.8) < 0.04,
         "walking moves the legs": len(legs[0] ^ legs[1]) > len(legs[0]) / 2,

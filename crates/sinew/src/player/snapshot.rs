@@ -246,7 +246,10 @@ fn get_layer(
             .clone()
             .chain([weight])
             .all(|w| (0.0..=1.0).contains(&w.from) && (0.0..=1.0).contains(&w.to))
-        && (weights.map(|weight| weight.at(fade.progress())).sum::<f32>() - 1.0).abs() < 0.01
+        // A fade that is over has dropped the playbacks that it started from.
+        && [if fade.is_running() { 0.0 } else { 1.0 }, 1.0].into_iter().all(|progress| {
+            (weights.clone().map(|weight| weight.at(progress)).sum::<f32>() - 1.0).abs() < 0.01
+        })
         && playbacks.iter().filter(|playback| playback.current).count() <= 1
         && (waiting.is_none() || fade.is_running())
         && playbacks.iter().filter(|playback| playback.weight != Weight::default()).count() < SLOTS

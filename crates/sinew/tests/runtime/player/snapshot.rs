@@ -90,3 +90,24 @@ fn clips_made_from_one_are_told_apart_or_refused() {
     player.play(&clips[2], Play::once()).unwrap();
     assert_refused(player.restore_with(&player.snapshot(), &clips), "several clips named \"A\"");
 }
+
+#[test]
+fn a_fade_whose_weights_would_not_end_at_one_is_refused() {
+    let skeleton = chain::<1>().0;
+    let mut player = player_of([slide("A", &skeleton, 0.0, 1.0), slide("B", &skeleton, 0.0, 1.0)]);
+    player
+        .play("A", Play::looping())
+        .and_then(|()| player.play("B", Play::looping().fade(1.0)))
+        .unwrap();
+    let mut bytes = player.snapshot().as_bytes().to_vec();
+    // The last weight that goes from 0 to 1 is that of B.
+    let rising = [0.0_f32, 1.0].map(f32::to_le_bytes).concat();
+    let at = bytes.windows(8).rposition(|own| own == rising).unwrap();
+    bytes[at + 4..at + 8].copy_from_slice(&0.5_f32.to_le_bytes());
+    let (covered, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(covered).to_le_bytes();
+    assert_refused(
+        player.restore(&sinew::player::Snapshot::from_bytes(bytes)),
+        "a fade that cannot be",
+    );
+}

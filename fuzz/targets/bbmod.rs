@@ -1,0 +1,5 @@
+//! BBMOD's models and clips.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sinew_fuzz::stored::bbmod(bytes));

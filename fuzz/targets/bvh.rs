@@ -1,0 +1,5 @@
+//! BVH.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sinew_fuzz::sources::model("bvh", bytes));

@@ -1,0 +1,5 @@
+//! COLLADA.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sinew_fuzz::sources::model("dae", bytes));

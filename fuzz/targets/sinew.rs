@@ -1,0 +1,5 @@
+//! `.sinew` files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sinew_fuzz::stored::asset(bytes));

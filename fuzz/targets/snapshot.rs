@@ -1,0 +1,5 @@
+//! Snapshots.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sinew_fuzz::stored::snapshot(bytes));
