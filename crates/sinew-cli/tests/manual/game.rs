@@ -1,0 +1,83 @@
+//! What the pages take for granted: the game's files, and its own code.
+
+use std::path::Path;
+use std::sync::Once;
+
+use sinew::Asset;
+use sinew::crowd::Bounds;
+use sinew::glam::Vec3;
+use sinew::ik::Ground;
+use sinew::machine::{Definition, Layer, Machine, State, Transition};
+
+/// Stands for a button, the physics and the camera.
+pub struct Engine;
+
+impl Engine {
+    pub fn is_down(&self) -> bool {
+        true
+    }
+
+    pub fn was_pressed(&self) -> bool {
+        true
+    }
+
+    /// The ground is 0.1 m high.
+    pub fn ray_down(&self, above: Vec3) -> Option<Ground> {
+        Some(Ground { point: above.with_y(0.1), normal: Vec3::Y })
+    }
+
+    pub fn touches(&self, bounds: Bounds) -> bool {
+        bounds.max.y > 1.0
+    }
+}
+
+/// Moves the whole program to a folder with the game's files, and gives its hero.
+pub fn start() -> Asset {
+    static START: Once = Once::new();
+    START.call_once(|| {
+        let folder =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("manual-{}", std::process::id()));
+        std::fs::create_dir_all(&folder).and_then(|()| std::env::set_current_dir(folder)).unwrap();
+        write_files().unwrap();
+    });
+    Asset::load("hero.sinew").unwrap()
+}
+
+fn write_files() -> Result<(), Box<dyn std::error::Error>> {
+    let mannequin = sinew_mannequin::asset();
+    for file in sinew_bbmod::export(&mannequin, "Character.bbmod", &Default::default())?.files {
+        std::fs::write(file.path, file.bytes)?;
+    }
+    let arms = sinew_mannequin::CONTROLLER[1].1;
+    std::fs::write("attack.fsm", arms)?;
+    std::fs::write(
+        "side.fsm",
+        arms.replace("Arms", "Side").replace("clip=Attack once", "clip=Walk"),
+    )?;
+    mannequin.save("sword.sinew")?;
+    std::fs::write("hero.toml", "model = 'sword.sinew'\nsockets.Grip = 'Hand.R'")?;
+    let hero = sinew_convert::convert("hero.toml", &Default::default())?.asset().clone();
+    hero.to_builder()
+        .machines([machine("First", false)?, machine("Hero", true)?])
+        .build()?
+        .save("hero.sinew")?;
+    Ok(Asset::builder(hero.skeleton())
+        .clip(hero.clip("Run")?.with_name("Salsa"))
+        .build()?
+        .save("dances.sinew")?)
+}
+
+/// It swings on `ATTACK`, which is a flag or a trigger.
+fn machine(name: &str, trigger: bool) -> sinew::Result<Machine> {
+    let mut own = Definition::new(name);
+    let (layer, _, _) = (own.layer(Layer::new("Body")), own.flag("WALK"), own.float("speed", 0.0));
+    let [idle, swing] = ["Idle", "Attack"].map(|clip| own.state(layer, State::clip(clip, clip)));
+    let swing = Transition::new(idle, swing);
+    let swing = if trigger {
+        swing.when(own.trigger("ATTACK", 0.2))
+    } else {
+        swing.when(own.flag("ATTACK"))
+    };
+    own.transition(swing);
+    Machine::new(own)
+}

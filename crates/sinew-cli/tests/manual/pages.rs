@@ -1,0 +1,222 @@
+use sinew::curve::{Animation, Channel};
+use sinew::glam::{Vec2, Vec3};
+use sinew::ik::{Feet, Goal, TwoBone};
+use sinew::machine::LayerId;
+use sinew::math::Mat3x4;
+use sinew::player::Animator;
+use sinew::skin::Palette;
+use sinew::{Asset, Buffers, Controller, Play, Player, Skinning, Transform};
+
+use crate::game::{self, Engine};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+#[test]
+fn readme() -> Outcome {
+    game::start();
+    let (walking, dt) = (true, 0.1);
+    let draw = |palette: Palette<'_>, hand: Mat3x4| assert!(!palette.is_empty() && hand.translation().y > 0.5);
+    use sinew::{Asset, Buffers, Play, Player, Skinning};
+
+    let hero = Asset::load("hero.sinew")?;              // shared; cloning is cheap
+    let (idle, walk) = (hero.clip("Idle")?, hero.clip("Walk")?);
+    let hand = hero.skeleton().joint("Hand.R")?;
+    let mut player = Player::new(&hero);
+    let mut buffers = Buffers::new(&hero, Skinning::DualQuat);
+
+    // every frame, with no allocation
+    player.change(if walking { &walk } else { &idle }, Play::looping().fade(0.2))?;
+    player.update(dt)?;
+    let frame = player.evaluate(&mut buffers);
+    draw(frame.palette(), frame.joint(hand));
+    Ok(())
+}
+
+#[test]
+fn bbmod() -> Outcome {
+    game::start();
+    let hero = sinew_bbmod::load("Character.bbmod")?;
+    let walk = hero.clip("Character_Walk")?;
+    assert!(walk.duration() > 0.5);
+    Ok(())
+}
+
+#[test]
+fn clips() -> Outcome {
+    let hero = game::start();
+    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));
+    let dances = Asset::load("dances.sinew")?;
+    player.play(&dances.clip("Salsa")?, Play::looping())?;
+    let hero = hero.with_pack(&dances)?;   // or find them by name on the model, as a controller does
+    assert_eq!(player.clip(), Some(&hero.clip("Salsa")?));
+    Ok(())
+}
+
+#[test]
+fn controller_sources() -> Outcome {
+    let asset = game::start();
+    let mut source = sinew_machine::load(&["side.fsm", "attack.fsm"])?; // the bottom layer first
+    source.rename(&[("Walk", "Walk_Loop"), ("Spine", "spine_01")])?;    // clips and joints
+    eprintln!("{}", source.check(Some(&asset)));
+    let machine = source.machine();
+    assert_eq!(machine.definition().layers[1].mask[0].joint, "spine_01");
+    Ok(())
+}
+
+#[test]
+fn controllers() -> Outcome {
+    let hero = game::start();
+    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));
+    let (stick, button, dt) = (Vec2::X, Engine, 0.1);
+    let hero = Asset::load("hero.sinew")?;
+    let machine = &hero.machines()[0];
+    let (walk, attack) = (machine.flag("WALK")?, machine.flag("ATTACK")?);
+    let mut controller = Controller::new(&hero, machine)?;   // clone it for each character
+
+    // every frame
+    controller.set_flag(walk, stick.length() > 0.1);
+    controller.set_flag(attack, button.is_down());
+    controller.update(dt)?;
+    let frame = controller.evaluate(&mut buffers);
+    assert_eq!(controller.state_name(LayerId::BASE), "Attack");
+    Ok(())
+}
+
+#[test]
+fn crowds() -> Outcome {
+    let hero = game::start();
+    let (hand, grip, dt) = (hero.skeleton().joint("Hand.R")?, Transform::IDENTITY, 0.1);
+    let (mut players, bones) = (vec![Player::new(&hero); 50], hero.skin().len());
+    let upload = |all: Palette<'_>| assert_eq!(all.len(), 50 * bones);
+    let draw_sword = |at: Mat3x4| assert!(at.translation().y > 0.5);
+    let (walk, run, frustum, place) = (hero.clip("Walk")?, hero.clip("Run")?, Engine, Mat3x4::IDENTITY);
+    use sinew::clip::Level;
+    use sinew::crowd::{Bounds, Character, Crowd};
+    use sinew::player::{Detail, Socket};
+
+    let mut crowd = Crowd::new(&hero, Skinning::Linear);
+    let sword = crowd.add_socket(Socket::new(hand, grip))?;
+
+    // every frame
+    crowd.update(&mut players, dt)?;
+    upload(crowd.palettes());                       // character i starts at bone i * hero.skin().len()
+    draw_sword(crowd.socket(7, sword));
+    std::thread::scope(|scope| {
+        let jobs: Vec<_> = crowd.parts(&mut players, 4).map(|part| scope.spawn(move || part.update(dt))).collect();
+        jobs.into_iter().try_for_each(|job| job.join().expect("a part panicked"))
+    })?;
+    let bounds = Bounds::of(&hero, &walk)?.union(Bounds::of(&hero, &run)?).grown(0.1);      // once
+    let seen = frustum.touches(bounds.transformed(place));
+    let (mut player, distance, index) = (Player::new(&hero), 20.0, 3);
+    let hero = hero.with_level(Level::ShaderReady, Skinning::Linear)?;      // once, before making players
+
+    player.set_detail(match distance {
+        _ if !seen => Detail::HIDDEN,
+        ..15.0 => Detail::FULL,
+        ..40.0 => Detail::FULL.every(2, index).without_ik(),
+        _ => Detail::FULL.every(4, index).without_ik().level(Level::ShaderReady),
+    });
+    assert_eq!(player.detail(), Detail::FULL.every(2, index).without_ik());
+    Ok(())
+}
+
+#[test]
+fn playing_and_drawing() -> Outcome {
+    let hero = game::start();
+    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));
+    let (walk, dt) = (hero.clip("Walk")?, 0.1);
+    let pick = |positions: &[[f32; 3]], indices: &[u32]| assert!(positions.len() > indices[0] as usize);
+    player.change(&walk, Play::looping().fade(0.2))?;   // commands
+    player.update(dt)?;                                 // clocks, events, root motion
+    let frame = player.evaluate(&mut buffers);          // joints and palette
+    let mut vertices = sinew::skin::Vertices::default();
+    for mesh in hero.meshes() {
+        frame.skin(mesh, &mut vertices)?;
+        pick(vertices.positions(), &mesh.geometry().indices);
+    }
+    Ok(())
+}
+
+#[test]
+fn ik() -> Outcome {
+    let hero = game::start();
+    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));
+    let skeleton = hero.skeleton();
+    let joints = |names: [&str; 3]| names.map(|name| skeleton.joint(name).unwrap());
+    let [shoulder, elbow, hand] = joints(["UpperArm.L", "Forearm.L", "Hand.L"]);
+    let (handle, behind_elbow, grip) = (Vec3::new(0.3, 1.3, 0.3), Vec3::NEG_Z, 1.0);
+    let arm = player.add_ik(TwoBone::new(skeleton, shoulder, elbow, hand)?)?;   // once
+
+    player.set_goal(arm, Goal::at(handle).pole(behind_elbow).weight(grip))?;    // every frame
+    let frame = player.evaluate(&mut buffers);
+    assert!(frame.joint(hand).translation().distance(handle) < 1e-3);
+    let legs = [["Thigh.L", "Shin.L", "Foot.L"], ["Thigh.R", "Shin.R", "Foot.R"]].map(joints);
+    let [left_leg, right_leg] = legs.map(|[hip, knee, ankle]| TwoBone::new(skeleton, hip, knee, ankle).unwrap());
+    let (hips, jumping, character, dt, physics) = (skeleton.joint("Hips")?, false, Transform::IDENTITY, 1.0, Engine);
+    let mut feet = Feet::new(skeleton, hips, [left_leg, right_leg])?;          // one for each character
+
+    feet.set_airborne(jumping);
+    let frame = player.evaluate_with(&mut buffers, |body| {
+        feet.place(body, character, dt, |above| physics.ray_down(above))
+    })?;
+    assert!(frame.joint(legs[0][2]).translation().y > 0.15);
+    Ok(())
+}
+
+#[test]
+fn keyframes() -> Outcome {
+    let dt = 0.5;
+    let open = Animation::new("Open").with("angle", Channel::linear([(0.0, 0.0), (1.0, 90.0)])?);
+    let mut door = Animator::new([open])?;
+    door.play("Open", Play::once())?;
+    door.update(dt)?;
+    let angle: f32 = door.value("angle")?;
+    assert_eq!(angle, 45.0);
+    Ok(())
+}
+
+#[test]
+fn levels() -> Outcome {
+    let hero = game::start();
+    let clip = hero.clip("Walk")?;
+    let middle = clip.bake_model_space()?;
+    let far = clip.bake_palettes(hero.skin(), Skinning::DualQuat)?;
+    assert!(clip.level() < middle.level() && middle.level() < far.level());
+    Ok(())
+}
+
+#[test]
+fn walkthrough() -> Outcome {
+    game::start();
+    let (velocity, button, physics, character, dt) = (Vec3::X, Engine, Engine, Transform::IDENTITY, 0.1);
+    let draw = |hero: &Asset, _, palette: Palette<'_>| assert_eq!(palette.len(), hero.skin().len());
+    let draw_still = |_: &Asset, at: Mat3x4| assert!(at.translation().y > 0.5);
+    use sinew::ik::{Feet, TwoBone};
+    use sinew::{Asset, Buffers, Controller, Skinning};
+
+    let (hero, sword) = (Asset::load("hero.sinew")?, Asset::load("sword.sinew")?);
+    let (skeleton, machine) = (hero.skeleton(), hero.machine("Hero")?);
+    let (speed, attack) = (machine.float("speed")?, machine.trigger("ATTACK")?);
+    let grip = skeleton.joint("Grip")?;
+    let leg = |side| {
+        let joint = |name| skeleton.joint(&format!("{name}.{side}"));
+        TwoBone::new(skeleton, joint("Thigh")?, joint("Shin")?, joint("Foot")?)
+    };
+    let mut feet = Feet::new(skeleton, skeleton.joint("Hips")?, [leg("L")?, leg("R")?])?;
+    let mut controller = Controller::new(&hero, machine)?;
+    let mut buffers = Buffers::new(&hero, Skinning::DualQuat);
+
+    // every frame, where `character` is the hero's Transform in the world
+    controller.set_float(speed, velocity.length())?;
+    if button.was_pressed() {
+        controller.trigger(attack);
+    }
+    controller.update(dt)?;
+    let frame = controller.evaluate_with(&mut buffers, |body| {
+        feet.place(body, character, dt, |above| physics.ray_down(above))
+    })?;
+    draw(&hero, character.to_matrix(), frame.palette());
+    draw_still(&sword, character.to_matrix() * frame.joint(grip));
+    assert_eq!(controller.state_name(LayerId::BASE), "Attack");
+    Ok(())
+}
