@@ -179,7 +179,7 @@ fn between_matrices(from: &[f64], to: &[f64], share: f64) -> [f64; 16] {
 /// One for each key. Where the file has too few, the last goes on.
 fn ways<'a>(sources: &Sources<'a>, sampler: Element<'a>, keys: usize) -> Result<Vec<Way>, Fault> {
     let names = sampler.input("INTERPOLATION").map(|input| sources.names(input)).transpose()?;
-    let names: Vec<_> = names.into_iter().flat_map(Read::words).collect();
+    let names = names.unwrap_or_default();
     // Some exporters name one for each number of a key.
     let names = names.iter().step_by((names.len() / keys).max(1));
     let mut ways: Vec<_> = names

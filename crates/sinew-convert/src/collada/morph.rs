@@ -40,7 +40,9 @@ impl<'a> Morphing<'a> {
         let (at_rest, first) = (sources.finite(input)?, scene.morphs.len());
         let vertices: usize = base.primitives.iter().map(|part| part.points.len()).sum();
         let mut shapes = Vec::new();
-        for (index, id) in sources.names(targets.need_input("MORPH_TARGET")?)?.words().enumerate() {
+        for (index, id) in
+            sources.names(targets.need_input("MORPH_TARGET")?)?.into_iter().enumerate()
+        {
             let target = (document.find(morph, "geometry", id))
                 .ok_or_else(|| morph.damaged(format_args!("has the missing target {id:?}")))?;
             let name = format!("{}|{}", scene.nodes[node].name, target.name());

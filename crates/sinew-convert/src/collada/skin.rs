@@ -68,10 +68,11 @@ fn bones<'a>(
     skin: Element<'a>,
 ) -> Result<Vec<Bone>, Fault> {
     let joints = skin.need("joints")?;
-    let array = sources.names(joints.need_input("JOINT")?)?;
+    let input = joints.need_input("JOINT")?;
+    let array = sources.name_array(input)?;
     let binds = sources.finite(joints.need_input("INV_BIND_MATRIX")?)?;
     let count = binds.values.len() / 16;
-    let names = finder.rejoin(array.words().collect(), count);
+    let names = sources.select(input, finder.rejoin(array.words().collect(), count))?;
     if names.len() > count {
         let found = names.len();
         return Err(joints.damaged(format_args!("has {found} joints but {count} bind matrices")));

@@ -49,9 +49,20 @@ impl<'a> Sources<'a> {
         if let Some(table) = self.tables.borrow().get(&source) {
             return Ok(table.clone());
         }
-        let values = parse(self.array(source, &["float_array", "int_array"])?)?;
+        let array = self.array(source, &["float_array", "int_array"])?;
+        let values = parse(array)?;
         let table = Rc::new(match accessor(source) {
-            Some(accessor) => select(accessor, &values)?,
+            Some(accessor) => {
+                let access = Access::read(accessor, array, values.len())?;
+                let width = access.columns.len();
+                let table = Table { width, values: access.select(&values) };
+                let (count, found) = (access.count, table.len());
+                if found < count {
+                    let what = format_args!("declares {count} items but holds {found}");
+                    return Err(accessor.damaged(what));
+                }
+                table
+            }
             None => Table { width: 1, values },
         });
         self.tables.borrow_mut().insert(source, table.clone());
@@ -68,9 +79,25 @@ impl<'a> Sources<'a> {
         Ok(table)
     }
 
-    /// The array of names, ids or scoped ids behind an `<input>`.
-    pub fn names(&self, input: Element<'a>) -> Result<Element<'a>, Fault> {
+    /// The names, ids or scoped ids behind an `<input>`.
+    pub fn names(&self, input: Element<'a>) -> Result<Vec<&'a str>, Fault> {
+        self.select(input, self.name_array(input)?.words().collect())
+    }
+
+    pub fn name_array(&self, input: Element<'a>) -> Result<Element<'a>, Fault> {
         self.array(self.of(input)?, &["Name_array", "IDREF_array", "SIDREF_array", "token_array"])
+    }
+
+    /// Those of an array's names that an `<input>` reads. Exporters miscount names, so where the
+    /// counts do not fit, that is all of them.
+    pub fn select<T: Clone>(&self, input: Element<'a>, names: Vec<T>) -> Result<Vec<T>, Fault> {
+        let Some(accessor) = accessor(self.of(input)?) else { return Ok(names) };
+        let array = self.name_array(input)?;
+        let access = Access::read(accessor, array, names.len())?;
+        let selected = access.select(&names);
+        let fits = selected.len() / access.columns.len() == access.count
+            && array.count_in("count")?.is_none_or(|count| count >= names.len());
+        Ok(if fits { selected } else { names })
     }
 
     /// A source's own array, or else the one that its accessor refers to.
@@ -101,26 +128,63 @@ fn parse(array: Element<'_>) -> Result<Vec<f64>, Fault> {
     array.words().map(number).collect()
 }
 
-fn select(accessor: Element<'_>, values: &[f64]) -> Result<Table, Fault> {
-    let stride = accessor.count_in("stride")?.unwrap_or(1).max(1);
-    let values = values.get(accessor.count_in("offset")?.unwrap_or(0)..).unwrap_or_default();
-    let count = accessor.count_in("count")?.unwrap_or(values.len() / stride);
-    let columns = columns(accessor, stride.min(values.len()).max(1));
-    let last = columns[columns.len() - 1];
-    let rows = values.chunks(stride).take(count).filter(|row| row.len() > last);
-    let values: Vec<_> = rows.flat_map(|row| columns.iter().map(|&column| row[column])).collect();
-    let table = Table { width: columns.len(), values };
-    if table.len() < count {
-        let found = table.len();
-        return Err(accessor.damaged(format_args!("declares {count} items but holds {found}")));
-    }
-    Ok(table)
+/// Which values of an array an `<accessor>` reads.
+struct Access {
+    offset: usize,
+    stride: usize,
+    count: usize,
+    /// Within a row, in order, and at least one.
+    columns: Vec<usize>,
 }
 
-/// Which numbers of a row count. A `<param>` with no name is skipped, unless none has one.
-fn columns(accessor: Element<'_>, stride: usize) -> Vec<usize> {
-    let params = || accessor.all("param").take(stride);
-    let named = params().enumerate().filter(|(_, param)| param.has_attribute("name"));
-    let named: Vec<_> = named.map(|(column, _)| column).collect();
-    if named.is_empty() || named.len() == params().count() { (0..stride).collect() } else { named }
+impl Access {
+    /// `length` is how many values the array has.
+    fn read(accessor: Element<'_>, array: Element<'_>, length: usize) -> Result<Self, Fault> {
+        let stride = accessor.count_in("stride")?.unwrap_or(1).max(1);
+        let offset = accessor.count_in("offset")?.unwrap_or(0);
+        let length = length.saturating_sub(offset);
+        let count = accessor.count_in("count")?.unwrap_or(length / stride);
+        let own = offset == 0 && accessor.ancestors().nth(2) == array.parent();
+        Ok(Self {
+            offset,
+            stride,
+            count,
+            columns: columns(accessor, stride.min(length).max(1), own),
+        })
+    }
+
+    /// Row by row, as far as the values go.
+    fn select<T: Clone>(&self, values: &[T]) -> Vec<T> {
+        let last = self.columns[self.columns.len() - 1];
+        let rows = values.get(self.offset..).unwrap_or_default().chunks(self.stride);
+        let rows = rows.take(self.count).filter(|row| row.len() > last);
+        rows.flat_map(|row| self.columns.iter().map(|&column| row[column].clone())).collect()
+    }
+}
+
+/// The values of a row that a `<param>` with a name stands for, or else all. `own` says that the
+/// rows start the source's own array.
+fn columns(accessor: Element<'_>, stride: usize, own: bool) -> Vec<usize> {
+    let (mut named, mut described) = (Vec::new(), 0);
+    for param in accessor.all("param") {
+        let end = stride.min(described + width(param));
+        named.extend((described..end).filter(|_| param.has_attribute("name")));
+        described = end;
+    }
+    // Exporters describe a matrix, or a row of weights or tangents, by its first value or two.
+    let is_time = accessor.all("param").any(|param| param.attribute("name") == Some("TIME"));
+    let abridged = own && !is_time && described < 3 && named.len() == described;
+    if named.is_empty() || abridged { (0..stride).collect() } else { named }
+}
+
+/// How many values a `<param>` stands for: 3 for a `float3`, and 16 for a `float4x4`.
+fn width(param: Element<'_>) -> usize {
+    let sizes = param.attribute("type").unwrap_or_default().trim_start_matches(char::is_alphabetic);
+    match *sizes.as_bytes() {
+        [size @ b'2'..=b'7'] => usize::from(size - b'0'),
+        [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            usize::from((rows - b'0') * (columns - b'0'))
+        }
+        _ => 1,
+    }
 }

@@ -131,3 +131,28 @@ fn motion_that_is_left_out_is_reported() {
         &["Lamp/color.R", "before time 0", "CARDINAL", "an earlier one"],
     );
 }
+
+#[test]
+fn accessors_part_the_times_values_and_ways_of_shared_arrays() {
+    let view = |id: &str, array: &str, offset: u8, name: &str, own: &str| {
+        format!(
+            r##"<source id="{id}">{own}<technique_common>
+<accessor source="#{array}" count="3" stride="2" offset="{offset}"><param name="{name}"/></accessor>
+</technique_common></source>"##
+        )
+    };
+    let numbers = r#"<float_array id="n" count="6">0 5 1 6 2 8</float_array>"#;
+    let names = r#"<Name_array id="w" count="6">STEP LINEAR LINEAR STEP STEP STEP</Name_array>"#;
+    let sources = view("in", "n", 0, "TIME", numbers)
+        + &view("out", "n", 1, "Y", "")
+        + &view("way", "w", 1, "INTERPOLATION", names);
+    let inputs =
+        input("INPUT", "in", 0) + &input("OUTPUT", "out", 0) + &input("INTERPOLATION", "way", 0);
+    let library = format!(
+        r##"<library_animations><animation>{sources}<sampler id="s">{inputs}</sampler>
+<channel source="#s" target="Arm.L/t.Y"/></animation></library_animations>"##
+    );
+    let asset = asset(&arm(STACK, &library));
+    assert_joint(&asset, 0.5, "Arm.L", [0., 5.5, 0.]);
+    assert_joint(&asset, 1.5, "Arm.L", [0., 6., 0.]);
+}

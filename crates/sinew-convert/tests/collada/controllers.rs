@@ -92,3 +92,26 @@ fn a_morph_applies_before_its_skin_and_follows_its_channel() {
     assert_near(&Posed::at(&asset, 0.0).corners, &CORNERS);
     assert_near(&Posed::at(&asset, 1.0).corners[2..], &[[-3., 0., 0.]]);
 }
+
+#[test]
+fn joints_and_morph_targets_are_read_through_their_accessors() {
+    let libraries = morph("NORMALIZED", "0 0 0 1 0 0 0 3 0")
+        + &skin("Morph", ("Name", "Bone"), &moved(0., 0., 0.), RIGID);
+    let libraries = libraries
+        .replace(r#"count="1">Bone"#, r#"count="3">Other Bone Other"#)
+        .replace(r#"count="1">Tall"#, r#"count="2">Tall Mesh"#)
+        .replace(r##""#joints-array""##, r##""#joints-array" offset="1""##);
+    let nodes = point("Other", "9 9 9") + &point("Bone", "0 0 1") + &wearer("");
+    let asset = asset(&file(&libraries, &nodes));
+    assert_eq!(asset.morphs().len(), 1);
+    assert_near(&Posed::rest(&asset).corners[2..], &[[0., 2., 1.]]);
+}
+
+#[test]
+fn a_matrix_that_is_described_as_one_number_is_read_whole() {
+    let described = r#"stride="16"><param name="TRANSFORM" type="float"/></accessor>"#;
+    let skin = skin("Mesh", ("Name", "Bone"), &moved(0., 0., 2.), RIGID);
+    let libraries = triangle() + &skin.replace(r#"stride="16"/>"#, described);
+    let asset = asset(&file(&libraries, &(point("Bone", "0 0 1") + &wearer(""))));
+    assert_near(&Posed::rest(&asset).corners[..1], &[[0., 0., 3.]]);
+}

@@ -98,3 +98,18 @@ fn geometries_that_repeat_an_id_keep_their_own_sources() {
     let corners = Posed::rest(&asset(&file(&(triangle() + &other), &nodes))).corners;
     assert_near(&[corners[0], corners[3]], &[[0., 0., 0.], [0., 0., 5.]]);
 }
+
+#[test]
+fn a_parameter_is_as_wide_as_its_type_and_values_after_the_last_are_unread() {
+    for (params, values) in [
+        (r#"<param type="float2"/><param name="RGB" type="float3"/>"#, "0 0 1 0.5 0.25"),
+        (r#"<param name="R"/><param name="G"/><param name="B"/>"#, "1 0.5 0.25 0 0"),
+    ] {
+        let colors = source("colors", "float", 5, values)
+            .replace(r#"stride="5"/>"#, &format!(r#"stride="5">{params}</accessor>"#));
+        let input = input("COLOR", "colors", 1);
+        let body = format!("{colors}<triangles>{VERTEX}{input}<p>0 0 1 0 2 0</p></triangles>");
+        let asset = asset(&shown(SQUARE, &body));
+        assert_near(&asset.meshes()[0].geometry().colors[..1], &[[1., 0.5, 0.25, 1.]]);
+    }
+}
