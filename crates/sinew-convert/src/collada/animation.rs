@@ -73,10 +73,7 @@ fn drivers<'a>(
             continue;
         }
         let Some(curve) = Curve::read(sources, sampler)? else { continue };
-        let address = element.attribute("target").unwrap_or_default();
-        let targets = target::resolve(address, curve.width, hierarchy, weights, |items| {
-            document.spend(element, items)
-        })?;
+        let targets = target::resolve(document, element, curve.width, hierarchy, weights)?;
         match targets.is_empty() {
             true => idle.push(element),
             false => drivers.push(Driver { element, curve, targets }),

@@ -18,6 +18,8 @@ pub(super) struct Place<'a> {
     pub stack: Rc<[Step<'a>]>,
     /// From the node's space to the scene's, at rest.
     pub in_scene: DMat4,
+    /// How many places are above it.
+    depth: usize,
     /// The index after its last descendant.
     end: usize,
     /// The nearest place above it whose `<instance_node>` it comes from.
@@ -28,6 +30,8 @@ pub(super) struct Place<'a> {
 #[derive(Default)]
 pub(super) struct Hierarchy<'a> {
     pub places: Vec<Place<'a>>,
+    /// The visual scene's, at which an address may start.
+    scene_id: Option<&'a str>,
     /// By an attribute's name and value, in order.
     known_as: HashMap<(&'a str, &'a str), Vec<usize>>,
 }
@@ -41,7 +45,8 @@ impl<'a> Hierarchy<'a> {
     /// Adds the nodes to the scene.
     pub fn read(document: &Document<'a>, scene: &mut Scene) -> Result<Self, Fault> {
         let shown = visual_scene(document)?;
-        let (mut hierarchy, mut open) = (Self::default(), HashSet::new());
+        let (mut hierarchy, mut open) =
+            (Self { scene_id: shown.attribute("id"), ..Self::default() }, HashSet::new());
         let mut pending = children(document, shown, None)?;
         while let Some(visit) = pending.pop() {
             match visit {
@@ -85,7 +90,15 @@ impl<'a> Hierarchy<'a> {
         let transform = transform::decompose(&stack, matrix, None);
         scene.nodes.push(Node { name: element.name().to_owned(), parent, transform });
         let in_scene = parent.map_or(matrix, |parent| self.places[parent].in_scene * matrix);
-        self.places.push(Place { element, stack, in_scene, end: index + 1, copy_root: None });
+        let depth = parent.map_or(0, |parent| self.places[parent].depth + 1);
+        self.places.push(Place {
+            element,
+            stack,
+            in_scene,
+            depth,
+            end: index + 1,
+            copy_root: None,
+        });
         for key in ["id", "sid", "name"] {
             if let Some(value) = element.attribute(key) {
                 self.known_as.entry((key, value)).or_default().push(index);
@@ -99,8 +112,47 @@ impl<'a> Hierarchy<'a> {
         self.known_as.get(&(key, value)).map_or(&[], Vec::as_slice)
     }
 
+    /// The places that an id stands for, with `None` for the whole scene.
+    pub fn scopes(&self, id: &str) -> Vec<Option<usize>> {
+        match self.with("id", id) {
+            [] if self.scene_id == Some(id) => vec![None],
+            places => places.iter().copied().map(Some).collect(),
+        }
+    }
+
+    /// The least deep of `candidates` that is `scope` or below it. A sid need only differ from
+    /// those of its siblings, so it is looked for level by level.
+    pub fn highest(
+        &self,
+        document: &Document<'a>,
+        scope: Option<usize>,
+        candidates: &[usize],
+    ) -> Result<Option<usize>, Fault> {
+        let (start, end) = scope.map_or((0, usize::MAX), |root| (root, self.places[root].end));
+        let before = |limit| candidates.partition_point(|&place| place < limit);
+        let inside = &candidates[before(start)..before(end)];
+        document.spend(self.places[start].element, inside.len() / 16)?;
+        Ok(inside.iter().copied().min_by_key(|&place| self.places[place].depth))
+    }
+
+    /// The place that sids lead to from `scope`, each below the one before.
+    pub fn descend<'s>(
+        &self,
+        document: &Document<'a>,
+        mut scope: Option<usize>,
+        sids: impl Iterator<Item = &'s str>,
+    ) -> Result<Option<usize>, Fault> {
+        for sid in sids {
+            scope = self.highest(document, scope, self.with("sid", sid))?;
+            if scope.is_none() {
+                break;
+            }
+        }
+        Ok(scope)
+    }
+
     /// The first of `candidates` that is `root` or below it.
-    pub fn under(&self, root: usize, candidates: &[usize]) -> Option<usize> {
+    fn under(&self, root: usize, candidates: &[usize]) -> Option<usize> {
         let first = candidates.get(candidates.partition_point(|&place| place < root));
         first.copied().filter(|&place| place < self.places[root].end)
     }

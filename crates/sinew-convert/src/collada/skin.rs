@@ -35,7 +35,8 @@ impl<'a> Skinning<'a> {
         node: usize,
     ) -> Result<Self, Fault> {
         sources.document.spend(skin, skin.range().len() / 8)?;
-        let bones = bones(sources, &Finder::new(hierarchy, instance, node), skin)?;
+        let bones =
+            bones(sources, &Finder::new(sources.document, hierarchy, instance, node), skin)?;
         let influences = influences(sources, skin.need("vertex_weights")?, bones.len() - 1)?;
         Ok(Self { element: skin, bones, influences })
     }
@@ -87,15 +88,15 @@ fn bones<'a>(
     let holder = finder.hierarchy.places[finder.holder].in_scene;
     let unbound = bone(finder.holder, holder.try_inverse().unwrap_or(DMat4::IDENTITY));
     let bones = names.iter().zip(binds.values.chunks_exact(16)).map(|(name, rows)| {
-        let Some(node) = finder.find(name, array.tag() == "IDREF_array") else {
+        let Some(node) = finder.find(name, array.tag() == "IDREF_array")? else {
             let label = skin.label();
             let warning = format!("{label}: joint {name:?} is not in the scene, so it never moves");
             sources.document.warn(warning);
-            return unbound;
+            return Ok(unbound);
         };
-        bone(node, transform::from_rows(rows))
+        Ok(bone(node, transform::from_rows(rows)))
     });
-    Ok(bones.chain([unbound]).collect())
+    bones.chain([Ok(unbound)]).collect()
 }
 
 fn influences<'a>(
@@ -132,6 +133,7 @@ fn influences<'a>(
 
 /// Finds the nodes that a skin names.
 struct Finder<'h, 'a> {
+    document: &'h Document<'a>,
     hierarchy: &'h Hierarchy<'a>,
     /// The node that shows the skin.
     holder: usize,
@@ -140,24 +142,51 @@ struct Finder<'h, 'a> {
 }
 
 impl<'h, 'a> Finder<'h, 'a> {
-    fn new(hierarchy: &'h Hierarchy<'a>, instance: Element<'a>, holder: usize) -> Self {
+    fn new(
+        document: &'h Document<'a>,
+        hierarchy: &'h Hierarchy<'a>,
+        instance: Element<'a>,
+        holder: usize,
+    ) -> Self {
         let roots = instance.all("skeleton").filter_map(|skeleton| {
             let id = skeleton.content().trim_start_matches('#');
             let with_id = |id: &str| hierarchy.nearest(holder, hierarchy.with("id", id));
             with_id(id).or_else(|| with_id(&percent_decode_str(id).decode_utf8_lossy()))
         });
-        Self { hierarchy, holder, roots: roots.collect() }
+        Self { document, hierarchy, holder, roots: roots.collect() }
     }
 
     /// A name is a sid under one of the roots, but exporters also write ids and leave out roots.
-    fn find(&self, name: &str, is_id: bool) -> Option<usize> {
+    /// In version 1.5 it may be a path of sids, from an id or from the roots.
+    fn find(&self, name: &str, is_id: bool) -> Result<Option<usize>, Fault> {
         let keys = if is_id { ["id", "sid", "name"] } else { ["sid", "id", "name"] };
-        let name = name.strip_prefix("./").unwrap_or(name);
-        keys.into_iter().find_map(|key| {
+        let path = name.strip_prefix("./").unwrap_or(name);
+        // A plain name may hold a slash, though it should not.
+        if let Some(node) = self.named(path, &keys)? {
+            return Ok(Some(node));
+        }
+        let Some((first, sids)) = path.split_once('/') else { return Ok(None) };
+        let start = self.named(first, if path == name { &["id"] } else { &["sid"] })?;
+        if start.is_none() && self.hierarchy.scopes(first).is_empty() {
+            return Ok(None);
+        }
+        self.hierarchy.descend(self.document, start, sids.split('/'))
+    }
+
+    /// The node that has this name as the first of `keys` that any has it as.
+    fn named(&self, name: &str, keys: &[&str]) -> Result<Option<usize>, Fault> {
+        for key in keys {
             let candidates = self.hierarchy.with(key, name);
-            let rooted = self.roots.iter().find_map(|&root| self.hierarchy.under(root, candidates));
-            rooted.or_else(|| self.hierarchy.nearest(self.holder, candidates))
-        })
+            for &root in &self.roots {
+                if let Some(node) = self.hierarchy.highest(self.document, Some(root), candidates)? {
+                    return Ok(Some(node));
+                }
+            }
+            if !candidates.is_empty() {
+                return Ok(self.hierarchy.nearest(self.holder, candidates));
+            }
+        }
+        Ok(None)
     }
 
     /// Where there are more words than joints, puts names with spaces together again.

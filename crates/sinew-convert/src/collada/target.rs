@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use super::document::Document;
 use super::hierarchy::Hierarchy;
 use super::morph::Weights;
 use super::transform::{Kind, Step};
+use super::xml::Element;
 use crate::error::Fault;
 
 /// What a curve's numbers replace.
@@ -18,30 +20,35 @@ pub(super) enum Target {
     Weight { morph: usize, part: usize },
 }
 
-/// The targets, in all instances, of a curve with `width` numbers a key.
-pub(super) fn resolve(
-    address: &str,
+/// The targets, in all instances, of a channel with `width` numbers a key.
+pub(super) fn resolve<'a>(
+    document: &Document<'a>,
+    channel: Element<'a>,
     width: usize,
-    hierarchy: &Hierarchy<'_>,
-    weights: &Weights<'_>,
-    spend: impl Fn(usize) -> Result<(), Fault>,
+    hierarchy: &Hierarchy<'a>,
+    weights: &Weights<'a>,
 ) -> Result<Vec<Target>, Fault> {
+    let address = channel.attribute("target").unwrap_or_default();
     // An id may hold a slash, though it should not.
     let slashes = address.match_indices('/').take(16).map(|(at, _)| at);
-    let mut splits = slashes.map(|at| (hierarchy.with("id", &address[..at]), &address[at + 1..]));
-    let Some((nodes, path)) = splits.find(|(nodes, _)| !nodes.is_empty()) else {
+    let mut splits = slashes.map(|at| (hierarchy.scopes(&address[..at]), &address[at + 1..]));
+    let Some((scopes, path)) = splits.find(|(scopes, _)| !scopes.is_empty()) else {
         let targets = of_weights(address, width, weights).unwrap_or_default();
-        return spend(targets.len()).map(|()| targets);
+        return document.spend(channel, targets.len()).map(|()| targets);
     };
-    spend(nodes.iter().map(|&node| hierarchy.places[node].stack.len() + path.len()).sum())?;
-    Ok(nodes.iter().filter_map(|&node| in_node(hierarchy, node, path, width)).collect())
+    let (mut sids, mut targets) = (path.split('/'), Vec::new());
+    let last = sids.next_back().unwrap_or_default();
+    for scope in scopes {
+        document.spend(channel, path.len())?;
+        let Some(node) = hierarchy.descend(document, scope, sids.clone())? else { continue };
+        document.spend(channel, hierarchy.places[node].stack.len())?;
+        targets.extend(in_node(hierarchy, node, last, width));
+    }
+    Ok(targets)
 }
 
-fn in_node(hierarchy: &Hierarchy<'_>, node: usize, path: &str, width: usize) -> Option<Target> {
-    let mut sids = path.split('/');
-    let last = sids.next_back()?;
-    let node =
-        sids.try_fold(node, |node, sid| hierarchy.under(node, hierarchy.with("sid", sid)))?;
+/// `last` is a transform's sid, and what selects from its numbers.
+fn in_node(hierarchy: &Hierarchy<'_>, node: usize, last: &str, width: usize) -> Option<Target> {
     let addressed = |(step, candidate): (usize, &Step<'_>)| {
         let selector = last.strip_prefix(candidate.sid).filter(|_| !candidate.sid.is_empty())?;
         Some(Target::Step { node, step, cells: cells(candidate.kind, selector, width)? })

@@ -156,3 +156,18 @@ fn accessors_part_the_times_values_and_ways_of_shared_arrays() {
     assert_joint(&asset, 0.5, "Arm.L", [0., 5.5, 0.]);
     assert_joint(&asset, 1.5, "Arm.L", [0., 6., 0.]);
 }
+
+#[test]
+fn a_target_starts_at_a_node_or_the_scene_and_finds_sids_level_by_level() {
+    let hand = |name: &str| format!(r#"<node name="{name}" sid="Hand">{STACK}</node>"#);
+    let nodes = node("Rig", &(node("Arm", &hand("Deep")) + &hand("High")));
+    for (path, moves, stays) in [
+        ("Rig/Hand", "High", "Deep"),
+        ("Scene/Hand", "High", "Deep"),
+        ("Scene/Arm/Hand", "Deep", "High"),
+    ] {
+        let asset = asset(&file(&channel("a", &format!("{path}/t.Y"), "0 1", "0 1", &[]), &nodes));
+        assert_joint(&asset, 1.0, moves, [0., 1., 0.]);
+        assert_joint(&asset, 1.0, stays, [0., 0., 0.]);
+    }
+}

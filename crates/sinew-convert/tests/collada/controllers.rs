@@ -115,3 +115,21 @@ fn a_matrix_that_is_described_as_one_number_is_read_whole() {
     let asset = asset(&file(&libraries, &(point("Bone", "0 0 1") + &wearer(""))));
     assert_near(&Posed::rest(&asset).corners[..1], &[[0., 0., 3.]]);
 }
+
+#[test]
+fn a_sid_is_found_level_by_level_and_a_sidref_by_its_path() {
+    let bone = |z: u8| format!(r#"<node sid="Bone"><translate>0 0 {z}</translate></node>"#);
+    let nodes =
+        node("Rig", &(node("Arm", &bone(1)) + &bone(2))) + &wearer("<skeleton>#Rig</skeleton>");
+    for (joints, z) in [
+        (("Name", "Bone"), 2.),
+        (("SIDREF", "./Bone"), 2.),
+        (("SIDREF", "./Arm/Bone"), 1.),
+        (("SIDREF", "Rig/Bone"), 2.),
+        (("SIDREF", "Arm/Bone"), 1.),
+        (("SIDREF", "Scene/Rig/Arm/Bone"), 1.),
+    ] {
+        let libraries = triangle() + &skin("Mesh", joints, &moved(0., 0., 0.), RIGID);
+        assert_near(&Posed::rest(&asset(&file(&libraries, &nodes))).corners[..1], &[[0., 0., z]]);
+    }
+}

@@ -35,7 +35,7 @@ pub fn moved(x: f32, y: f32, z: f32) -> String {
     format!("1 0 0 {x} 0 1 0 {y} 0 0 1 {z} 0 0 0 1 ")
 }
 
-/// `kind` is `float`, `Name` or `IDREF`.
+/// `kind` is `float`, `Name`, `IDREF` or `SIDREF`.
 pub fn source(id: &str, kind: &str, stride: usize, values: &str) -> String {
     let count = values.split_whitespace().count();
     format!(
