@@ -35,9 +35,11 @@ impl<'a> Skinning<'a> {
         node: usize,
     ) -> Result<Self, Fault> {
         sources.document.spend(skin, skin.range().len() / 8)?;
-        let bones =
-            bones(sources, &Finder::new(sources.document, hierarchy, instance, node), skin)?;
-        let influences = influences(sources, skin.need("vertex_weights")?, bones.len() - 1)?;
+        let finder = Finder::new(sources.document, hierarchy, instance, node);
+        let (joints, list) = (skin.need("joints")?, skin.need("vertex_weights")?);
+        let (names, bones) = bones(sources, &finder, skin, joints)?;
+        let order = order(sources, &finder, joints, list, &names)?;
+        let influences = influences(sources, list, &order, names.len())?;
         Ok(Self { element: skin, bones, influences })
     }
 
@@ -63,12 +65,13 @@ impl<'a> Skinning<'a> {
     }
 }
 
+/// The joints' names, and a bone for each and for the bind shape.
 fn bones<'a>(
     sources: &Sources<'a>,
     finder: &Finder<'_, 'a>,
     skin: Element<'a>,
-) -> Result<Vec<Bone>, Fault> {
-    let joints = skin.need("joints")?;
+    joints: Element<'a>,
+) -> Result<(Vec<String>, Vec<Bone>), Fault> {
     let input = joints.need_input("JOINT")?;
     let array = sources.name_array(input)?;
     let binds = sources.finite(joints.need_input("INV_BIND_MATRIX")?)?;
@@ -96,13 +99,38 @@ fn bones<'a>(
         };
         Ok(bone(node, transform::from_rows(rows)))
     });
-    bones.chain([Ok(unbound)]).collect()
+    let bones = bones.chain([Ok(unbound)]).collect::<Result<_, Fault>>()?;
+    Ok((names, bones))
+}
+
+/// The bone of each joint that the weights count in, which may have a list of their own.
+fn order<'a>(
+    sources: &Sources<'a>,
+    finder: &Finder<'_, 'a>,
+    joints: Element<'a>,
+    list: Element<'a>,
+    names: &[String],
+) -> Result<Vec<usize>, Fault> {
+    let (input, shared) = (list.need_input("JOINT")?, sources.of(joints.need_input("JOINT")?)?);
+    let url = input.attribute("source").unwrap_or_default();
+    if sources.document.find(input, "source", url).is_none_or(|source| source == shared) {
+        return Ok((0..names.len()).collect());
+    }
+    let own = finder.rejoin(sources.name_array(input)?.words().collect(), names.len());
+    let bones: HashMap<_, _> = names.iter().zip(0..).collect();
+    let bone = |name: &String| {
+        let unbound =
+            || list.damaged(format_args!("uses joint {name:?}, which has no bind matrix"));
+        bones.get(name).copied().ok_or_else(unbound)
+    };
+    sources.select(input, own)?.iter().map(bone).collect()
 }
 
 fn influences<'a>(
     sources: &Sources<'a>,
     list: Element<'a>,
-    joints: usize,
+    order: &[usize],
+    bind_shape: usize,
 ) -> Result<Vec<Vec<(u32, f32)>>, Fault> {
     let offset = |input: Element<'a>| Ok::<_, Fault>(input.count_in("offset")?.unwrap_or(0));
     let weight_input = list.need_input("WEIGHT")?;
@@ -116,9 +144,9 @@ fn influences<'a>(
     let mut next = || {
         let pair = pairs.next().ok_or_else(|| list.damaged("has fewer weights than it counts"))?;
         let (joint, weight) = (pair[joint_at], pair[weight_at]);
-        let index = joint.parse().ok().filter(|&index| index < joints);
-        let bone = index.or((joint == "-1").then_some(joints)).ok_or_else(|| {
-            list.damaged(format_args!("uses joint {joint:.40}, but there are {joints}"))
+        let index = joint.parse().ok().and_then(|index: usize| order.get(index).copied());
+        let bone = index.or((joint == "-1").then_some(bind_shape)).ok_or_else(|| {
+            list.damaged(format_args!("uses joint {joint:.40}, but there are {}", order.len()))
         })?;
         let [weight] = (weight.parse().ok().and_then(|index| weights.row(index, [0.0])))
             .ok_or_else(|| {

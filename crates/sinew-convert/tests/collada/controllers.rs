@@ -133,3 +133,18 @@ fn a_sid_is_found_level_by_level_and_a_sidref_by_its_path() {
         assert_near(&Posed::rest(&asset(&file(&libraries, &nodes))).corners[..1], &[[0., 0., z]]);
     }
 }
+
+#[test]
+fn weights_count_in_their_own_list_of_joints() {
+    let skin = skin("Mesh", ("Name", "A B"), &moved(0., 0., 0.).repeat(2), RIGID);
+    let text = |own: &str| {
+        let [shared, other] =
+            ["joints", "own"].map(|id| format!(r#"3">{}"#, input("JOINT", id, 0)));
+        let sources = source("own", "Name", 1, own) + "<joints>";
+        let libraries = triangle() + &skin.replace(&shared, &other).replace("<joints>", &sources);
+        file(&libraries, &(point("A", "0 0 1") + &point("B", "0 0 2") + &wearer("")))
+    };
+    assert_near(&Posed::rest(&asset(&text("B A"))).corners[..1], &[[0., 0., 2.]]);
+    let error = read(text("C").as_bytes(), &[]).unwrap_err().to_string();
+    assert!(error.contains("\"C\", which has no bind matrix"), "{error}");
+}
