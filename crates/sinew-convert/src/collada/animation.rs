@@ -12,6 +12,7 @@ use super::motion::{self, Drive};
 use super::sample::Span;
 use super::source::Sources;
 use super::target::{self, Target};
+use super::transform;
 use super::xml::{Element, Read};
 use crate::error::Fault;
 use crate::scene::{Scene, Take};
@@ -74,6 +75,9 @@ fn drivers<'a>(
         }
         let Some(curve) = Curve::read(sources, sampler)? else { continue };
         let targets = target::resolve(document, element, curve.width, hierarchy, weights)?;
+        if curve.width == 16 && !matches!(targets[..], [] | [Target::Weight { .. }, ..]) {
+            transform::warn_of_projection(document, element, curve.values());
+        }
         match targets.is_empty() {
             true => idle.push(element),
             false => drivers.push(Driver { element, curve, targets }),

@@ -120,6 +120,11 @@ impl Curve {
         &self.times.values
     }
 
+    /// All numbers, key by key.
+    pub fn values(&self) -> &[f64] {
+        &self.values.values
+    }
+
     fn key(&self, index: usize) -> &[f64] {
         &self.values.values[index * self.width..][..self.width]
     }

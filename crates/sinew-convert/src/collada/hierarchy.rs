@@ -7,7 +7,7 @@ use sinew::glam::DMat4;
 use sinew::limits;
 
 use super::document::Document;
-use super::transform::{self, Step};
+use super::transform::{self, Kind, Step};
 use super::xml::{Element, Read};
 use crate::error::{Fault, fault};
 use crate::scene::{Node, Scene};
@@ -54,7 +54,7 @@ impl<'a> Hierarchy<'a> {
                     if !open.insert(element) {
                         return Err(element.fault("holds an instance of itself; remove that"));
                     }
-                    let index = hierarchy.add(element, parent, scene)?;
+                    let index = hierarchy.add(document, element, parent, scene)?;
                     hierarchy.places[index].copy_root = parent.and_then(|parent| {
                         if instanced { Some(parent) } else { hierarchy.places[parent].copy_root }
                     });
@@ -75,6 +75,7 @@ impl<'a> Hierarchy<'a> {
 
     fn add(
         &mut self,
+        document: &Document<'a>,
         element: Element<'a>,
         parent: Option<usize>,
         scene: &mut Scene,
@@ -86,6 +87,9 @@ impl<'a> Hierarchy<'a> {
             ));
         }
         let stack: Rc<[_]> = transform::stack(element)?.into();
+        for step in stack.iter().filter(|step| step.kind == Kind::Matrix) {
+            transform::warn_of_projection(document, element, &step.values);
+        }
         let matrix = transform::product(&stack);
         let transform = transform::decompose(&stack, matrix, None);
         scene.nodes.push(Node { name: element.name().to_owned(), parent, transform });

@@ -16,6 +16,8 @@ use crate::scene::{Bone, Skin, Weight};
 
 /// How many words a joint's name may have.
 const WORDS: usize = 8;
+/// A weight this near 0 is 0.
+const ROUNDING: f32 = 1e-4;
 
 /// A `<skin>` as one instance uses it.
 pub(super) struct Skinning<'a> {
@@ -76,6 +78,7 @@ fn bones<'a>(
     let array = sources.name_array(input)?;
     let binds = sources.finite(joints.need_input("INV_BIND_MATRIX")?)?;
     let count = binds.values.len() / 16;
+    transform::warn_of_projection(sources.document, joints, &binds.values);
     let names = sources.select(input, finder.rejoin(array.words().collect(), count))?;
     if names.len() > count {
         let found = names.len();
@@ -83,7 +86,11 @@ fn bones<'a>(
     }
     sources.document.spend(skin, names.len().saturating_mul(finder.roots.len() + 8) / 8)?;
     let shape = match skin.at(&["bind_shape_matrix"]).filter(|shape| shape.words().count() > 0) {
-        Some(shape) => transform::from_rows(&transform::step(shape, Kind::Matrix)?.values),
+        Some(shape) => {
+            let rows = transform::step(shape, Kind::Matrix)?.values;
+            transform::warn_of_projection(sources.document, shape, &rows);
+            transform::from_rows(&rows)
+        }
         None => DMat4::IDENTITY,
     };
     let bone = |node, inverse: DMat4| Bone { node, offset: (inverse * shape).as_mat4().into() };
@@ -140,7 +147,7 @@ fn influences<'a>(
     list.count_in("count")?;
     let counts = list.at(&["vcount"]).map_or(Ok(Vec::new()), Read::indices)?;
     let words: Vec<_> = list.all("v").flat_map(Read::words).collect();
-    let mut pairs = words.chunks_exact(stride);
+    let (mut pairs, mut warned) = (words.chunks_exact(stride), false);
     let mut next = || {
         let pair = pairs.next().ok_or_else(|| list.damaged("has fewer weights than it counts"))?;
         let (joint, weight) = (pair[joint_at], pair[weight_at]);
@@ -152,6 +159,9 @@ fn influences<'a>(
             .ok_or_else(|| {
                 list.damaged(format_args!("uses weight {weight:.40}, which is missing"))
             })?;
+        if weight < -ROUNDING && !std::mem::replace(&mut warned, true) {
+            sources.document.warn(format!("{}: weights below 0 are left out", list.label()));
+        }
         Ok((bone as u32, weight))
     };
     let felt =

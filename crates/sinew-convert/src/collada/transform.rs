@@ -1,8 +1,9 @@
 //! A node's stack of transforms.
 
 use sinew::Transform;
-use sinew::glam::{DMat3, DMat4, DVec3, Vec3};
+use sinew::glam::{DMat3, DMat4, DVec3, DVec4, Vec3};
 
+use super::document::Document;
 use super::xml::{Element, Read};
 use crate::error::Fault;
 
@@ -94,6 +95,14 @@ pub(super) fn from_rows(values: &[f64]) -> DMat4 {
     let mut rows = DMat4::IDENTITY.to_cols_array();
     rows[..12].copy_from_slice(&values[..12]);
     DMat4::from_cols_array(&rows).transpose()
+}
+
+/// Warns if any of these matrices has a last row that [`from_rows`] would lose.
+pub(super) fn warn_of_projection<'a>(document: &Document<'a>, owner: Element<'a>, values: &[f64]) {
+    let affine = |rows: &[f64]| DVec4::from_slice(&rows[12..]).abs_diff_eq(DVec4::W, 1e-3);
+    if !values.chunks_exact(16).all(affine) {
+        document.warn(format!("{}: a matrix's last row is taken to be 0 0 0 1", owner.label()));
+    }
 }
 
 pub(super) fn product(stack: &[Step<'_>]) -> DMat4 {

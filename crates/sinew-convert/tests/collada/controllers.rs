@@ -148,3 +148,18 @@ fn weights_count_in_their_own_list_of_joints() {
     let error = read(text("C").as_bytes(), &[]).unwrap_err().to_string();
     assert!(error.contains("\"C\", which has no bind matrix"), "{error}");
 }
+
+#[test]
+fn negative_weights_and_projective_matrices_are_reported() {
+    warned(&character().replace("1 0.5 0.25", "-1 0.5 0.25"), &["\"Skin\"", "below 0"]);
+    let projective = "1 0 0 0 0 1 0 0 0 0 1 0 2 0 0 1";
+    let shape = format!("<bind_shape_matrix>{projective}</bind_shape_matrix>");
+    for text in [
+        character().replace(&moved(0., 0., 0.), projective),
+        character().replace("<bind_shape_matrix/>", &shape),
+        file("", &node("A", &format!("<matrix>{projective}</matrix>"))),
+        file(&channel("a", "A/transform", "1", projective, &[]), &node("A", "")),
+    ] {
+        warned(&text, &["last row"]);
+    }
+}
