@@ -11,7 +11,7 @@ use super::morph::Weights;
 use super::motion::{self, Drive};
 use super::sample::Span;
 use super::source::Sources;
-use super::target::{self, Target};
+use super::target::{self, Order, Target};
 use super::transform;
 use super::xml::{Element, Read};
 use crate::error::Fault;
@@ -64,7 +64,7 @@ fn drivers<'a>(
     hierarchy: &Hierarchy<'a>,
     weights: &Weights<'a>,
 ) -> Result<Vec<Driver<'a>>, Fault> {
-    let (document, mut drivers, mut idle) = (sources.document, Vec::new(), Vec::new());
+    let (document, mut channels, mut idle) = (sources.document, Vec::new(), Vec::new());
     let inside = document.library("animation").flat_map(|animation| animation.descendants());
     for element in inside.filter(|element| element.tag() == "channel") {
         let sampler = document.follow(element, "source", &["sampler"])?;
@@ -73,8 +73,11 @@ fn drivers<'a>(
             idle.push(element);
             continue;
         }
-        let Some(curve) = Curve::read(sources, sampler)? else { continue };
-        let targets = target::resolve(document, element, curve.width, hierarchy, weights)?;
+        channels.extend(Curve::read(sources, sampler)?.map(|curve| (element, curve)));
+    }
+    let (order, mut drivers) = (Order::of(&channels), Vec::new());
+    for (element, curve) in channels {
+        let targets = target::resolve(document, element, curve.width, order, hierarchy, weights)?;
         if curve.width == 16 && !matches!(targets[..], [] | [Target::Weight { .. }, ..]) {
             transform::warn_of_projection(document, element, curve.values());
         }
@@ -83,6 +86,7 @@ fn drivers<'a>(
             false => drivers.push(Driver { element, curve, targets }),
         }
     }
+    idle.sort_by_key(|element| element.range().start);
     warn_of(document, idle.into_iter(), "it fits no transform or morph weight of the scene");
     Ok(drivers)
 }

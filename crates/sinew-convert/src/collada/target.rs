@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::curve::Curve;
 use super::document::Document;
 use super::hierarchy::Hierarchy;
 use super::morph::Weights;
@@ -20,11 +21,32 @@ pub(super) enum Target {
     Weight { morph: usize, part: usize },
 }
 
+/// Which subscript of a matrix's cell comes first.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    RowFirst,
+    ColumnFirst,
+}
+
+impl Order {
+    /// Khronos's own library puts the row first, and exporters the column. The last row starts with
+    /// zeros, so any other value in `(0)(3)`, `(1)(3)` or `(2)(3)` is in the last column.
+    pub fn of(channels: &[(Element<'_>, Curve)]) -> Self {
+        let tells = |(channel, curve): &(Element<'_>, Curve)| {
+            let address = channel.attribute("target").unwrap_or_default();
+            ["(0)(3)", "(1)(3)", "(2)(3)"].iter().any(|cell| address.ends_with(cell))
+                && curve.values().iter().any(|value| value.abs() > 1e-4)
+        };
+        if channels.iter().any(tells) { Self::RowFirst } else { Self::ColumnFirst }
+    }
+}
+
 /// The targets, in all instances, of a channel with `width` numbers a key.
 pub(super) fn resolve<'a>(
     document: &Document<'a>,
     channel: Element<'a>,
     width: usize,
+    order: Order,
     hierarchy: &Hierarchy<'a>,
     weights: &Weights<'a>,
 ) -> Result<Vec<Target>, Fault> {
@@ -42,33 +64,41 @@ pub(super) fn resolve<'a>(
         document.spend(channel, path.len())?;
         let Some(node) = hierarchy.descend(document, scope, sids.clone())? else { continue };
         document.spend(channel, hierarchy.places[node].stack.len())?;
-        targets.extend(in_node(hierarchy, node, last, width));
+        targets.extend(in_node(hierarchy, node, last, width, order));
     }
     Ok(targets)
 }
 
 /// `last` is a transform's sid, and what selects from its numbers.
-fn in_node(hierarchy: &Hierarchy<'_>, node: usize, last: &str, width: usize) -> Option<Target> {
+fn in_node(
+    hierarchy: &Hierarchy<'_>,
+    node: usize,
+    last: &str,
+    width: usize,
+    order: Order,
+) -> Option<Target> {
     let addressed = |(step, candidate): (usize, &Step<'_>)| {
         let selector = last.strip_prefix(candidate.sid).filter(|_| !candidate.sid.is_empty())?;
-        Some(Target::Step { node, step, cells: cells(candidate.kind, selector, width)? })
+        Some(Target::Step { node, step, cells: cells(candidate.kind, selector, width, order)? })
     };
     let whole = width == 16 && matches!(last, "transform" | "matrix");
     let mut steps = hierarchy.places[node].stack.iter().enumerate();
     steps.find_map(addressed).or(whole.then_some(Target::Stack { node }))
 }
 
-fn cells(kind: Kind, selector: &str, width: usize) -> Option<Range<usize>> {
+fn cells(kind: Kind, selector: &str, width: usize, order: Order) -> Option<Range<usize>> {
     let first = match (selector.to_ascii_uppercase().as_str(), kind) {
         ("", _) if width == kind.width() => return Some(0..width),
         ("" | ".ANGLE", Kind::Rotate) => 3,
         (".X", _) | (".ANGLE", Kind::Skew) => 0,
         (".Y", _) => 1,
         (".Z", _) => 2,
-        // Exporters put the column first.
         _ => match subscripts(selector)?[..] {
             [index] => index,
-            [column @ 0..4, row @ 0..4] if kind == Kind::Matrix => row * 4 + column,
+            [first @ 0..4, second @ 0..4] if kind == Kind::Matrix => match order {
+                Order::RowFirst => first * 4 + second,
+                Order::ColumnFirst => second * 4 + first,
+            },
             _ => return None,
         },
     };

@@ -171,3 +171,23 @@ fn a_target_starts_at_a_node_or_the_scene_and_finds_sids_level_by_level() {
         assert_joint(&asset, 1.0, stays, [0., 0., 0.]);
     }
 }
+
+#[test]
+fn a_translation_in_the_last_column_shows_that_rows_come_first() {
+    let matrix = format!(r#"<matrix sid="m">{}</matrix>"#, moved(0., 0., 0.));
+    // A quarter turn about Z, and 2 along Y.
+    let cells = [(0, 0, 0), (0, 1, -1), (1, 0, 1), (1, 1, 0), (1, 3, 2), (3, 1, 0)];
+    for swapped in [false, true] {
+        let channels = cells.map(|(row, column, value)| {
+            let [a, b] = if swapped { [column, row] } else { [row, column] };
+            channel(
+                &format!("a{a}{b}"),
+                &format!("Arm.L/m({a})({b})"),
+                "1",
+                &value.to_string(),
+                &[],
+            )
+        });
+        assert_joint(&asset(&arm(&matrix, &channels.concat())), 1.0, "Tip", [0., 3., 0.]);
+    }
+}
