@@ -132,7 +132,8 @@ fn span_of<'a>(
     let snap = |time: f64| keys.clone().find(|key| (key - time).abs() < ON_KEY).unwrap_or(time);
     let start = snap(clip.number_in("start")?.unwrap_or(0.0));
     let end = clip.number_in("end")?.map_or_else(|| keys.clone().fold(start, f64::max), snap);
-    if !(0.0..=limits::SECONDS as f64).contains(&(end - start)) {
+    let day = limits::SECONDS as f64;
+    if !(0.0..=day).contains(&(end - start)) || start.abs() > day {
         let advice = "make it end after its start, and within a day";
         return Err(clip.fault(format_args!("runs from {start} s to {end} s; {advice}")));
     }
@@ -151,7 +152,11 @@ fn take<'a>(
 ) -> Result<Take, Fault> {
     let (mut nodes, mut morphs) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     let (mut taken, mut repeats) = (HashSet::new(), Vec::new());
-    for Driver { element, curve, targets } in drivers {
+    let unroll =
+        |driver: &&Driver<'a>| driver.curve.unrolled(document, driver.element, span.ends());
+    let unrolled = drivers.iter().map(unroll).collect::<Result<Vec<_>, _>>()?;
+    for (Driver { element, curve, targets }, unrolled) in drivers.iter().zip(&unrolled) {
+        let curve = unrolled.as_ref().unwrap_or(curve);
         if !targets.iter().fold(true, |fresh, target| taken.insert(target) & fresh) {
             repeats.push(*element);
             continue;

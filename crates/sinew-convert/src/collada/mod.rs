@@ -1,6 +1,7 @@
 //! The COLLADA reader, for versions 1.4 and 1.5.
 
 mod animation;
+mod beyond;
 mod controller;
 mod curve;
 mod document;

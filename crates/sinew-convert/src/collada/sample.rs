@@ -33,6 +33,10 @@ impl Span {
         Self { start, end, rate, framed: Cell::new(false) }
     }
 
+    pub fn ends(&self) -> [f64; 2] {
+        [self.start, self.end]
+    }
+
     pub fn duration(&self) -> f64 {
         self.end - self.start
     }

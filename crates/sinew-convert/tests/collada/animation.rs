@@ -191,3 +191,63 @@ fn a_translation_in_the_last_column_shows_that_rows_come_first() {
         assert_joint(&asset(&arm(&matrix, &channels.concat())), 1.0, "Tip", [0., 3., 0.]);
     }
 }
+
+/// A clip from -3 s to 5 s, of a channel on `t.Y` that has this behaviour on both sides.
+fn beyond(behaviour: &str, times: &str, values: &str, more: &[(&str, &str)]) -> String {
+    let sampler = format!(r#"<sampler pre_behavior="{behaviour}" post_behavior="{behaviour}""#);
+    let clip = r##"<library_animation_clips><animation_clip start="-3" end="5">
+<instance_animation url="#a"/></animation_clip></library_animation_clips>"##;
+    arm(
+        STACK,
+        &(channel("a", "Arm.L/t.Y", times, values, more).replace("<sampler", &sampler) + clip),
+    )
+}
+
+/// `heights` holds pairs of a time in the file and the value then.
+#[track_caller]
+fn assert_heights(text: &str, heights: &[(f64, f32)]) {
+    let asset = asset(text);
+    for &(time, height) in heights {
+        assert_joint(&asset, time + 3.0, "Arm.L", [0., height, 0.]);
+    }
+}
+
+#[test]
+fn a_curve_goes_on_beyond_its_keys_as_its_sampler_says() {
+    for (behaviour, [before, after, later]) in [
+        ("CONSTANT", [0., 1.5, 1.5]),
+        ("GRADIENT", [-0.5, 1.75, 2.75]),
+        ("CYCLE", [1.25, 0.5, 0.5]),
+        ("CYCLE_RELATIVE", [-0.25, 2., 3.5]),
+        ("OSCILLATE", [0.5, 1.25, 0.5]),
+    ] {
+        let heights = [(-0.5, before), (0.5, 0.5), (2.5, after), (4.5, later)];
+        assert_heights(&beyond(behaviour, "0 1 2", "0 1 1.5", &[]), &heights);
+    }
+}
+
+#[test]
+fn steps_and_tangents_repeat_and_run_backwards() {
+    let steps = beyond("OSCILLATE", "0 1 2", "0 1 2", &[("INTERPOLATION", "STEP")]);
+    assert_heights(&steps, &[(-1.5, 1.), (-0.5, 0.), (2.5, 1.), (3.5, 0.)]);
+    // These control points make the curve (t / 2)³.
+    let cubic = [("INTERPOLATION", "BEZIER"), ("IN_TANGENT", "0 0"), ("OUT_TANGENT", "0 1")];
+    let text = |behaviour| beyond(behaviour, "0 2", "0 1", &cubic);
+    assert_heights(&text("OSCILLATE"), &[(-1.0, 0.125), (2.4, 0.512)]);
+    assert_heights(&text("CYCLE_RELATIVE"), &[(-1.0, -0.875), (3.0, 1.125)]);
+    assert_heights(&text("GRADIENT"), &[(-1.0, -0.5), (1.0, 0.125), (3.0, 1.5)]);
+
+    let maya = "<technique><pre_infinity>CYCLE</pre_infinity><post_infinity>LINEAR</post_infinity>
+</technique></source>";
+    let text = text("").replace(r#" pre_behavior="" post_behavior="""#, "");
+    assert_heights(&text.replacen("</source>", maya, 1), &[(-1.0, 0.125), (3.0, 2.5)]);
+}
+
+#[test]
+fn a_cycle_of_no_length_holds_and_one_of_nearly_none_is_refused() {
+    assert_heights(&beyond("CYCLE", "1", "2", &[]), &[(4.0, 2.)]);
+    for times in ["0 1e-9", "0 1e-320"] {
+        let error = read(beyond("CYCLE", times, "0 1", &[]).as_bytes(), &[]).unwrap_err();
+        assert!(error.to_string().contains("too much"), "{error}");
+    }
+}

@@ -1,11 +1,14 @@
 //! A `<sampler>`: keys of one or more numbers, and the way between them.
 
+mod unroll;
+
 use std::rc::Rc;
 
 use sinew::curve::{Channel, Handle, Key};
 use sinew::glam::Mat4;
 use sinew::{Time, Transform, limits};
 
+use super::beyond::Beyond;
 use super::source::{Sources, Table};
 use super::transform;
 use super::xml::{Element, Read};
@@ -35,6 +38,8 @@ pub(super) struct Curve {
     ways: Vec<Way>,
     /// If any way is cubic, one for each of a key's numbers.
     cubics: Vec<Channel<f32>>,
+    /// Before the keys, and after them. Only [`unrolled`](Self::unrolled) heeds it.
+    beyond: [Beyond; 2],
 }
 
 impl Curve {
@@ -56,9 +61,10 @@ impl Curve {
             return Err(sampler.fault(format_args!("has a key at {time} s; keep within a day")));
         }
         sources.document.spend(sampler, keys)?;
-        warn_of_cycles(sources, sampler);
+        let beyond = Beyond::read(sources, sampler);
         let ways = ways(sources, sampler, keys)?;
-        let mut curve = Self { times, values, width: numbers / keys, ways, cubics: Vec::new() };
+        let mut curve =
+            Self { times, values, width: numbers / keys, ways, cubics: Vec::new(), beyond };
         curve.add_tangents(sources, sampler)?;
         Ok(Some(curve))
     }
@@ -201,17 +207,4 @@ fn ways<'a>(sources: &Sources<'a>, sampler: Element<'a>, keys: usize) -> Result<
         .collect();
     ways.resize(keys, ways.last().copied().unwrap_or(Way::Linear));
     Ok(ways)
-}
-
-fn warn_of_cycles<'a>(sources: &Sources<'a>, sampler: Element<'a>) {
-    let stated =
-        ["pre_behavior", "post_behavior"].into_iter().filter_map(|key| sampler.attribute(key));
-    // Maya's exporters say it in the source of the times.
-    let times = sampler.input("INPUT").and_then(|input| sources.of(input).ok());
-    let settings =
-        times.and_then(|times| times.at(&["technique"])).into_iter().flat_map(|t| t.children());
-    let maya = settings.filter(|setting| setting.tag().ends_with("_infinity")).map(Read::content);
-    if stated.chain(maya).any(|mode| !matches!(mode, "CONSTANT" | "UNDEFINED")) {
-        sources.document.warn("curves that go on beyond their keys hold their end values instead");
-    }
 }
