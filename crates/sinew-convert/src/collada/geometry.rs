@@ -25,7 +25,7 @@ pub(super) struct Primitive<'a> {
     pub points: Vec<u32>,
     /// For each corner in the file, its vertex.
     pub corners: Vec<u32>,
-    /// The file's number for the second set of texture coordinates.
+    /// The file's number for the second set of texture coordinates, unless the first has it too.
     pub second_set: Option<usize>,
 }
 
@@ -85,12 +85,15 @@ fn primitive<'a>(
     let connected = faces.connect(sources.document, place)?;
     geometry.indices = connected.into_iter().map(|corner| corners[corner]).collect();
     geometry.topology = faces.topology();
+    let first_set = first.and_then(|input| input.set);
     Ok(Some(Primitive {
         symbol: list.attribute("material"),
         geometry,
         points: distinct.iter().map(|indices| indices[position.offset]).collect(),
         corners,
-        second_set: second.map(|input| input.set.unwrap_or(1)),
+        second_set: second
+            .map(|input| input.set.unwrap_or(1))
+            .filter(|&set| Some(set) != first_set),
     }))
 }
 

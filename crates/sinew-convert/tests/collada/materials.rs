@@ -101,3 +101,9 @@ fn textures_that_are_missing_or_have_no_place_are_reported() {
     let specular = r#"<specular><texture texture="image"/></specular>"#;
     warned(&painted("", "", specular), &["\"Paint\"", "<specular>"]);
 }
+
+#[test]
+fn a_set_that_two_inputs_share_means_the_first() {
+    let text = textured("<data>89504E47</data>", SAMPLER_14).replace(r#" set="2""#, r#" set="1""#);
+    assert_eq!(asset(&text).materials()[0].base_color_texture.unwrap().uv_set, 0);
+}
