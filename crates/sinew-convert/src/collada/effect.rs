@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sinew::glam::{Vec3, Vec4};
-use sinew::mesh::{Alpha, Material, TextureUse, Tiling};
+use sinew::mesh::{Alpha, Filter, Material, TextureUse, Tiling};
 
 use super::document::Document;
 use super::image;
@@ -102,14 +102,10 @@ impl<'a> Effects<'a> {
             Some(scene.textures.len() - 1)
         });
         let mut using = TextureUse::new(index?);
-        using.tiling = ["wrap_s", "wrap_t"].map(|axis| {
-            match effect.sampler(texture).and_then(|sampler| sampler.at(&[axis])).map(Read::content)
-            {
-                Some("MIRROR") => Tiling::Mirror,
-                Some("CLAMP" | "BORDER") => Tiling::Clamp,
-                _ => Tiling::Repeat,
-            }
-        });
+        let [wrap_s, wrap_t, filter] =
+            ["wrap_s", "wrap_t", "magfilter"].map(|tag| effect.state(texture, tag));
+        using.tiling = [wrap_s, wrap_t].map(|wrap| effect.tiling(wrap));
+        using.filter = if filter == "NEAREST" { Filter::Nearest } else { Filter::Linear };
         if texture.descendants().any(moves_texture) {
             effect.warn("the repeat, offset and turn of a texture are left out");
         }
@@ -132,8 +128,8 @@ struct Effect<'a> {
     material: Element<'a>,
     element: Element<'a>,
     shader: Element<'a>,
-    /// The effect's `<newparam>` elements by sid, or the material's `<setparam>` in their place.
-    parameters: HashMap<&'a str, Element<'a>>,
+    /// The effect's `<newparam>` elements and then the material's `<setparam>`, by sid.
+    parameters: HashMap<&'a str, Vec<Element<'a>>>,
 }
 
 impl<'a> Effect<'a> {
@@ -144,10 +140,18 @@ impl<'a> Effect<'a> {
         let technique = profile.at(&["technique"])?;
         let shader = technique.children().find(|child| SHADERS.contains(&child.tag()))?;
         let declared = [element, profile, technique].into_iter().flat_map(|e| e.all("newparam"));
-        let parameters = declared.chain(link.all("setparam")).filter_map(|parameter| {
-            Some((parameter.attribute("sid").or(parameter.attribute("ref"))?, parameter))
-        });
-        Some(Self { document, material, element, shader, parameters: parameters.collect() })
+        let mut parameters = HashMap::<_, Vec<_>>::new();
+        for parameter in declared.chain(link.all("setparam")) {
+            let sid = parameter.attribute("sid").or(parameter.attribute("ref"));
+            parameters.entry(sid.unwrap_or_default()).or_default().push(parameter);
+        }
+        Some(Self { document, material, element, shader, parameters })
+    }
+
+    /// What gives a parameter its value, the last word first.
+    fn settings(&self, sid: Option<&str>) -> impl Iterator<Item = Element<'a>> {
+        let all = sid.and_then(|sid| self.parameters.get(sid));
+        all.into_iter().flatten().rev().copied()
     }
 
     fn warn(&self, what: &str) {
@@ -164,17 +168,38 @@ impl<'a> Effect<'a> {
         bump.at(&["texture"]).filter(|_| bump.attribute("bumptype") != Some("HEIGHTFIELD"))
     }
 
-    fn sampler(&self, texture: Element<'a>) -> Option<Element<'a>> {
-        self.parameters.get(texture.attribute("texture")?)?.at(&["sampler2D"])
+    /// One of the states of a texture's sampler, or else nothing.
+    fn state(&self, texture: Element<'a>, tag: &'static str) -> &'a str {
+        let state = self.settings(texture.attribute("texture")).find_map(|setting| {
+            setting.at(&["sampler2D", tag]).or(setting.at(&["sampler_states", tag]))
+        });
+        state.map_or("", Read::content)
+    }
+
+    fn tiling(&self, wrap: &str) -> Tiling {
+        let (nearest, name) = match wrap {
+            "MIRROR" => return Tiling::Mirror,
+            "CLAMP" => return Tiling::Clamp,
+            "BORDER" | "NONE" => (Tiling::Clamp, "CLAMP"),
+            "MIRROR_ONCE" => (Tiling::Mirror, "MIRROR"),
+            _ => return Tiling::Repeat,
+        };
+        self.warn(&format!("the wrap mode {wrap} is read as {name}"));
+        nearest
     }
 
     /// Version 1.4 goes by way of a surface, 1.5 does not, and some exporters name the image itself.
     fn image(&self, texture: Element<'a>) -> Option<Element<'a>> {
-        let sampled = self.sampler(texture).and_then(|sampler| {
-            let Some(surface) = sampler.at(&["source"]) else {
-                return sampler.at(&["instance_image"])?.attribute("url");
+        let sampled = self.settings(texture.attribute("texture")).find_map(|setting| {
+            let Some(surface) = setting.at(&["sampler2D", "source"]) else {
+                let link = setting.at(&["sampler2D", "instance_image"]);
+                return link.or(setting.at(&["sampler_image"]))?.attribute("url");
             };
-            Some(self.parameters.get(surface.content())?.at(&["surface", "init_from"])?.content())
+            let surface = self.settings(Some(surface.content())).next()?.at(&["surface"])?;
+            match surface.at(&["init_planar", "all"]) {
+                Some(link) => link.attribute("ref"),
+                None => surface.at(&["init_from"]).map(Read::content),
+            }
         });
         self.document.find(texture, "image", sampled.or(texture.attribute("texture"))?)
     }
@@ -182,7 +207,7 @@ impl<'a> Effect<'a> {
     /// A slot's colour or number, with ones where it has fewer than four.
     fn value(&self, slot: &'static str) -> Result<Option<Vec4>, Fault> {
         let holder = self.shader.at(&[slot]).and_then(|slot| match slot.at(&["param"]) {
-            Some(link) => self.parameters.get(link.attribute("ref")?).copied(),
+            Some(link) => self.settings(link.attribute("ref")).next(),
             None => Some(slot),
         });
         let is_value =

@@ -8,19 +8,26 @@ use crate::companion::{Companions, image_type};
 use crate::error::{Fault, fault};
 
 pub(super) fn read(image: Element<'_>, companions: &Companions) -> Result<Texture, Fault> {
-    if let Some(data) = image.at(&["data"]).or_else(|| image.at(&["init_from", "hex"])) {
+    let start = image.at(&["init_from"]).or_else(|| largest_level(image));
+    if let Some(data) = image.at(&["data"]).or_else(|| start?.at(&["hex"])) {
         let bytes =
             from_hex(data).filter(|bytes| image_type(bytes).is_some()).ok_or_else(|| {
                 fault!("{} is not a known kind of image; embed it as PNG", image.label())
             })?;
         return Ok(Texture::new(image.name(), bytes));
     }
-    let link = image.at(&["init_from", "ref"]).or_else(|| image.at(&["init_from"]));
+    let link = start.map(|start| start.at(&["ref"]).unwrap_or(start));
     let uri = link.map(Read::content).filter(|uri| !uri.is_empty());
     let path = without_scheme(uri.ok_or_else(|| fault!("{} names no file", image.label()))?);
     // Some exporters write a plain path, in which a percent sign is only that.
     (companions.texture(&percent_decode_str(path).decode_utf8_lossy()))
         .or_else(|fault| companions.texture(path).map_err(|_| fault))
+}
+
+/// Version 1.5 can also put an image together from its mip levels.
+fn largest_level(image: Element<'_>) -> Option<Element<'_>> {
+    let mut levels = image.at(&["create_2d"])?.all("init_from");
+    levels.find(|level| level.attribute("mip_index").is_none_or(|index| index.trim() == "0"))
 }
 
 /// Exporters put `file://` before relative paths too.

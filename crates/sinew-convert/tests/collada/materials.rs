@@ -1,6 +1,6 @@
 //! Effects, textures and their binding.
 
-use sinew::mesh::{Alpha, Tiling};
+use sinew::mesh::{Alpha, Filter, Tiling};
 
 use crate::fixture::*;
 use crate::posed::assert_near;
@@ -106,4 +106,41 @@ fn textures_that_are_missing_or_have_no_place_are_reported() {
 fn a_set_that_two_inputs_share_means_the_first() {
     let text = textured("<data>89504E47</data>", SAMPLER_14).replace(r#" set="2""#, r#" set="1""#);
     assert_eq!(asset(&text).materials()[0].base_color_texture.unwrap().uv_set, 0);
+}
+
+#[test]
+fn an_image_comes_from_its_largest_level_or_a_planar_surface() {
+    let levels = r#"<create_2d><init_from mip_index="1"><ref>gone.png</ref></init_from>
+<init_from mip_index="0"><hex>89504E47</hex></init_from></create_2d>"#;
+    let planar = r#"<init_planar><all ref="image"/></init_planar>"#;
+    let planar = SAMPLER_14.replace("<init_from>image</init_from>", planar);
+    for text in [textured(levels, SAMPLER_15), textured("<data>89504E47</data>", &planar)] {
+        assert_eq!(&*asset(&text).textures()[0].bytes, PNG);
+    }
+}
+
+#[test]
+fn a_material_sets_the_image_and_some_states_of_its_effects_sampler() {
+    let settings = r##"<instance_effect url="#fx">
+<setparam ref="map"><sampler_image url="#image"/></setparam>
+<setparam ref="map"><sampler_states><wrap_s>MIRROR</wrap_s><magfilter>NEAREST</magfilter>
+</sampler_states></setparam></instance_effect>"##;
+    let text = textured(
+        "<init_from><hex>89504E47</hex></init_from>",
+        &SAMPLER_15.replace("#image", "#other"),
+    );
+    let asset = asset(&text.replace(r##"<instance_effect url="#fx"/>"##, settings));
+    let using = asset.materials()[0].base_color_texture.unwrap();
+    assert_eq!((using.tiling, using.filter), ([Tiling::Mirror, Tiling::Clamp], Filter::Nearest));
+}
+
+#[test]
+fn a_wrap_mode_with_no_counterpart_becomes_the_nearest_and_is_reported() {
+    for (wrap, tiling) in
+        [("NONE", Tiling::Clamp), ("BORDER", Tiling::Clamp), ("MIRROR_ONCE", Tiling::Mirror)]
+    {
+        let text = textured("<data>89504E47</data>", &SAMPLER_14.replace("CLAMP", wrap));
+        let asset = warned(&text, &["\"Paint\"", wrap]);
+        assert_eq!(asset.materials()[0].base_color_texture.unwrap().tiling[1], tiling);
+    }
 }
