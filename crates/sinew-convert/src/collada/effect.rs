@@ -67,13 +67,15 @@ impl<'a> Effects<'a> {
         [material.base_color_texture, material.normal_texture, material.emissive_texture] =
             shown.map(|texture| self.texture_use(&effect, texture?, scene));
         effect.set_factors(&mut material)?;
-        let mask = effect.texture("transparent").filter(|&mask| {
+        // With A_ZERO the image's alpha means the opposite of a material's.
+        let mask = effect.texture("transparent").filter(|_| effect.mode() != Some("A_ZERO"));
+        let mask = mask.filter(|&mask| {
             shown[0].is_some_and(|base| {
                 effect.image(base).is_some_and(|i| Some(i) == effect.image(mask))
             })
         });
         match mask {
-            Some(_) => material.alpha = Alpha::Blend,
+            Some(_) => effect.set_masked(&mut material, self.inverts_opacity)?,
             None => effect.set_opacity(&mut material, self.inverts_opacity)?,
         }
         for texture in effect.element.descendants().filter(|element| element.tag() == "texture") {
@@ -235,6 +237,23 @@ impl<'a> Effect<'a> {
         Ok(())
     }
 
+    /// Which end of `<transparent>` is opaque, if the file says.
+    fn mode(&self) -> Option<&'a str> {
+        self.shader.at(&["transparent"])?.attribute("opaque")
+    }
+
+    /// Blends by the alpha of the diffuse image, which `<transparency>` scales in mode `A_ONE`.
+    fn set_masked(&self, material: &mut Material, inverts: bool) -> Result<(), Fault> {
+        material.alpha = Alpha::Blend;
+        let scales = self.mode().map_or(!inverts, |mode| mode == "A_ONE");
+        // Exporters write 0 to leave it all to the image.
+        if let Some(factor) = self.value("transparency")?.filter(|factor| scales && factor.x > 1e-5)
+        {
+            material.base_color[3] = factor.x.min(1.0);
+        }
+        Ok(())
+    }
+
     fn set_opacity(&self, material: &mut Material, inverts: bool) -> Result<(), Fault> {
         let (color, factor) = (self.value("transparent")?, self.value("transparency")?);
         if (color, factor) == (None, None) || self.texture("transparent").is_some() {
@@ -242,7 +261,7 @@ impl<'a> Effect<'a> {
         }
         let (color, amount) = (color.unwrap_or(Vec4::ONE), factor.map_or(1.0, |factor| factor.x));
         let (alpha, brightness) = (color.w * amount, color.truncate().dot(LUMINANCE) * amount);
-        let opacity = match self.shader.at(&["transparent"]).and_then(|t| t.attribute("opaque")) {
+        let opacity = match self.mode() {
             Some("RGB_ZERO") => 1.0 - brightness,
             Some("RGB_ONE") => brightness,
             Some("A_ZERO") => 1.0 - alpha,

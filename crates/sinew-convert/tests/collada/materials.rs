@@ -144,3 +144,20 @@ fn a_wrap_mode_with_no_counterpart_becomes_the_nearest_and_is_reported() {
         assert_eq!(asset.materials()[0].base_color_texture.unwrap().tiling[1], tiling);
     }
 }
+
+#[test]
+fn transparency_scales_a_textures_alpha_and_an_inverted_alpha_is_reported() {
+    let text = |mode: &str, factor: f32| {
+        let start =
+            format!("<transparency><float>{factor}</float></transparency><transparent {mode}>");
+        textured("<data>89504E47</data>", SAMPLER_14).replace("<transparent>", &start)
+    };
+    for (mode, factor, alpha) in [("", 0.25, 0.25), (r#"opaque="A_ONE""#, 0.5, 0.5), ("", 0.0, 1.0)]
+    {
+        let asset = asset(&text(mode, factor));
+        let material = &asset.materials()[0];
+        assert_eq!((material.alpha, material.base_color[3]), (Alpha::Blend, alpha));
+    }
+    let inverted = warned(&text(r#"opaque="A_ZERO""#, 1.0), &["<transparent> is left out"]);
+    assert_eq!(inverted.materials()[0].alpha, Alpha::Opaque);
+}
