@@ -14,6 +14,8 @@ use crate::error::Fault;
 pub(super) struct Shape<'a> {
     /// The points that skins and morphs count in.
     pub points: Rc<Table>,
+    /// The `<vertices>`, with all that a morph blends.
+    pub vertices: Element<'a>,
     pub primitives: Vec<Primitive<'a>>,
 }
 
@@ -53,7 +55,7 @@ pub(super) fn read<'a>(
     let points = sources.finite(vertices.need_input("POSITION")?)?;
     let lists = mesh.children().filter(|child| faces::TAGS.contains(&child.tag()));
     let primitives = lists.filter_map(|list| primitive(sources, list, vertices).transpose());
-    Ok(Some(Shape { points, primitives: primitives.collect::<Result<_, _>>()? }))
+    Ok(Some(Shape { points, vertices, primitives: primitives.collect::<Result<_, _>>()? }))
 }
 
 fn primitive<'a>(

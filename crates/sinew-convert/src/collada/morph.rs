@@ -21,8 +21,15 @@ pub(super) type Weights<'a> = HashMap<&'a str, Vec<Range<usize>>>;
 pub(super) struct Morphing<'a> {
     /// Whether the targets are offsets already.
     relative: bool,
-    /// Each with its index in [`Scene::morphs`].
-    shapes: Vec<(usize, Shape<'a>)>,
+    targets: Vec<Target<'a>>,
+}
+
+struct Target<'a> {
+    /// Its index in [`Scene::morphs`].
+    morph: usize,
+    shape: Shape<'a>,
+    /// Its normal at each point, if it and its base have them in their `<vertices>`.
+    normals: Option<Vec<[f32; 3]>>,
 }
 
 impl<'a> Morphing<'a> {
@@ -39,7 +46,7 @@ impl<'a> Morphing<'a> {
         let input = targets.need_input("MORPH_WEIGHT")?;
         let (at_rest, first) = (sources.finite(input)?, scene.morphs.len());
         let vertices: usize = base.primitives.iter().map(|part| part.points.len()).sum();
-        let mut shapes = Vec::new();
+        let (relative, mut kept) = (morph.attribute("method") == Some("RELATIVE"), Vec::new());
         for (index, id) in
             sources.names(targets.need_input("MORPH_TARGET")?)?.into_iter().enumerate()
         {
@@ -49,7 +56,9 @@ impl<'a> Morphing<'a> {
             document.spend(morph, vertices + (name.len() + target.range().len()) / 8)?;
             match geometry::read(sources, target)? {
                 Some(shape) if shape.points.len() == base.points.len() => {
-                    shapes.push((scene.morphs.len(), shape));
+                    warn_of_other_inputs(sources, &shape, base, relative)?;
+                    let normals = point_normals(sources, &shape, base, relative)?;
+                    kept.push(Target { morph: scene.morphs.len(), shape, normals });
                 }
                 _ => document.warn(format!(
                     "morph target {:?} is left out, since its vertices are not those of its mesh",
@@ -63,7 +72,7 @@ impl<'a> Morphing<'a> {
         for id in owners.into_iter().filter_map(|owner| owner?.attribute("id")) {
             weights.entry(id).or_default().push(first..scene.morphs.len());
         }
-        Ok(Self { relative: morph.attribute("method") == Some("RELATIVE"), shapes })
+        Ok(Self { relative, targets: kept })
     }
 
     /// The targets of the base shape's primitive at `index`.
@@ -71,16 +80,21 @@ impl<'a> Morphing<'a> {
         let offset = |to: [f32; 3], from: [f32; 3]| {
             if self.relative { to } else { (Vec3::from(to) - Vec3::from(from)).into() }
         };
-        let target = |(morph, shape): &(usize, Shape<'a>)| {
-            let normals = shape.primitives.get(index).and_then(|own| normals(own, base));
-            // Normals were brought to unit length, so offsets to them are lost.
-            let normals = normals.filter(|_| !self.relative);
+        let target = |Target { morph, shape, normals: by_point }: &Target<'a>| {
+            let normals = match by_point {
+                _ if base.geometry.normals.is_empty() => None,
+                Some(all) => Some(base.points.iter().map(|&point| all[point as usize]).collect()),
+                // Normals outside `<vertices>` take no part in a morph, but whole shapes have them.
+                None if self.relative => None,
+                None => shape.primitives.get(index).and_then(|own| normals(own, base)),
+            };
             let mut target = MorphTarget::new(*morph, Vec::new(), Vec::new());
             for (vertex, &point) in base.points.iter().enumerate() {
                 let to = shape.points.row(point as usize, [0.0; 3]).unwrap_or_default();
                 let moved = offset(to, base.geometry.positions[vertex]);
-                let turned =
-                    normals.as_ref().map(|to| offset(to[vertex], base.geometry.normals[vertex]));
+                let turned = normals.as_ref().map(|to: &Vec<[f32; 3]>| {
+                    (Vec3::from(to[vertex]) - Vec3::from(base.geometry.normals[vertex])).to_array()
+                });
                 if moved != [0.0; 3] || turned.is_some_and(|turned| turned != [0.0; 3]) {
                     target.vertices.push(vertex as u32);
                     target.positions.push(moved);
@@ -89,8 +103,51 @@ impl<'a> Morphing<'a> {
             }
             target
         };
-        self.shapes.iter().map(target).collect()
+        self.targets.iter().map(target).collect()
     }
+}
+
+/// A target's normal at each point, of unit length, if it and its base have one for each.
+fn point_normals<'a>(
+    sources: &Sources<'a>,
+    target: &Shape<'a>,
+    base: &Shape<'a>,
+    relative: bool,
+) -> Result<Option<Vec<[f32; 3]>>, Fault> {
+    let [Some(to), Some(from)] = [target, base].map(|shape| shape.vertices.input("NORMAL")) else {
+        return Ok(None);
+    };
+    let (to, from) = (sources.table(to)?, sources.table(from)?);
+    sources.document.spend(target.vertices, base.points.len())?;
+    let normal = |point| {
+        let [to, from] = [to.row(point, [0.0; 3])?, from.row(point, [0.0; 3])?].map(Vec3::from);
+        let whole = if relative { from + to } else { to };
+        Some(whole.normalize_or(from.normalize_or_zero()).into())
+    };
+    Ok((0..base.points.len()).map(normal).collect())
+}
+
+/// A morph blends all that is in `<vertices>`, but an asset's only moves points and normals.
+fn warn_of_other_inputs<'a>(
+    sources: &Sources<'a>,
+    target: &Shape<'a>,
+    base: &Shape<'a>,
+    relative: bool,
+) -> Result<(), Fault> {
+    for semantic in ["TEXCOORD", "COLOR"] {
+        let [Some(to), Some(from)] = [target, base].map(|shape| shape.vertices.input(semantic))
+        else {
+            continue;
+        };
+        let (to, from) = (&sources.table(to)?.values, &sources.table(from)?.values);
+        sources.document.spend(target.vertices, to.len() / 16)?;
+        let changes = if relative { to.iter().any(|&offset| offset != 0.0) } else { to != from };
+        if changes {
+            let label = target.vertices.label();
+            sources.document.warn(format!("{label}: the morph of its {semantic} is left out"));
+        }
+    }
+    Ok(())
 }
 
 /// A target's normal for each vertex of the base, if both have normals and the same faces.

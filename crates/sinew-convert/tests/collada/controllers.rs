@@ -163,3 +163,25 @@ fn negative_weights_and_projective_matrices_are_reported() {
         warned(&text, &["last row"]);
     }
 }
+
+/// [`morph`] at its whole weight, with one more input in the vertices of its base and its target.
+fn morph_of(semantic: &str, method: &str, [base, target]: [&str; 2]) -> String {
+    let points = if method == "RELATIVE" { "0 0 0 0 0 0 0 0 0" } else { "0 0 0 1 0 0 0 1 0" };
+    let mut libraries = morph(method, points).replace(">0.5<", ">1<");
+    for (id, value) in [("Mesh", base), ("Tall", target)] {
+        let (start, own) = (format!(r#"<vertices id="{id}-vertices">"#), format!("{id}-more"));
+        let values = source(&own, "float", 3, &[value; 3].join(" "));
+        libraries = libraries.replace(&start, &(values + &start + &input(semantic, &own, 0)));
+    }
+    file(&libraries, &node("Face", SHOW))
+}
+
+#[test]
+fn a_morph_blends_the_normals_of_its_vertices_and_reports_their_colours() {
+    for (method, target) in [("NORMALIZED", "0 3 4"), ("RELATIVE", "0 3 2")] {
+        let asset = asset(&morph_of("NORMAL", method, ["0 0 2", target]));
+        assert_near(&Posed::rest(&asset).normals, &[[0., 0.6, 0.8]; 3]);
+        warned(&morph_of("COLOR", method, ["0 0 1", "1 0 0"]), &["Tall", "COLOR is left out"]);
+    }
+    asset(&morph_of("COLOR", "NORMALIZED", ["0 0 1"; 2]));
+}
