@@ -55,7 +55,8 @@ pub(super) fn read_all(
 
 fn faces_by_material(mesh: &ufbx::Mesh) -> impl Iterator<Item = (usize, Vec<ufbx::Face>)> {
     let mut groups = std::collections::BTreeMap::<usize, Vec<_>>::new();
-    for (index, &face) in mesh.faces.iter().enumerate() {
+    let shown = |(index, _): &(usize, _)| mesh.face_hole.get(*index) != Some(&true);
+    for (index, &face) in mesh.faces.iter().enumerate().filter(shown) {
         let slot = mesh.face_material.get(index).map_or(0, |&slot| slot as usize);
         groups.entry(slot).or_default().push(face);
     }
@@ -67,6 +68,7 @@ fn warn(name: &str, mesh: &ufbx::Mesh, warnings: &mut Vec<String>) {
     let binds = |skin: &ufbx::SkinDeformer, vertex| !influences(skin, vertex).is_empty();
     let overlap = |vertex| skins.iter().filter(|skin| binds(skin, vertex)).count() > 1;
     let losses = [
+        (mesh.face_hole.contains(&true), "its faces that are marked as holes are dropped"),
         (mesh.uv_sets.len() > 2, "only its first two UV sets are kept"),
         (mesh.color_sets.len() > 1, "only its first set of vertex colours is kept"),
         (

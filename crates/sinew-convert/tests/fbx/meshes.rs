@@ -153,3 +153,15 @@ fn a_blend_shape_passes_through_its_in_between() {
         model.at(time).assert_vertices(&with(moved));
     }
 }
+
+#[test]
+fn a_face_that_is_marked_as_a_hole_is_not_drawn() {
+    let mut file = Document::new();
+    let node = file.node("Wall", ROOT, &[]);
+    let square = [[0., 0., 0.], [1., 0., 0.], [1., 1., 0.], [0., 1., 0.]];
+    let holes = layer("Hole", 0, "ByPolygon", "Hole", &[1., 0.]);
+    file.mesh(node, &square, &[&[0, 1, 2], &[0, 2, 3]], &holes);
+    let model = Model::of(&file);
+    model.at_rest().assert_vertices(&[[0., 0., 0.], [1., 1., 0.], [0., 1., 0.]]);
+    assert!(model.warnings().contains("holes"), "{}", model.warnings());
+}
