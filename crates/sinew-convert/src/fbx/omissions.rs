@@ -14,12 +14,13 @@ pub(super) fn list(file: &ufbx::Scene) -> Vec<String> {
     let constrained = constrained.filter_map(|constraint| constraint.node.as_ref());
     let kinds = [
         (
-            nodes(|node| is_surface(node.attrib_type)),
+            nodes(|node| attributes(node).any(is_surface)),
             "NURBS and procedural surfaces are dropped; convert them to polygons",
         ),
         (
             nodes(|node| {
-                matches!(node.attrib_type, ElementType::NurbsCurve | ElementType::LineCurve)
+                attributes(node)
+                    .any(|kind| matches!(kind, ElementType::NurbsCurve | ElementType::LineCurve))
             }),
             "curve shapes are dropped and their nodes kept",
         ),
@@ -32,12 +33,20 @@ pub(super) fn list(file: &ufbx::Scene) -> Vec<String> {
             "hidden meshes become visible; leave them out of the export if they are not wanted",
         ),
         (
-            nodes(|node| node.attrib_type == ElementType::LodGroup),
+            nodes(|node| attributes(node).any(|kind| kind == ElementType::LodGroup)),
             "all levels of detail become ordinary meshes; export one level at a time",
         ),
         (
             constrained.map(|node| &*node.element.name).collect(),
             "constraints are dropped; unless their motion is baked into keys, bake it",
+        ),
+        (
+            nodes(|node| attributes(node).filter(|&kind| kind == ElementType::Mesh).count() > 1),
+            "only the last of a node's meshes is kept; give each a node of its own",
+        ),
+        (
+            boneless_clusters(file),
+            "skin weights whose bone is not in the file are dropped; export the bones too",
         ),
         (garbled_names(file), "names that are not UTF-8 have their bad bytes replaced"),
         (
@@ -48,6 +57,18 @@ pub(super) fn list(file: &ufbx::Scene) -> Vec<String> {
     let dropped = kinds.into_iter().filter(|(names, _)| !names.is_empty());
     let dropped = dropped.map(|(names, what)| format!("{what} ({})", first_few(&names)));
     file.metadata.warnings.iter().filter_map(|w| repair(file, w)).chain(dropped).collect()
+}
+
+/// What a node holds. `attrib_type` tells only of the first.
+fn attributes(node: &ufbx::Node) -> impl Iterator<Item = ElementType> {
+    node.all_attribs.iter().map(|attribute| attribute.type_)
+}
+
+/// ufbx takes these out of their skins, with no warning.
+fn boneless_clusters(file: &ufbx::Scene) -> BTreeSet<&str> {
+    let boneless = file.skin_clusters.iter().filter(|cluster| cluster.bone_node.is_none());
+    let felt = boneless.filter(|cluster| cluster.weights.iter().any(|&weight| weight > 0.0));
+    felt.map(|cluster| &*cluster.element.name).collect()
 }
 
 fn is_surface(kind: ElementType) -> bool {

@@ -165,3 +165,18 @@ fn a_face_that_is_marked_as_a_hole_is_not_drawn() {
     model.at_rest().assert_vertices(&[[0., 0., 0.], [1., 1., 0.], [0., 1., 0.]]);
     assert!(model.warnings().contains("holes"), "{}", model.warnings());
 }
+
+#[test]
+fn weights_with_no_bone_and_a_second_mesh_on_a_node_are_reported() {
+    let mut file = Document::new();
+    let skin = body(&mut file, [0.; 3]);
+    let no_bone = file.object("NodeAttribute", "Stray", "Null", "");
+    file.cluster(skin, no_bone, [0.; 3], ALL, 1.0);
+    let both = file.node("Both", ROOT, &[]);
+    file.triangle(both, [0.; 3], "");
+    file.triangle(both, [0., 0., 1.], "");
+    let warnings = Model::of(&file).warnings();
+    for words in ["bone is not in the file", "a node of its own (\"Both\")"] {
+        assert!(warnings.contains(words), "{warnings}");
+    }
+}
