@@ -77,11 +77,18 @@ fn parse(text: &str) -> Result<Document, Fault> {
         Value::Number(version) => version.to_string(),
         _ => return Err(fault!("it is JSON, but not glTF 2.0: it has no asset.version")),
     };
-    match (version.split('.').next(), asset["minVersion"].as_str()) {
-        (Some("1"), _) => Err(fault!("{VERSION_1}")),
-        (Some("2"), None | Some("2.0")) => serde_json::from_str(text).map_err(damaged),
-        (_, least) => {
-            Err(fault!("it needs glTF {:?}; export it as glTF 2.0", least.unwrap_or(&version)))
-        }
+    check_version(&version, asset["minVersion"].as_str())?;
+    serde_json::from_str(text).map_err(damaged)
+}
+
+/// The `least` version that a reader needs decides, if it is given. Otherwise any 2.x will do.
+fn check_version(version: &str, least: Option<&str>) -> Result<(), Fault> {
+    let major = |version: &str| version.split('.').next()?.parse::<u32>().ok();
+    match (major(version), least) {
+        (Some(1), _) => Err(fault!("{VERSION_1}")),
+        (Some(2), None) => Ok(()),
+        (Some(2..), Some(least)) if least == "2.0" || matches!(major(least), Some(0 | 1)) => Ok(()),
+        (Some(2..), Some(least)) => Err(fault!("it needs glTF {least:?}; export it as glTF 2.0")),
+        _ => Err(fault!("it is glTF {version:?}; export it as glTF 2.0")),
     }
 }

@@ -83,3 +83,19 @@ fn only_the_default_scene_and_its_skins_joints_are_kept() {
     assert_near(&Posed::rest(&converted.asset).corners, &TRIANGLE.map(|[x, y, _]| [x, y, 2.0]));
     assert!(converted.warnings.contains("outside the default scene"));
 }
+
+#[test]
+fn the_least_version_that_a_file_needs_decides_whether_it_is_read() {
+    let marked = |version: &str, least: Option<&str>| {
+        let mut file = Gltf::triangle();
+        file.json["asset"] = json!({ "version": version, "minVersion": least });
+        file
+    };
+    for (version, least) in
+        [("2.10", None), ("2.1", Some("2.0")), ("2.0", Some("1.0")), ("3.0", Some("2.0"))]
+    {
+        assert_triangle(&[("a.glb", &marked(version, least).glb())]);
+    }
+    marked("2.1", Some("2.1")).assert_refused("needs glTF \"2.1\"");
+    marked("3.0", None).assert_refused("is glTF \"3.0\"");
+}
