@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::schema::Document;
@@ -71,14 +72,26 @@ fn parse(text: &str) -> Result<Document, Fault> {
         return Err(fault!("it is not glTF: it starts with neither \"glTF\" nor \"{{\""));
     }
     let damaged = |error| fault!("its JSON is not valid glTF: {error}; export it again");
-    let Head { asset } = serde_json::from_str(text).map_err(damaged)?;
+    let Head { asset } = from_json(text).map_err(damaged)?;
     let version = match &asset["version"] {
         Value::String(version) => version.clone(),
         Value::Number(version) => version.to_string(),
         _ => return Err(fault!("it is JSON, but not glTF 2.0: it has no asset.version")),
     };
     check_version(&version, asset["minVersion"].as_str())?;
-    serde_json::from_str(text).map_err(damaged)
+    from_json(text).map_err(damaged)
+}
+
+/// Of two properties with one name the later counts. Serde's structs refuse them, but a [`Value`]
+/// does not; it is the second choice, as it takes more memory and its errors have no line.
+fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    serde_json::from_str(text).or_else(|error| {
+        if error.to_string().starts_with("duplicate field") {
+            serde_json::from_value(serde_json::from_str(text)?)
+        } else {
+            Err(error)
+        }
+    })
 }
 
 /// The `least` version that a reader needs decides, if it is given. Otherwise any 2.x will do.

@@ -99,3 +99,11 @@ fn the_least_version_that_a_file_needs_decides_whether_it_is_read() {
     marked("2.1", Some("2.1")).assert_refused("needs glTF \"2.1\"");
     marked("3.0", None).assert_refused("is glTF \"3.0\"");
 }
+
+#[test]
+fn of_two_properties_with_one_name_the_later_counts() {
+    let text = (Gltf::triangle().embedded().replacen('{', r#"{"asset":{"version":"1.0"},"#, 1))
+        .replace(r#""name":"Thing""#, r#""name":"First","name":"Last""#);
+    let converted = convert(&[("a.gltf", text.as_bytes())], &Options::default()).unwrap();
+    assert_eq!(joint_names(&converted.asset), ["Last"]);
+}
