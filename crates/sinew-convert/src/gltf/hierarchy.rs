@@ -1,5 +1,7 @@
 //! The nodes of the default scene.
 
+use std::collections::BTreeSet;
+
 use sinew::Transform;
 use sinew::glam::{Mat4, Quat, Vec3};
 
@@ -15,6 +17,16 @@ pub(super) struct Place {
     pub node: Option<usize>,
     /// Whether it is in the default scene. A joint outside it is kept, but not its mesh.
     pub shown: bool,
+}
+
+/// A file with no nodes is a library. Each of its meshes gets a node, as an asset has no other place
+/// for one.
+pub(super) fn hold_loose_meshes(document: &mut Document) {
+    if document.nodes.is_empty() {
+        document.nodes.extend(document.meshes.iter().enumerate().map(|(index, mesh)| {
+            schema::Node { name: mesh.name.clone(), mesh: Link(Some(index)), ..Default::default() }
+        }));
+    }
 }
 
 /// Adds the nodes to the scene, and gives a place for each of the file's.
@@ -39,6 +51,15 @@ pub(super) fn read(document: &Document, scene: &mut Scene) -> Result<Vec<Place>,
             "what is outside the default scene is left out: {} and {} more",
             label("node", index, &node.name),
             left_out.count()
+        ));
+    }
+    let held: BTreeSet<_> = document.nodes.iter().filter_map(|node| node.mesh.0).collect();
+    let mut loose = document.meshes.iter().enumerate().filter(|(index, _)| !held.contains(index));
+    if let Some((index, mesh)) = loose.next() {
+        scene.warnings.push(format!(
+            "meshes that no node holds are left out: {} and {} more",
+            label("mesh", index, &mesh.name),
+            loose.count()
         ));
     }
     if let Some(&index) = kept.iter().find(|&&index| is_sheared(&document.nodes[index])) {
@@ -94,7 +115,7 @@ fn kept(
     shown: &[bool],
 ) -> Result<Vec<bool>, Fault> {
     let mut pending: Vec<usize> = (0..shown.len()).filter(|&index| shown[index]).collect();
-    let skins: std::collections::BTreeSet<_> =
+    let skins: BTreeSet<_> =
         pending.iter().filter_map(|&index| document.nodes[index].skin.0).collect();
     for index in skins {
         for joint in &Link(Some(index)).need("skin", &document.skins)?.1.joints {

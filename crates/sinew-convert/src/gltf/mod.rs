@@ -73,6 +73,7 @@ fn read_edited(
     let (mut document, chunk) = container::open(bytes, &mut scene.warnings)?;
     edit(&mut document);
     check_extensions(&document, &mut scene.warnings)?;
+    hierarchy::hold_loose_meshes(&mut document);
     let source = Source::new(&document, chunk, bytes.len(), companions);
     let places = hierarchy::read(&document, &mut scene)?;
     let uv_plans = material::read(&source, &mut scene)?;

@@ -107,3 +107,15 @@ fn of_two_properties_with_one_name_the_later_counts() {
     let converted = convert(&[("a.gltf", text.as_bytes())], &Options::default()).unwrap();
     assert_eq!(joint_names(&converted.asset), ["Last"]);
 }
+
+#[test]
+fn a_library_keeps_its_meshes_and_one_that_no_node_holds_is_otherwise_a_warning() {
+    let mut file = Gltf::triangle();
+    let primitive = file.primitive().clone();
+    file.add("meshes", json!({ "name": "Spare", "primitives": [primitive] }));
+    assert!(file.convert().warnings.contains("no node holds are left out: mesh \"Spare\""));
+    file.json.as_object_mut().unwrap().remove("nodes");
+    let library = file.convert();
+    assert_near(&Posed::rest(&library.asset).corners, &[TRIANGLE; 2].concat());
+    assert_eq!(library.warnings, "");
+}
