@@ -11,7 +11,7 @@ use super::hierarchy::Place;
 use super::material::{PLAIN_UVS, UvPlan};
 use super::primitive::Primitive;
 use super::source::Source;
-use super::{accessor, label, schema};
+use super::{accessor, label, schema, winding};
 use crate::error::{Fault, fault};
 use crate::scene::{Bone, Mesh, Scene, Skin};
 
@@ -23,7 +23,8 @@ pub(super) fn read(
     uv_plans: &[UvPlan],
     scene: &mut Scene,
 ) -> Result<Vec<Range<usize>>, Fault> {
-    let mut reader = Reader { source, places, uv_plans, scene, vertices: 0 };
+    let mirrored = winding::mirrored(&scene.nodes);
+    let mut reader = Reader { source, places, uv_plans, mirrored, scene, vertices: 0 };
     let mut morphs = vec![0..0; places.len()];
     let mut nodes: Vec<_> = source.document.nodes.iter().zip(places).enumerate().collect();
     nodes.sort_by_key(|(_, (node, _))| node.mesh.0);
@@ -42,6 +43,8 @@ struct Reader<'a> {
     source: &'a Source<'a>,
     places: &'a [Place],
     uv_plans: &'a [UvPlan],
+    /// For each of the scene's nodes.
+    mirrored: Vec<bool>,
     scene: &'a mut Scene,
     /// In the scene so far.
     vertices: usize,
@@ -86,7 +89,7 @@ impl Reader<'_> {
         }
         let material = from.material.find("material", self.uv_plans)?;
         let mut primitive = Primitive::open(self.source, from)?;
-        let geometry = primitive.geometry(material.map_or(&PLAIN_UVS, |(_, plan)| plan))?;
+        let mut geometry = primitive.geometry(material.map_or(&PLAIN_UVS, |(_, plan)| plan))?;
         if geometry.indices.is_empty() {
             warn("a primitive with nothing to draw is left out");
             return Ok(None);
@@ -96,6 +99,9 @@ impl Reader<'_> {
         let weights = if bones.is_empty() { Vec::new() } else { primitive.weights(bones.len())? };
         self.source.spend(bones.len(), size_of::<Bone>())?;
         let skin = (!weights.is_empty()).then(|| Skin { bones: bones.to_vec(), weights });
+        if let Some(skin) = &skin {
+            winding::follow_node(&mut geometry, skin, node, &self.mirrored);
+        }
         let targets = primitive.targets(&geometry, first_morph)?;
         primitive.unread().for_each(|name| warn(&format!("its attribute {name:?} is left out")));
         let material = material.map(|(index, _)| index);

@@ -11,6 +11,7 @@ mod meshopt;
 mod primitive;
 mod schema;
 mod source;
+mod winding;
 
 use crate::companion::Companions;
 use crate::error::{Fault, fault};

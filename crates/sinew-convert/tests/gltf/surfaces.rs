@@ -1,7 +1,7 @@
 //! Generated normals and tangents, and which way triangles face.
 
 use serde_json::json;
-use sinew::glam::Vec3;
+use sinew::glam::{Mat4, Vec3};
 
 use crate::fixture::{Gltf, TRIANGLE, U16};
 use crate::posed::{Posed, assert_near, by_corner};
@@ -88,5 +88,47 @@ fn a_mirrored_instance_faces_outwards_with_given_or_generated_normals_and_tangen
         }
         assert_near(&rest.normals, &[[0.0, 0.0, 1.0]; 6]);
         assert_near(&asset.meshes()[1].geometry().tangents, &[[-1.0, 0.0, 0.0, -1.0]; 3]);
+    }
+}
+
+/// [`TRIANGLE`], skinned to a bone. The mesh's node, the bone and its inverse bind matrix each have
+/// one of these scales along X, the first two from a parent.
+pub fn skinned_under([node, bone, bind]: [f32; 3]) -> Gltf {
+    let mut file = Gltf::new();
+    let rig = file.add("nodes", json!({ "name": "Rig", "scale": [bone, 1, 1] }));
+    let joint = file.joint("Bone", Some(rig), [0.0; 3]);
+    let body = file.skinned(TRIANGLE, &[(joint, [0.0; 3], 1.0)]);
+    file.add("nodes", json!({ "name": "Holder", "scale": [node, 1, 1], "children": [body] }));
+    let bind = Mat4::from_scale(Vec3::new(bind, 1.0, 1.0)).to_cols_array();
+    file.json["skins"][0]["inverseBindMatrices"] = json!(file.floats(&[bind]));
+    file
+}
+
+/// The Z of the side from which the first triangle is counter-clockwise, and of its normal.
+pub fn facing(asset: &sinew::Asset) -> [f32; 2] {
+    let rest = Posed::rest(asset);
+    let [a, b, c] = [0, 1, 2].map(|corner| Vec3::from(rest.corners[corner]));
+    [(b - a).cross(c - a).z, rest.normals[0][2]]
+}
+
+#[test]
+fn a_skinned_meshs_front_is_clockwise_under_a_mirrored_node() {
+    for signs in 0..8 {
+        let [node, bone, bind] = [1, 2, 4].map(|bit| if signs & bit == 0 { 1.0 } else { -1.0 });
+        // Once skinned, the triangle is counter-clockwise from the Z of `bone * bind`.
+        let front = node * bone * bind;
+        let mut file = skinned_under([node, bone, bind]);
+        assert_near(&[facing(&file.asset())], &[[front; 2]]);
+        file.primitive()["attributes"]["NORMAL"] = json!(file.floats(&[[0.0, 0.0, front]; 3]));
+        assert_near(&[facing(&file.asset())], &[[front; 2]]);
+    }
+}
+
+#[test]
+fn normals_that_agree_with_a_skinned_meshs_triangles_overrule_its_node() {
+    for scales in [[-1.0, 1.0, 1.0], [1.0, -1.0, 1.0]] {
+        let mut file = skinned_under(scales);
+        file.primitive()["attributes"]["NORMAL"] = json!(file.floats(&[[0.0, 0.0, 1.0]; 3]));
+        assert_near(&[facing(&file.asset())], &[[1.0; 2]]);
     }
 }
