@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use sinew::mesh::{Binding, Mesh};
 use sinew::skin::Bone;
-use sinew::{Asset, JointId, Transform};
+use sinew::{Asset, JointId, Skeleton, Transform};
 
 use super::skins::{self, Skin};
 
@@ -50,7 +50,7 @@ impl<'a> Layout<'a> {
         });
         let bones = asset.skin().bones().collect();
         let mut layout = Self { nodes: nodes.collect(), bones, skins: vec![], groups: vec![] };
-        layout.place(asset.meshes());
+        layout.place(asset.meshes(), skeleton);
         let holders: Vec<_> = layout.groups.iter().map(|g| (g.node, g.skin.is_some())).collect();
         skins::complete(&mut layout.skins, &mut layout.nodes, &holders);
         layout
@@ -63,7 +63,8 @@ impl<'a> Layout<'a> {
         mesh.joint().is_none_or(|holder| holder == joint).then_some(joint)
     }
 
-    fn place(&mut self, meshes: &'a [Mesh]) {
+    fn place(&mut self, meshes: &'a [Mesh], skeleton: &Skeleton) {
+        let is_mirrored = |joint| skeleton.rest_in_model(joint).linear().determinant() < 0.0;
         let mut groups = HashMap::new();
         let mut taken = HashSet::new();
         let skinned = meshes.iter().filter(|mesh| self.carrier(mesh).is_none());
@@ -74,13 +75,16 @@ impl<'a> Layout<'a> {
             let skin = carrier
                 .is_none()
                 .then(|| skins::join(&mut self.skins, mesh, &self.bones, &mut self.nodes));
-            let holder = carrier.or(mesh.joint());
-            let holder = holder.map(|joint| joint.index());
+            let (holder, name) = match carrier.or(mesh.joint()) {
+                // A mirrored node would not move a skinned mesh, but would turn it inside out.
+                Some(joint) if skin.is_some() && is_mirrored(joint) => (None, skeleton.name(joint)),
+                holder => (holder.map(|joint| joint.index()), mesh.name()),
+            };
             // Meshes that no joint holds go together by name.
-            let key = (holder.ok_or(mesh.name()), skin);
+            let key = (holder.ok_or(name), skin);
             let group = *groups.entry(key).or_insert_with(|| {
                 let node = holder.filter(|&holder| taken.insert(holder)).unwrap_or_else(|| {
-                    self.nodes.push(Node::still(mesh.name(), holder));
+                    self.nodes.push(Node::still(name, holder));
                     self.nodes.len() - 1
                 });
                 self.groups.push(Group { node, skin, meshes: vec![], morphs: BTreeSet::new() });

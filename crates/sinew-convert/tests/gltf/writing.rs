@@ -13,6 +13,7 @@ use crate::animation::morphing;
 use crate::fixture::{Gltf, TRIANGLE, character, convert, data_uri};
 use crate::posed::{Posed, assert_near, assert_within, joint_names};
 use crate::rigs::{eight_bones, two_skins};
+use crate::surfaces::{facing, skinned_under};
 
 /// The file, and the warnings with a line each.
 pub fn to_glb(asset: &Asset) -> (Vec<u8>, String) {
@@ -183,4 +184,19 @@ fn an_image_that_gltf_cannot_hold_is_a_warning() {
     let asset = file.asset();
     assert!(to_glb(&asset).1.contains("texture \"Old\" is left out"));
     assert_eq!(read_back(&asset).materials()[0].base_color_texture, None);
+}
+
+#[test]
+fn a_skinned_mesh_is_written_under_no_mirror_so_its_front_stays_counter_clockwise() {
+    let mut file = skinned_under([-1.0, -1.0, 1.0]);
+    file.primitive()["targets"] = json!([{ "POSITION": file.floats(&TRIANGLE) }]);
+    let asset = file.asset();
+    let json = json_of(&asset);
+    let nodes = json["nodes"].as_array().unwrap();
+    let holder = nodes.iter().position(|node| node["skin"].is_number()).unwrap();
+    assert!(json["scenes"][0]["nodes"].as_array().unwrap().contains(&json!(holder)));
+    assert!(nodes[holder]["scale"].is_null());
+    let back = assert_round_trip(&asset);
+    assert_near(&[facing(&back)], &[[1.0; 2]]);
+    assert_eq!(back.morphs()[0].name, "Thing|0");
 }
