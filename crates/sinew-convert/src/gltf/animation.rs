@@ -1,6 +1,6 @@
 //! Animations: each becomes a take, with its keys at the times that the file gives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use sinew::curve::{Channel, Handle, Interpolation, Key, Value};
@@ -12,6 +12,9 @@ use super::source::Source;
 use super::{accessor, label};
 use crate::error::{Fault, fault};
 use crate::scene::{Scene, Take, Track};
+
+/// Times this many seconds apart are meant as one.
+const MOMENT: f64 = 2e-4;
 
 /// `morphs` holds each of the file's nodes' part of [`Scene::morphs`].
 pub(super) fn read(
@@ -28,6 +31,7 @@ pub(super) fn read(
                 .map_err(|fault| fault!("{label}, channel {index}: {fault}"))?;
             scene.warnings.extend(left_out.map(|what| format!("{label}: {what} is left out")));
         }
+        scene.warnings.extend(motion.mended.iter().map(|what| format!("{label}: {what}")));
         scene.takes.push(Take {
             name: animation.name.clone(),
             duration: motion.duration,
@@ -76,6 +80,8 @@ struct Motion {
     duration: f64,
     tracks: BTreeMap<usize, Track>,
     morphs: BTreeMap<usize, Channel<f32>>,
+    /// What was done about times that glTF forbids.
+    mended: BTreeSet<&'static str>,
 }
 
 impl Motion {
@@ -99,6 +105,12 @@ impl Motion {
         let name = || label("node", index, &source.document.nodes[index].name);
         if keys.times.is_empty() {
             return Ok(Some(format!("a channel with no keys for {}", name())));
+        }
+        if keys.times[0] < -MOMENT {
+            self.mended.insert("its motion before time 0 is left out; move its keys to start at 0");
+        }
+        if !keys.order.is_sorted() {
+            self.mended.insert("its keys are not in order of time, so they are sorted");
         }
         let driven = match property {
             Property::Weight(one) => morphs[index].clone().nth(one).map_or(0..0, |m| m..m + 1),
@@ -133,7 +145,10 @@ impl Motion {
 /// An animation sampler whose values are yet to be read.
 struct Keys<'a> {
     source: &'a Source<'a>,
+    /// In rising order.
     times: Vec<f64>,
+    /// For each of `times`, its key's place in the file.
+    order: Vec<usize>,
     output: Link,
     interpolation: Interpolation,
 }
@@ -148,11 +163,14 @@ impl<'a> Keys<'a> {
         };
         let times = accessor::floats(source, sampler.input, 1)?;
         source.spend(times.len(), size_of::<f64>())?;
-        let mut times: Vec<_> = times.into_iter().map(f64::from).collect();
+        let mut order: Vec<_> = (0..times.len()).collect();
+        // Adding zero makes both zeros one.
+        order.sort_by(|&a, &b| (times[a] + 0.0).total_cmp(&(times[b] + 0.0)));
+        let mut times: Vec<_> = order.iter().map(|&key| f64::from(times[key])).collect();
         if interpolation == Interpolation::Linear {
             close_jumps(&mut times);
         }
-        Ok(Self { source, times, output: sampler.output, interpolation })
+        Ok(Self { source, times, order, output: sampler.output, interpolation })
     }
 
     fn single<T: Value, const N: usize>(
@@ -178,7 +196,7 @@ impl<'a> Keys<'a> {
         }
         self.source.spend(values.len(), size_of::<Key<T>>())?;
         let key = |index: usize, lane: usize| {
-            let part = |part: usize| values[index * per_key + part * count + lane];
+            let part = |part: usize| values[self.order[index] * per_key + part * count + lane];
             let time = self.times[index];
             if !cubic {
                 return Key::new(time, value(part(0))).with_interpolation(self.interpolation);
@@ -200,8 +218,8 @@ impl<'a> Keys<'a> {
 /// follow. This puts the first at the time of the second.
 fn close_jumps(times: &mut [f64]) {
     for index in 1..times.len() {
-        // 0.2 ms, or a few steps of an `f32` late in a long clip.
-        let moment = (times[index] * 1e-6).max(2e-4);
+        // Late in a long clip, it is a few steps of an `f32`.
+        let moment = (times[index] * 1e-6).max(MOMENT);
         if (0.0..moment).contains(&(times[index] - times[index - 1])) {
             times[index - 1] = times[index];
         }

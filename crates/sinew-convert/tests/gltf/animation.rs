@@ -144,3 +144,26 @@ fn a_pointer_drives_a_node_or_one_weight_and_any_other_is_a_warning() {
     assert_near(&Posed::at(&converted.asset, 1.0).corners[..1], &[[0.0, 1.0, 2.0]]);
     assert!(converted.warnings.contains("/materials/0/alphaCutoff"));
 }
+
+#[test]
+fn motion_before_time_zero_is_a_warning() {
+    let mut file = arm();
+    file.animate((0, "translation"), "LINEAR", &[-1.0, 1.0], &[[0.0; 3], [2.0; 3]]);
+    let converted = file.convert();
+    assert!(converted.warnings.contains("\"Clip\": its motion before time 0 is left out"));
+    assert_near(&[Posed::at(&converted.asset, 0.0).joint("Arm")], &[[1.0; 3]]);
+}
+
+#[test]
+fn keys_out_of_order_are_sorted_with_their_tangents_and_a_warning() {
+    let times = [2.0, 0.0, 1.0];
+    let keys = times.map(|t| [2.0 * t, t * t, 2.0 * t].map(|y| [0.0, y, 0.0]));
+    let mut file = arm();
+    file.animate((0, "translation"), "CUBICSPLINE", &times, keys.as_flattened());
+    let converted = file.convert();
+    assert!(converted.warnings.contains("not in order of time"));
+    for time in [0.3, 1.7] {
+        let found = Posed::at(&converted.asset, time.into()).joint("Arm");
+        assert_within(&[found], &[[0.0, time * time, 0.0]], BETWEEN_KEYS);
+    }
+}
