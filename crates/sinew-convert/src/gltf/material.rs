@@ -71,6 +71,9 @@ impl Reader<'_> {
         if infos.iter().any(|info| info.scale.or(info.strength).is_some_and(|by| by != 1.0)) {
             warn("the strength of its normal or occlusion map is left out");
         }
+        if !matches!(from.alpha_mode.as_str(), "" | "OPAQUE" | "MASK" | "BLEND") {
+            warn(&format!("glTF has no alpha mode {:?}, so it is opaque", from.alpha_mode));
+        }
         let mut material = factors(from);
         let slots = [
             &mut material.base_color_texture,
@@ -103,7 +106,12 @@ impl Reader<'_> {
             used.tiling = [sampler.wrap_s, sampler.wrap_t].map(|Int(code)| match code {
                 33071 => Tiling::Clamp,
                 33648 => Tiling::Mirror,
-                _ => Tiling::Repeat,
+                0 | 10497 => Tiling::Repeat,
+                _ => {
+                    let what = format!("texture {index}: glTF has no wrap {code}, so it repeats");
+                    self.scene.warnings.push(what);
+                    Tiling::Repeat
+                }
             });
             used.filter =
                 if sampler.mag_filter.0 == 9728 { Filter::Nearest } else { Filter::Linear };

@@ -103,7 +103,7 @@ impl Reader<'_> {
             winding::follow_node(&mut geometry, skin, node, &self.mirrored);
         }
         let targets = primitive.targets(&geometry, first_morph)?;
-        primitive.unread().for_each(|name| warn(&format!("its attribute {name:?} is left out")));
+        primitive.omissions().for_each(|what| warn(&what));
         let material = material.map(|(index, _)| index);
         Ok(Some(Mesh {
             name: String::new(),

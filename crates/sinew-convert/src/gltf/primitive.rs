@@ -12,6 +12,9 @@ use super::{accessor, draco};
 use crate::error::{Fault, fault};
 use crate::scene::Weight;
 
+/// What rounding may leave below zero, where a vertex's last weight is 1 less the others.
+const WEIGHT_NOISE: f32 = 1e-5;
+
 pub(super) struct Primitive<'a> {
     source: &'a Source<'a>,
     from: &'a schema::Primitive,
@@ -19,6 +22,8 @@ pub(super) struct Primitive<'a> {
     /// The number of vertices, once an attribute is read.
     count: Option<usize>,
     unread: BTreeSet<&'a str>,
+    /// What glTF forbids and was left out.
+    forbidden: BTreeSet<&'static str>,
 }
 
 impl<'a> Primitive<'a> {
@@ -30,12 +35,13 @@ impl<'a> Primitive<'a> {
             .map(|(name, _)| name.as_str())
             .filter(|name| !name.starts_with("JOINTS_") && !name.starts_with("WEIGHTS_"))
             .collect();
-        Ok(Self { source, from, draco, count: None, unread })
+        Ok(Self { source, from, draco, count: None, unread, forbidden: BTreeSet::new() })
     }
 
-    /// The names of the attributes that nothing has asked for.
-    pub fn unread(&self) -> impl Iterator<Item = &str> {
-        self.unread.iter().copied()
+    /// A warning for each attribute that nothing has asked for, and for what glTF forbids.
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        let unread = self.unread.iter().map(|name| format!("its attribute {name:?} is left out"));
+        unread.chain(self.forbidden.iter().map(|what| format!("{what} are left out")))
     }
 
     pub fn geometry(&mut self, uvs: &UvPlan) -> Result<Geometry, Fault> {
@@ -54,6 +60,12 @@ impl<'a> Primitive<'a> {
             Some(_) => as_list(mode, accessor::indices(self.source, self.from.indices)?)?,
             None => as_list(mode, (0..geometry.positions.len() as u32).collect())?,
         };
+        // As on a GPU, these draw nothing.
+        let spare = geometry.indices.len() % geometry.topology.corners();
+        if spare > 0 {
+            geometry.indices.truncate(geometry.indices.len() - spare);
+            self.forbidden.insert("vertices that make no whole triangle or line");
+        }
         self.source.spend(geometry.indices.len(), size_of::<u32>())?;
         geometry.check()?;
         Ok(geometry)
@@ -62,16 +74,22 @@ impl<'a> Primitive<'a> {
     /// Every weight above zero, for a skin with this many joints.
     pub fn weights(&mut self, joints: usize) -> Result<Vec<Weight>, Fault> {
         let mut all = Vec::new();
+        let given = self.from.attributes.iter().filter(|(_, link)| link.0.is_some());
+        let names = given.map(|(name, _)| name.as_str());
+        self.unread.extend(names.filter(|name| name.starts_with("WEIGHTS_")));
         for set in self.from.attributes.keys().filter_map(|name| name.strip_prefix("JOINTS_")) {
             let bones = self.attribute::<4>(&format!("JOINTS_{set}"))?;
             let weights = self.attribute::<4>(&format!("WEIGHTS_{set}"))?;
             if weights.len() != bones.len() {
                 return Err(fault!("of JOINTS and WEIGHTS {set:?}, one is missing"));
             }
+            if weights.as_flattened().iter().any(|&weight| weight < -WEIGHT_NOISE) {
+                self.forbidden.insert("weights below zero");
+            }
             let pairs = bones.as_flattened().iter().zip(weights.as_flattened()).enumerate();
             for (slot, (&bone, &weight)) in pairs.filter(|(_, (_, weight))| **weight > 0.0) {
                 let vertex = (slot / 4) as u32;
-                if bone < 0.0 || bone as usize >= joints {
+                if bone < 0.0 || bone.fract() != 0.0 || bone as usize >= joints {
                     return Err(fault!(
                         "vertex {vertex} uses joint {bone} of a skin with {joints}"
                     ));
@@ -184,7 +202,7 @@ fn changes(morph: usize, lists: &[Vec<[f32; 3]>; 3]) -> MorphTarget {
     target
 }
 
-/// Unrolls strips, loops and fans. As on a GPU, indices that make no whole shape draw nothing.
+/// Unrolls strips, loops and fans.
 fn as_list(mode: usize, mut indices: Vec<u32>) -> Result<(Topology, Vec<u32>), Fault> {
     let topology = match mode {
         0 => Topology::Points,
@@ -198,7 +216,7 @@ fn as_list(mode: usize, mut indices: Vec<u32>) -> Result<(Topology, Vec<u32>), F
     let triples = indices.windows(3);
     // Strips are joined by triangles with no area.
     let has_area = |[a, b, c]: &[u32; 3]| a != b && b != c && a != c;
-    let mut list: Vec<u32> = match mode {
+    let list = match mode {
         2 | 3 => indices.windows(2).flatten().copied().collect(),
         5 => (triples.enumerate().map(|(n, v)| [v[0], v[1 + n % 2], v[2 - n % 2]]))
             .filter(has_area)
@@ -207,6 +225,5 @@ fn as_list(mode: usize, mut indices: Vec<u32>) -> Result<(Topology, Vec<u32>), F
         6 => triples.flat_map(|v| [v[1], v[2], indices[0]]).collect(),
         _ => indices,
     };
-    list.truncate(list.len() - list.len() % topology.corners());
     Ok((topology, list))
 }

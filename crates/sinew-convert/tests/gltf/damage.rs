@@ -131,3 +131,32 @@ proptest! {
         assert_no_panic(&file.glb());
     }
 }
+
+#[test]
+fn what_gltf_forbids_is_a_warning_if_the_rest_can_be_used() {
+    let mut base = character();
+    assert_eq!(base.convert().warnings, "");
+    let negative = base.floats(&[[1.5, -0.5, 0.0, 0.0]; 3]);
+    let four = base.accessor(U8, &[[0_u8], [1], [2], [0]]);
+    let attributes = "/meshes/0/primitives/0/attributes";
+    let cases = [
+        (attributes, "WEIGHTS_0", json!(negative), "weights below zero are left out"),
+        (attributes, "WEIGHTS_1", json!(negative), "\"WEIGHTS_1\" is left out"),
+        ("/meshes/0/primitives/0", "indices", json!(four), "no whole triangle"),
+        ("/materials/0", "alphaMode", json!("blend"), "no alpha mode \"blend\""),
+        ("/samplers/0", "wrapT", json!(33069), "no wrap 33069"),
+    ];
+    for (pointer, property, value, words) in cases {
+        let mut file = base.clone();
+        file.json.pointer_mut(pointer).unwrap()[property] = value;
+        let warnings = file.convert().warnings;
+        assert!(warnings.contains(words), "{warnings}");
+    }
+}
+
+#[test]
+fn a_joint_that_is_no_whole_number_is_refused() {
+    let mut file = character();
+    file.json["accessors"][1]["normalized"] = json!(true);
+    file.assert_refused("vertex 0 uses joint 0.0039");
+}
