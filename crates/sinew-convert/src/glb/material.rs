@@ -61,8 +61,12 @@ impl Writer<'_> {
             Alpha::Blend => (Some("BLEND"), None),
             _ => (None, None),
         };
-        let mut factors =
-            material.base_color.iter().chain([&material.metallic, &material.roughness]);
+        let glow = material.emissive.map(|part| part / strength);
+        let mut factors = material
+            .base_color
+            .iter()
+            .chain(&glow)
+            .chain([&material.metallic, &material.roughness]);
         if factors.any(|factor| !(0.0..=1.0).contains(factor)) {
             let name = &material.name;
             (self.document.warnings)
@@ -82,7 +86,7 @@ impl Writer<'_> {
             "occlusionTexture": occlusion,
             "emissiveTexture": emissive,
             "emissiveFactor": (material.emissive != [0.0; 3])
-                .then(|| numbers(&material.emissive.map(|part| unit(part / strength)))),
+                .then(|| numbers(&glow.map(unit))),
             "alphaMode": alpha_mode,
             "alphaCutoff": cutoff,
             "doubleSided": material.double_sided.then_some(true),

@@ -66,6 +66,12 @@ fn primitive(
         _ => Mat3x4::IDENTITY,
     });
     let material = mesh.material().map(|material| &asset.materials()[material]);
+    if mesh.geometry().colors.as_flattened().iter().any(|part| !(0.0..=1.0).contains(part)) {
+        let warning = format!("mesh {:?}: its vertex colours are cut to 0 to 1", mesh.name());
+        if !document.warnings.contains(&warning) {
+            document.warnings.push(warning);
+        }
+    }
     let mut attributes = attributes(mesh.geometry(), material, &space, document);
     if let Some(skin) = group.skin {
         attributes.extend(weights(mesh, &layout.skins[skin], document));

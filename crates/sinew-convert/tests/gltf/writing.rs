@@ -200,3 +200,16 @@ fn a_skinned_mesh_is_written_under_no_mirror_so_its_front_stays_counter_clockwis
     assert_near(&[facing(&back)], &[[1.0; 2]]);
     assert_eq!(back.morphs()[0].name, "Thing|0");
 }
+
+#[test]
+fn colours_beyond_gltfs_range_are_cut_with_a_warning() {
+    let mut file = character();
+    assert_eq!(to_glb(&file.asset()).1, "");
+    file.primitive()["attributes"]["COLOR_0"] = json!(file.floats(&[[2.0, -1.0, 0.5]; 3]));
+    file.json["materials"][0]["emissiveFactor"] = json!([-1, 0, 0]);
+    let asset = file.asset();
+    let (warnings, back) = (to_glb(&asset).1, read_back(&asset));
+    assert!(warnings.contains("vertex colours are cut") && warnings.contains("factors are cut"));
+    assert_eq!(back.meshes()[0].geometry().colors, [[1.0, 0.0, 0.5, 1.0]; 3]);
+    assert_eq!(back.materials()[0].emissive, [0.0; 3]);
+}
