@@ -31,6 +31,7 @@ mod material;
 mod mesh;
 mod mipmaps;
 mod model;
+mod needs;
 mod pipelines;
 mod poses;
 mod renderer;

@@ -15,7 +15,7 @@ use crate::poses::{self, Placed, Row, Shape, UNIFORM_ROWS};
 use crate::stream::Stream;
 use crate::textures::Textures;
 use crate::validation::checked;
-use crate::{BakedClips, Draw, Error, Frames, Model, Palettes, Result, Settings};
+use crate::{BakedClips, Draw, Error, Frames, Model, Palettes, Result, Settings, needs};
 
 /// Uploads models, and draws them in one kind of render pass.
 ///
@@ -51,20 +51,8 @@ impl Renderer {
     /// # Errors
     /// The device cannot do what is asked, or refuses the fragment shader.
     pub fn new(device: &Device, queue: &Queue, settings: Settings) -> Result<Self> {
-        // Some devices have storage buffers for fragment shaders alone, which no limit tells.
-        let has_storage = device.limits().max_storage_buffers_per_shader_stage > 0
-            && checked(device, || Layouts::new(device, Palettes::Storage)).is_ok();
-        let palettes = settings.palettes.unwrap_or(if has_storage {
-            Palettes::Storage
-        } else {
-            Palettes::Uniform
-        });
-        if palettes == Palettes::Storage && !has_storage {
-            return Err(Error::Device(
-                "this device's vertex shaders have no storage buffers; use Palettes::Uniform"
-                    .into(),
-            ));
-        }
+        needs::for_drawing(&device.limits(), &settings)?;
+        let palettes = choose_palettes(device, settings.palettes)?;
         let layouts = Layouts::new(device, palettes);
         Ok(Self {
             device: device.clone(),
@@ -161,23 +149,20 @@ impl Renderer {
                     return Err(Error::WrongAsset("set of baked clips"));
                 }
                 let most = if clips.clips().is_empty() { 0 } else { instances.len() };
-                instances[..most].chunks(self.room() / size_of::<Placed>()).try_for_each(|some| {
-                    self.batch(
-                        job,
-                        Batch {
-                            instances: bytemuck::cast_slice(some),
-                            source: Source::Baked(clips),
-                            lone: None,
-                        },
-                    )
-                })
+                instances[..most].chunks(self.stream.room / size_of::<Placed>()).try_for_each(
+                    |some| {
+                        self.batch(
+                            job,
+                            Batch {
+                                instances: bytemuck::cast_slice(some),
+                                source: Source::Baked(clips),
+                                lone: None,
+                            },
+                        )
+                    },
+                )
             }
         }
-    }
-
-    /// The bytes of instances, and of poses, that one batch may have.
-    fn room(&self) -> usize {
-        self.stream.largest as usize / 3
     }
 
     fn lone(
@@ -210,7 +195,7 @@ impl Renderer {
         }
         let largest = job.model.shape.morph_rows() + job.model.shape.bones * 5 + 4;
         let most =
-            ((self.room() / size_of::<Row>()).min(self.textures.most_rows()) / largest).max(1);
+            ((self.stream.room / size_of::<Row>()).min(self.textures.most_rows()) / largest).max(1);
         for (index, some) in placed.chunks(most).enumerate() {
             let end = placed.get((index + 1) * most).map_or(rows.len(), |next| next.row as usize);
             let source = Source::Rows(&rows[some[0].row as usize..end], some[0].row);
@@ -282,5 +267,25 @@ impl Renderer {
             flags: self.flags | draw.highlight.map_or(0, |_| flag::HIGHLIGHT),
             ..DrawData::zeroed()
         }
+    }
+}
+
+fn choose_palettes(device: &Device, wanted: Option<Palettes>) -> Result<Palettes> {
+    let limits = device.limits();
+    let uniform = || needs::for_palettes(&limits, Palettes::Uniform).map(|()| Palettes::Uniform);
+    let storage = || {
+        // Some devices have storage buffers for fragment shaders alone, which no limit tells.
+        if checked(device, || Layouts::new(device, Palettes::Storage)).is_err() {
+            return Err(Error::Device(
+                "this device's vertex shaders have no storage buffers; use Palettes::Uniform"
+                    .into(),
+            ));
+        }
+        needs::for_palettes(&limits, Palettes::Storage).map(|()| Palettes::Storage)
+    };
+    match wanted {
+        Some(Palettes::Storage) => storage(),
+        Some(Palettes::Uniform) => uniform(),
+        None => storage().or_else(|_| uniform()),
     }
 }

@@ -3,12 +3,24 @@
 //! No byte is written twice: a full buffer is let go, and lives on while a pass still needs it. So the
 //! user has no frame boundary to announce, and none to get wrong.
 
-use wgpu::{BindGroup, Buffer, BufferUsages, Device};
+use wgpu::{BindGroup, Buffer, BufferUsages, Device, Limits};
 
 use crate::Palettes;
 use crate::layouts::Layouts;
+use crate::poses::{Row, UNIFORM_ROWS};
 
 const CHUNK: u64 = 4 << 20;
+/// A reservation is for draws, instances and poses.
+const PARTS: usize = 3;
+
+/// The size in which each part has room for a uniform buffer of poses.
+pub(crate) fn least_buffer(limits: &Limits) -> u64 {
+    PARTS as u64 * ((UNIFORM_ROWS * size_of::<Row>()) as u64).next_multiple_of(alignment(limits))
+}
+
+fn alignment(limits: &Limits) -> u64 {
+    u64::from(limits.min_uniform_buffer_offset_alignment).max(16)
+}
 
 #[derive(Debug)]
 pub(crate) struct Chunk {
@@ -23,8 +35,8 @@ pub(crate) struct Stream {
     usage: BufferUsages,
     /// What the offsets of bindings are multiples of.
     pub alignment: u64,
-    /// The most that one reservation may take.
-    pub largest: u64,
+    /// The most that one part of a reservation may take. It is a multiple of `alignment`.
+    pub room: usize,
     chunk: Option<Chunk>,
     used: u64,
 }
@@ -41,17 +53,14 @@ impl Stream {
             }
             Palettes::Uniform => (usage, u64::MAX),
         };
-        let alignment = u64::from(limits.min_uniform_buffer_offset_alignment).max(16);
-        let largest = largest.min(limits.max_buffer_size).min(1 << 30);
-        Self { device: device.clone(), usage, alignment, largest, chunk: None, used: 0 }
+        let (alignment, largest) =
+            (alignment(&limits), largest.min(limits.max_buffer_size).min(1 << 30));
+        let room = (largest / PARTS as u64 / alignment * alignment) as usize;
+        Self { device: device.clone(), usage, alignment, room, chunk: None, used: 0 }
     }
 
-    /// Room for some parts in one buffer, and where each starts.
-    pub fn reserve<const N: usize>(
-        &mut self,
-        sizes: [usize; N],
-        layouts: &Layouts,
-    ) -> (&Chunk, [u64; N]) {
+    /// Room for the parts in one buffer, and where each starts.
+    pub fn reserve(&mut self, sizes: [usize; PARTS], layouts: &Layouts) -> (&Chunk, [u64; PARTS]) {
         let sizes = sizes.map(|size| (size as u64).next_multiple_of(self.alignment));
         let whole: u64 = sizes.iter().sum();
         if self.chunk.take_if(|chunk| self.used + whole > chunk.buffer.size()).is_some() {
@@ -64,7 +73,7 @@ impl Stream {
         let chunk = self.chunk.get_or_insert_with(|| {
             let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("sinew stream"),
-                size: whole.max(CHUNK.min(self.largest)),
+                size: whole.max(CHUNK.min((self.room * PARTS) as u64)),
                 usage: self.usage,
                 mapped_at_creation: false,
             });

@@ -10,8 +10,8 @@ use crate::mipmaps::halve;
 use crate::poses::Row;
 use crate::{Error, Result};
 
-/// The rows in one line of a table, which the shader knows too. Every device has this width.
-const WIDTH: usize = 2048;
+/// The rows in one line of a table, which the shader knows too. Every adapter offers this width.
+pub(crate) const WIDTH: usize = 2048;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Textures {

@@ -7,16 +7,21 @@ use sinew_wgpu::{Draw, Error, Frames, Instance, Model, Palettes, Renderer, Setti
 use crate::rigs::{image, square, tentacle};
 use crate::stage::{COLOR, SIDE, Stage};
 
-const UNLIT: &str = "@fragment fn fragment(surface: Surface) -> @location(0) vec4<f32> { return surface_color(surface); }";
-const WHITE: [u8; 4] = [255; 4];
+pub const UNLIT: &str = "@fragment fn fragment(surface: Surface) -> @location(0) vec4<f32> { return surface_color(surface); }";
+pub const WHITE: [u8; 4] = [255; 4];
 const NOTHING: [u8; 4] = [0; 4];
 
-fn unlit(stage: &Stage) -> Renderer {
+pub fn unlit(stage: &Stage) -> Renderer {
     Renderer::new(&stage.device, &stage.queue, Settings::new(COLOR).fragment(UNLIT)).unwrap()
 }
 
 /// The middle of the upper half, and of the lower.
-fn halves(stage: &Stage, renderer: &mut Renderer, model: &Model, draw: Draw<'_>) -> [[u8; 4]; 2] {
+pub fn halves(
+    stage: &Stage,
+    renderer: &mut Renderer,
+    model: &Model,
+    draw: Draw<'_>,
+) -> [[u8; 4]; 2] {
     let pixels = stage.pass(|pass| renderer.submit(pass, model, draw).unwrap());
     [1, 3].map(|quarter| pixels[(SIDE * SIDE / 4 * quarter + SIDE / 2) as usize])
 }

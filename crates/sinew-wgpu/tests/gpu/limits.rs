@@ -1,0 +1,74 @@
+//! Devices that lack something give an error of ours. One that wgpu raised would be a panic here.
+
+use sinew::glam::Mat4;
+use sinew::{Buffers, Player, Skinning};
+use sinew_wgpu::wgpu::Limits;
+use sinew_wgpu::{Draw, Error, Frames, Palettes, Renderer, Settings};
+
+use crate::pictures::{WHITE, halves, unlit};
+use crate::rigs::square;
+use crate::stage::{COLOR, Stage};
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: sinew_wgpu::Result<T>, words: &str) {
+    let error = result.unwrap_err();
+    assert!(matches!(&error, Error::Device(text) if text.contains(words)), "{error:?}");
+}
+
+/// The least limits, and for each a name and the limits with one less of it.
+macro_rules! least {
+    ($($name:ident: $value:expr,)+) => {{
+        let least = Limits { $($name: $value,)+ ..Limits::downlevel_webgl2_defaults() };
+        let short = [$((stringify!($name), Limits { $name: $value - 1, ..least.clone() })),+];
+        (least, short)
+    }};
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_least_limits_draw_and_any_below_them_is_named() {
+    let (least, short) = least!(
+        max_texture_dimension_2d: 2048,
+        max_buffer_size: 48 << 10,
+        max_uniform_buffer_binding_size: 16 << 10,
+        max_uniform_buffers_per_shader_stage: 2,
+        max_dynamic_uniform_buffers_per_pipeline_layout: 2,
+        max_bind_groups: 3,
+        max_bind_groups_plus_vertex_buffers: 6,
+        max_bindings_per_bind_group: 5,
+        max_sampled_textures_per_shader_stage: 3,
+        max_samplers_per_shader_stage: 1,
+        max_vertex_buffers: 3,
+        max_vertex_attributes: 14,
+        max_vertex_buffer_array_stride: 80,
+        max_inter_stage_shader_variables: 8,
+    );
+    for (name, limits) in short {
+        let stage = Stage::new(limits);
+        assert_refused(Renderer::new(&stage.device, &stage.queue, Settings::new(COLOR)), name);
+    }
+    // A storage binding's size is a multiple of 4, whatever its limit is.
+    let storage = |size| Limits {
+        max_storage_buffers_per_shader_stage: 1,
+        max_storage_buffer_binding_size: size,
+        max_buffer_size: 1 << 20,
+        ..least.clone()
+    };
+    let asset = square(|_| ());
+    let (player, mut buffers) = (Player::new(&asset), Buffers::new(&asset, Skinning::Linear));
+    let (frame, mut crowd) = (player.evaluate(&mut buffers), Frames::default());
+    (0..1000).for_each(|_| crowd.push(&frame, Mat4::IDENTITY));
+    for (limits, palettes) in [
+        (least.clone(), Palettes::Uniform),
+        (storage(0), Palettes::Uniform),
+        (storage((48 << 10) + 1), Palettes::Storage),
+    ] {
+        let stage = Stage::new(limits);
+        let mut renderer = unlit(&stage);
+        assert_eq!(renderer.palettes(), palettes);
+        let model = renderer.freeze(&asset).unwrap();
+        for draw in [Draw::still(Mat4::IDENTITY), Draw::crowd(&crowd)] {
+            assert_eq!(halves(&stage, &mut renderer, &model, draw)[0], WHITE);
+        }
+    }
+}
