@@ -70,9 +70,11 @@ impl Mesh {
         let (geometry, binding) = (source.geometry(), source.binding());
         let buffer = |contents: &[u8], usage| {
             if contents.len() as u64 > device.limits().max_buffer_size {
-                let (name, size) = (source.name(), contents.len() >> 20);
+                let (name, size, most) =
+                    (source.name(), contents.len(), device.limits().max_buffer_size);
                 return Err(Error::Device(format!(
-                    "mesh {name:?} needs a buffer of {size} MiB, which this device lacks"
+                    "mesh {name:?} needs a buffer of {size} bytes, but the device's max_buffer_size \
+                     is {most}; raise that, or split the mesh"
                 )));
             }
             Ok(device.create_buffer_init(&wgpu::util::BufferInitDescriptor {

@@ -10,8 +10,8 @@ use wgpu::{TextureFormat, TextureView};
 use crate::layouts::Layouts;
 use crate::material::Material;
 use crate::mesh::Mesh;
-use crate::poses::{Shape, UNIFORM_BONES, UNIFORM_ROWS};
-use crate::{Error, Palettes, Renderer, Result, Slot};
+use crate::poses::Shape;
+use crate::{Renderer, Result, Slot};
 
 /// An asset's meshes and materials on the GPU, from [`Renderer::freeze`].
 ///
@@ -38,9 +38,9 @@ impl Model {
             (player.evaluate(&mut buffers), PaletteBuffer::new(asset.skin(), Skinning::Linear));
         rest.copy_from(frame.palette());
         let shape = Shape::of(frame.palette(), frame.morph_weights());
-        check_room(shape, renderer.palettes())?;
         let (mut rows, plain) = (Vec::new(), asset.materials().len());
         let drawn = asset.meshes().iter().filter(|mesh| !mesh.geometry().indices.is_empty());
+        renderer.check_room(shape, drawn.clone().count())?;
         let meshes = drawn.map(|own| {
             Mesh::new(own, own.material().unwrap_or(plain), &mut rows, &renderer.device)
         });
@@ -97,17 +97,6 @@ impl Model {
                 .into());
             }
         })
-    }
-}
-
-pub(crate) fn check_room(shape: Shape, palettes: Palettes) -> Result<()> {
-    let (bones, morphs, room) = (shape.bones, shape.morphs, (UNIFORM_ROWS - UNIFORM_BONES * 5) * 4);
-    match palettes {
-        Palettes::Uniform if bones > UNIFORM_BONES => Err(Error::Bones { bones }),
-        Palettes::Uniform if morphs > room => Err(Error::Device(format!(
-            "the model has {morphs} morphs, but uniform buffers hold {room}"
-        ))),
-        _ => Ok(()),
     }
 }
 

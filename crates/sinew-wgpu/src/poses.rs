@@ -10,6 +10,8 @@ use sinew::skin::Palette;
 pub const UNIFORM_BONES: usize = 128;
 /// The rows of the least uniform buffer that any device binds.
 pub(crate) const UNIFORM_ROWS: usize = 1024;
+/// The most rows that a bone takes: a dual quaternion and its stretch.
+pub(crate) const BONE_ROWS: usize = 5;
 
 pub(crate) type Row = [f32; 4];
 

@@ -11,7 +11,7 @@ use crate::draw::Characters;
 use crate::job::{Batch, Job, Source};
 use crate::layouts::{DrawData, Layouts, flag};
 use crate::pipelines::{Pipelines, Poses};
-use crate::poses::{self, Placed, Row, Shape, UNIFORM_ROWS};
+use crate::poses::{self, BONE_ROWS, Placed, Row, Shape, UNIFORM_BONES, UNIFORM_ROWS};
 use crate::stream::Stream;
 use crate::textures::Textures;
 use crate::validation::checked;
@@ -131,7 +131,7 @@ impl Renderer {
         model: &Model,
         draw: Draw<'_>,
     ) -> Result<()> {
-        crate::model::check_room(model.shape, self.palettes)?;
+        self.check_room(model.shape, model.meshes.len())?;
         let own = |&(slot, texture)| {
             let index = model.find(slot)?;
             Ok((index, model.materials[index].with_texture(texture, &self.layouts, &model.morphs)?))
@@ -165,6 +165,30 @@ impl Renderer {
         }
     }
 
+    /// Whether one character of a model fits in a batch.
+    pub(crate) fn check_room(&self, shape: Shape, meshes: usize) -> Result<()> {
+        let check = |what: &str, count: usize, holder: &str, room: usize| {
+            let fault = || format!("the model has {count} {what}, but {holder} hold {room}");
+            if count <= room { Ok(()) } else { Err(Error::Device(fault())) }
+        };
+        if self.palettes == Palettes::Uniform {
+            if shape.bones > UNIFORM_BONES {
+                return Err(Error::Bones { bones: shape.bones });
+            }
+            let room = (UNIFORM_ROWS - UNIFORM_BONES * BONE_ROWS) * 4;
+            check("morphs", shape.morphs, "uniform buffers", room)?;
+        }
+        let (rows, buffers) = (self.stream.room / size_of::<Row>(), "this device's buffers");
+        check("morphs", shape.morphs, buffers, rows * 4)?;
+        check("bones", shape.bones, buffers, (rows - shape.morph_rows()) / BONE_ROWS)?;
+        check("meshes", meshes, buffers, self.stream.room / self.draw_stride())
+    }
+
+    /// The bytes from one mesh's [`DrawData`] to the next.
+    fn draw_stride(&self) -> usize {
+        size_of::<DrawData>().next_multiple_of(self.stream.alignment as usize)
+    }
+
     fn lone(
         &mut self,
         job: &mut Job<'_, '_>,
@@ -193,7 +217,7 @@ impl Renderer {
         if shapes.iter().any(|&shape| shape != job.model.shape) {
             return Err(Error::WrongAsset("crowd"));
         }
-        let largest = job.model.shape.morph_rows() + job.model.shape.bones * 5 + 4;
+        let largest = job.model.shape.morph_rows() + job.model.shape.bones * BONE_ROWS + 4;
         let most =
             ((self.stream.room / size_of::<Row>()).min(self.textures.most_rows()) / largest).max(1);
         for (index, some) in placed.chunks(most).enumerate() {
@@ -220,7 +244,7 @@ impl Renderer {
                 }
             },
         };
-        let stride = size_of::<DrawData>().next_multiple_of(self.stream.alignment as usize);
+        let stride = self.draw_stride();
         let bound = if matches!(place, Place::Uniform) { UNIFORM_ROWS } else { rows.len() };
         let sizes =
             [stride * job.model.meshes.len(), batch.instances.len(), bound * size_of::<Row>()];

@@ -6,7 +6,7 @@ use sinew_wgpu::wgpu::Limits;
 use sinew_wgpu::{Draw, Error, Frames, Palettes, Renderer, Settings};
 
 use crate::pictures::{WHITE, halves, unlit};
-use crate::rigs::square;
+use crate::rigs::{square, tentacle};
 use crate::stage::{COLOR, Stage};
 
 #[track_caller]
@@ -71,4 +71,32 @@ fn the_least_limits_draw_and_any_below_them_is_named() {
             assert_eq!(halves(&stage, &mut renderer, &model, draw)[0], WHITE);
         }
     }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_model_that_no_batch_has_room_for_is_refused() {
+    // A third of this holds 64 draws at wgpu's alignment of 256 bytes, or 1,024 rows of a pose.
+    let stage = Stage::new(Limits { max_buffer_size: 48 << 10, ..Limits::default() });
+    let (mut renderer, one) = (unlit(&stage), square(|_| ()));
+    let squares = |count| {
+        let more = (1..count).fold(one.to_builder(), |all, _| all.mesh(one.meshes()[0].clone()));
+        more.build().unwrap()
+    };
+    let model = renderer.freeze(&squares(64)).unwrap();
+    assert_eq!(halves(&stage, &mut renderer, &model, Draw::still(Mat4::IDENTITY))[0], WHITE);
+    assert_refused(renderer.freeze(&squares(200)), "200 meshes, but this device's buffers hold 64");
+    assert_refused(
+        renderer.freeze(&tentacle(600)),
+        "600 bones, but this device's buffers hold 204",
+    );
+
+    let mut geometry = one.meshes()[0].geometry().clone();
+    geometry.indices = geometry.indices.repeat(3000);
+    let large = sinew::mesh::Mesh::new("Large", geometry, sinew::mesh::Binding::Rigid(0)).unwrap();
+    let large = one.to_builder().mesh(large).build().unwrap();
+    assert_refused(
+        renderer.freeze(&large),
+        "72000 bytes, but the device's max_buffer_size is 49152",
+    );
 }
