@@ -2,10 +2,10 @@
 
 use sinew::math::Mat3x4;
 use sinew::skin::Palette;
-use wgpu::{BindGroup, RenderPass};
+use wgpu::{BindGroup, RenderPass, RenderPipeline};
 
 use crate::layouts::{DrawData, flag};
-use crate::pipelines::{Kind, Pipelines, Poses};
+use crate::pipelines::{Kind, Poses};
 use crate::poses::{Placed, Row};
 use crate::{BakedClips, Draw, Model};
 
@@ -57,13 +57,8 @@ impl Job<'_, '_> {
         }
     }
 
-    pub fn draw_mesh(
-        &mut self,
-        index: usize,
-        batch: &Batch<'_>,
-        poses: Poses,
-        pipelines: &mut Pipelines,
-    ) {
+    /// The pipeline that a mesh needs.
+    pub fn kind(&self, index: usize, batch: &Batch<'_>, poses: Poses) -> Kind {
         let mesh = &self.model.meshes[index];
         let (material, topology, eight) =
             (&self.model.materials[mesh.material], mesh.topology, mesh.eight);
@@ -72,14 +67,13 @@ impl Job<'_, '_> {
                 < 0.0
         });
         let (blends, double_sided) = (material.blends(), material.double_sided);
-        self.pass.set_pipeline(pipelines.get(Kind {
-            poses,
-            topology,
-            eight,
-            blends,
-            double_sided,
-            mirrored,
-        }));
+        Kind { poses, topology, eight, blends, double_sided, mirrored }
+    }
+
+    pub fn draw_mesh(&mut self, index: usize, batch: &Batch<'_>, pipeline: &RenderPipeline) {
+        let mesh = &self.model.meshes[index];
+        let material = &self.model.materials[mesh.material];
+        self.pass.set_pipeline(pipeline);
         let own = self.materials.iter().rfind(|(index, _)| *index == mesh.material);
         self.pass.set_bind_group(2, own.map_or(&material.group, |(_, group)| group), &[]);
         self.pass.set_vertex_buffer(0, mesh.vertices.slice(..));

@@ -1,6 +1,6 @@
 //! Shaders, and a pipeline for each kind of mesh and draw, made when first needed.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use wgpu::{Device, PrimitiveTopology, RenderPipeline, ShaderModule, VertexStepMode};
 
@@ -43,9 +43,13 @@ impl Pipelines {
         palettes: Palettes,
         layouts: &Layouts,
     ) -> Result<Self> {
-        let has_fragment = settings.fragment.is_some();
-        checked(device, || Self::with_one(device, settings, palettes, layouts)).map_err(|error| {
-            if has_fragment {
+        let attempt = |settings| {
+            checked(device, || Self::with_one(device, settings, palettes, layouts)).flatten()
+        };
+        attempt(settings.clone()).map_err(|error| {
+            // The user's shader is at fault only if the stock one passes.
+            let has_fragment = settings.fragment.is_some();
+            if has_fragment && attempt(Settings { fragment: None, ..settings }).is_ok() {
                 Error::Shader(error)
             } else {
                 Error::Device(format!("the device refuses the settings: {error}"))
@@ -59,7 +63,7 @@ impl Pipelines {
         settings: Settings,
         palettes: Palettes,
         layouts: &Layouts,
-    ) -> Self {
+    ) -> Result<Self, String> {
         let buffer = match palettes {
             Palettes::Storage => include_str!("shaders/poses_storage.wgsl"),
             Palettes::Uniform => include_str!("shaders/poses_uniform.wgsl"),
@@ -97,22 +101,29 @@ impl Pipelines {
         });
         let mut pipelines = Self { device: device.clone(), settings, stages, made: HashMap::new() };
         let (poses, topology) = (Poses::Buffer, PrimitiveTopology::TriangleList);
-        pipelines.get(Kind {
+        pipelines.prepare(Kind {
             poses,
             topology,
             eight: false,
             blends: false,
             double_sided: false,
             mirrored: false,
-        });
-        pipelines
+        })?;
+        Ok(pipelines)
     }
 
-    pub fn get(&mut self, kind: Kind) -> &RenderPipeline {
-        let (module, layout) = &self.stages[kind.poses as usize];
-        self.made
-            .entry(kind)
-            .or_insert_with(|| make(&self.device, kind, &self.settings, module, layout))
+    /// Makes the pipeline unless that is done, or says why the device refuses it.
+    pub fn prepare(&mut self, kind: Kind) -> Result<(), String> {
+        let (device, (module, layout)) = (&self.device, &self.stages[kind.poses as usize]);
+        if let Entry::Vacant(entry) = self.made.entry(kind) {
+            entry.insert(checked(device, || make(device, kind, &self.settings, module, layout))?);
+        }
+        Ok(())
+    }
+
+    /// One that is prepared.
+    pub fn get(&self, kind: Kind) -> &RenderPipeline {
+        &self.made[&kind]
     }
 }
 

@@ -124,7 +124,7 @@ impl Renderer {
     ///
     /// # Errors
     /// The poses are of another asset, or a texture is not filterable 2D or is for a material that the
-    /// model lacks.
+    /// model lacks, or the device cannot draw the model.
     pub fn submit(
         &mut self,
         pass: &mut RenderPass<'_>,
@@ -244,15 +244,21 @@ impl Renderer {
                 }
             },
         };
+        let kind = if matches!(place, Place::Texture(_)) { Poses::Texture } else { Poses::Buffer };
+        for index in 0..job.model.meshes.len() {
+            self.pipelines.prepare(job.kind(index, &batch, kind)).map_err(|error| {
+                Error::Device(format!("the device refuses a pipeline for the model: {error}"))
+            })?;
+        }
         let stride = self.draw_stride();
         let bound = if matches!(place, Place::Uniform) { UNIFORM_ROWS } else { rows.len() };
         let sizes =
             [stride * job.model.meshes.len(), batch.instances.len(), bound * size_of::<Row>()];
         let (chunk, [draws, instances, poses]) = self.stream.reserve(sizes, &self.layouts);
-        let (group, offset, start, kind) = match &place {
-            Place::Storage => (&chunk.poses, None, poses / size_of::<Row>() as u64, Poses::Buffer),
-            Place::Uniform => (&chunk.poses, Some(poses as u32), 0, Poses::Buffer),
-            Place::Texture(group) => (group, None, 0, Poses::Texture),
+        let (group, offset, start) = match &place {
+            Place::Storage => (&chunk.poses, None, poses / size_of::<Row>() as u64),
+            Place::Uniform => (&chunk.poses, Some(poses as u32), 0),
+            Place::Texture(group) => (group, None, 0),
         };
         data.origin = (start as u32).wrapping_sub(first);
         job.write_draws(data, stride, &mut self.draws);
@@ -272,7 +278,7 @@ impl Renderer {
         );
         for index in 0..job.model.meshes.len() {
             job.pass.set_bind_group(0, &chunk.draws, &[draws as u32 + (index * stride) as u32]);
-            job.draw_mesh(index, &batch, kind, &mut self.pipelines);
+            job.draw_mesh(index, &batch, self.pipelines.get(job.kind(index, &batch, kind)));
         }
         job.drawn += batch.count();
         Ok(())

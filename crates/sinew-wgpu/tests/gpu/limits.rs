@@ -2,10 +2,10 @@
 
 use sinew::glam::Mat4;
 use sinew::{Buffers, Player, Skinning};
-use sinew_wgpu::wgpu::Limits;
+use sinew_wgpu::wgpu::{self, Limits};
 use sinew_wgpu::{Draw, Error, Frames, Palettes, Renderer, Settings};
 
-use crate::pictures::{WHITE, halves, unlit};
+use crate::pictures::{UNLIT, WHITE, halves, unlit};
 use crate::rigs::{square, tentacle};
 use crate::stage::{COLOR, Stage};
 
@@ -99,4 +99,55 @@ fn a_model_that_no_batch_has_room_for_is_refused() {
         renderer.freeze(&large),
         "72000 bytes, but the device's max_buffer_size is 49152",
     );
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_pipeline_that_is_refused_when_first_needed_is_an_error_and_nothing_is_drawn() {
+    // A list of points takes one of the variables between the stages for its size.
+    let stage = Stage::new(Limits { max_inter_stage_shader_variables: 8, ..Limits::default() });
+    let (mut renderer, one) = (unlit(&stage), square(|_| ()));
+    let mut geometry = one.meshes()[0].geometry().clone();
+    geometry.topology = sinew::mesh::Topology::Points;
+    let dots = sinew::mesh::Mesh::new("Dots", geometry, sinew::mesh::Binding::Rigid(0)).unwrap();
+    let model = renderer.freeze(&one.to_builder().mesh(dots).build().unwrap()).unwrap();
+    let pixels = stage.pass(|pass| {
+        assert_refused(renderer.submit(pass, &model, Draw::still(Mat4::IDENTITY)), "a pipeline");
+    });
+    assert!(pixels.iter().all(|&pixel| pixel == [0; 4]));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn bad_settings_are_not_blamed_on_a_good_shader() {
+    let (stage, good) = (Stage::new(Limits::default()), Settings::new(COLOR).fragment(UNLIT));
+    for settings in [good.clone().samples(3), good.depth(COLOR)] {
+        assert_refused(Renderer::new(&stage.device, &stage.queue, settings), "the settings");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_shader_that_the_backend_cannot_translate_is_an_error() {
+    let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle();
+    wanted.backends = wgpu::Backends::GL;
+    let adapter =
+        pollster::block_on(wgpu::Instance::new(wanted).request_adapter(&Default::default()));
+    let Ok(adapter) = adapter else { return println!("skipped: there is no OpenGL adapter") };
+    let Stage { device, queue } = Stage::on(&adapter, Limits::downlevel_webgl2_defaults());
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &[wgpu::BindGroupLayoutEntry {
+            binding: 0,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty: wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            count: None,
+        }],
+    });
+    // GLSL ties a texture to one sampler.
+    let twice = UNLIT.replace("; }", " + textureSample(base_color_texture, other, surface.uv); }");
+    let settings = (Settings::new(COLOR).fragment_bindings(&layout))
+        .fragment(twice + "@group(3) @binding(0) var other: sampler;");
+    let error = Renderer::new(&device, &queue, settings).unwrap_err();
+    assert!(matches!(&error, Error::Shader(text) if text.contains("samplers")), "{error:?}");
 }

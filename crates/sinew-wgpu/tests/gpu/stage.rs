@@ -12,12 +12,19 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(required_limits: wgpu::Limits) -> Self {
+        Self::on(&Self::adapter(), required_limits)
+    }
+
+    pub fn adapter() -> wgpu::Adapter {
         let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle();
         wanted.backends = wgpu::Backends::PRIMARY;
         let adapter = pollster::block_on(
             wgpu::Instance::new(wanted.with_env()).request_adapter(&Default::default()),
         );
-        let adapter = adapter.expect("no adapter; on Debian, install mesa-vulkan-drivers");
+        adapter.expect("no adapter; on Debian, install mesa-vulkan-drivers")
+    }
+
+    pub fn on(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Self {
         let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
         Self { device, queue }
