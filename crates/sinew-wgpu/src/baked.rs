@@ -19,6 +19,7 @@ const INTERPOLATES: u32 = 1 << 15;
 #[derive(Debug)]
 pub struct BakedClips {
     clips: Vec<Clip>,
+    pub(crate) device: wgpu::Device,
     pub(crate) group: wgpu::BindGroup,
     pub(crate) skeleton: u64,
     pub(crate) shape: Shape,
@@ -65,8 +66,16 @@ impl BakedClips {
             format = poses::append(&mut rows, palette, morph_weights);
         })?;
         let group = renderer.layouts.pose_texture(&renderer.textures.of_rows("the clips", &rows)?);
-        let skeleton = asset.skeleton().fingerprint();
-        Ok(Self { clips: clips.to_vec(), group, skeleton, shape, stride: stride as u32, format })
+        let (skeleton, device) = (asset.skeleton().fingerprint(), renderer.device.clone());
+        Ok(Self {
+            clips: clips.to_vec(),
+            device,
+            group,
+            skeleton,
+            shape,
+            stride: stride as u32,
+            format,
+        })
     }
 
     /// The clips, by the index that an [`Instance`] takes.

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use sinew::mesh::{self, Binding, Influences, Topology};
-use wgpu::util::DeviceExt;
 use wgpu::{Buffer, BufferUsages, Device, PrimitiveTopology, VertexAttribute};
 
 use crate::poses::Row;
+use crate::validation::checked;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -77,11 +77,9 @@ impl Mesh {
                      is {most}; raise that, or split the mesh"
                 )));
             }
-            Ok(device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some(source.name()),
-                contents,
-                usage,
-            }))
+            upload(device, source.name(), contents, usage).map_err(|error| {
+                Error::Device(format!("mesh {:?} cannot be uploaded: {error}", source.name()))
+            })
         };
         let influences = influences(binding, geometry.positions.len());
         Ok(Self {
@@ -102,6 +100,21 @@ impl Mesh {
             material,
         })
     }
+}
+
+/// As wgpu's `create_buffer_init`, which panics if the device is lost or full.
+fn upload(
+    device: &Device,
+    name: &str,
+    contents: &[u8],
+    usage: BufferUsages,
+) -> Result<Buffer, String> {
+    let (label, size) = (Some(name), contents.len() as u64);
+    let wanted = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true };
+    let buffer = checked(device, || device.create_buffer(&wanted))?;
+    buffer.get_mapped_range_mut(..).map_err(|error| error.to_string())?.copy_from_slice(contents);
+    buffer.unmap();
+    Ok(buffer)
 }
 
 /// A target takes three rows for each vertex that it moves: the offsets, the first with the morph's index.

@@ -27,7 +27,7 @@ pub struct Model {
     pub(crate) shape: Shape,
     pub(crate) rest: PaletteBuffer,
     pub(crate) rest_weights: Vec<f32>,
-    layouts: Layouts,
+    pub(crate) layouts: Layouts,
     warnings: Vec<String>,
 }
 

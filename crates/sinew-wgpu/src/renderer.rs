@@ -56,7 +56,7 @@ impl Renderer {
         let layouts = Layouts::new(device, palettes);
         Ok(Self {
             device: device.clone(),
-            textures: Textures::new(device, queue),
+            textures: Textures::new(device, queue)?,
             queue: queue.clone(),
             palettes,
             flags: if settings.encodes_srgb() { flag::SRGB } else { 0 },
@@ -131,6 +131,7 @@ impl Renderer {
         model: &Model,
         draw: Draw<'_>,
     ) -> Result<()> {
+        self.check_device("model", &model.layouts.device)?;
         self.check_room(model.shape, model.meshes.len())?;
         let own = |&(slot, texture)| {
             let index = model.find(slot)?;
@@ -145,6 +146,7 @@ impl Renderer {
             Characters::Posed(palette, weights, place) => self.lone(job, palette, weights, place),
             Characters::Frames(crowd) => self.crowd(job, crowd),
             Characters::Baked(clips, instances) => {
+                self.check_device("set of baked clips", &clips.device)?;
                 if (clips.skeleton, clips.shape) != (model.skeleton, model.shape) {
                     return Err(Error::WrongAsset("set of baked clips"));
                 }
@@ -163,6 +165,11 @@ impl Renderer {
                 )
             }
         }
+    }
+
+    fn check_device(&self, what: &str, device: &Device) -> Result<()> {
+        let fault = || format!("the {what} is on another device; freeze it with this renderer");
+        if *device == self.device { Ok(()) } else { Err(Error::Device(fault())) }
     }
 
     /// Whether one character of a model fits in a batch.

@@ -8,6 +8,7 @@ use wgpu::{Device, Queue, TextureFormat, TextureView};
 
 use crate::mipmaps::halve;
 use crate::poses::Row;
+use crate::validation::checked;
 use crate::{Error, Result};
 
 /// The rows in one line of a table, which the shader knows too. Every adapter offers this width.
@@ -21,9 +22,9 @@ pub(crate) struct Textures {
 }
 
 impl Textures {
-    pub fn new(device: &Device, queue: &Queue) -> Self {
-        let white = upload(device, queue, [1, 1, 1], TextureFormat::Rgba8UnormSrgb, &[255; 4]);
-        Self { device: device.clone(), queue: queue.clone(), white }
+    pub fn new(device: &Device, queue: &Queue) -> Result<Self> {
+        let white = upload(device, queue, [1, 1, 1], TextureFormat::Rgba8UnormSrgb, &[255; 4])?;
+        Ok(Self { device: device.clone(), queue: queue.clone(), white })
     }
 
     /// With mipmaps, from the largest that the device takes.
@@ -38,13 +39,13 @@ impl Textures {
         let levels: Vec<_> = levels.filter(|level| side(level) <= self.largest()).collect();
         let first = levels.first().ok_or_else(|| Error::Image("it has no pixels".into()))?;
         let bytes = Vec::from_iter(levels.iter().map(|level| level.as_raw().as_slice())).concat();
-        Ok(upload(
+        upload(
             &self.device,
             &self.queue,
             [first.width(), first.height(), levels.len() as u32],
             format,
             &bytes,
-        ))
+        )
     }
 
     pub fn most_rows(&self) -> usize {
@@ -68,13 +69,13 @@ impl Textures {
         let (width, height) = (rows.len().clamp(1, WIDTH), rows.len().div_ceil(WIDTH).max(1));
         let padded = [rows, &vec![[0.0; 4]; width * height - rows.len()]].concat();
         let size = [width as u32, height as u32, 1];
-        Ok(upload(
+        upload(
             &self.device,
             &self.queue,
             size,
             TextureFormat::Rgba32Uint,
             bytemuck::cast_slice(&padded),
-        ))
+        )
     }
 
     fn largest(&self) -> u32 {
@@ -88,7 +89,7 @@ fn upload(
     [width, height, levels]: [u32; 3],
     format: TextureFormat,
     bytes: &[u8],
-) -> TextureView {
+) -> Result<TextureView> {
     let descriptor = wgpu::TextureDescriptor {
         label: Some("sinew"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -99,7 +100,11 @@ fn upload(
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
-    let texture =
-        device.create_texture_with_data(queue, &descriptor, TextureDataOrder::LayerMajor, bytes);
-    texture.create_view(&wgpu::TextureViewDescriptor::default())
+    let make = || {
+        (device.create_texture_with_data(queue, &descriptor, TextureDataOrder::LayerMajor, bytes))
+            .create_view(&wgpu::TextureViewDescriptor::default())
+    };
+    checked(device, make).map_err(|error| {
+        Error::Device(format!("a texture of {width} × {height} cannot be uploaded: {error}"))
+    })
 }

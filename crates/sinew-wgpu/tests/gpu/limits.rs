@@ -151,3 +151,23 @@ fn a_shader_that_the_backend_cannot_translate_is_an_error() {
     let error = Renderer::new(&device, &queue, settings).unwrap_err();
     assert!(matches!(&error, Error::Shader(text) if text.contains("samplers")), "{error:?}");
 }
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_lost_device_and_what_was_frozen_on_it_are_errors() {
+    let (adapter, asset) = (Stage::adapter(), tentacle(12));
+    let [old, new] = [(); 2].map(|()| Stage::on(&adapter, Limits::default()));
+    let (lost, mut renderer) = (unlit(&old), unlit(&new));
+    let (stale, model) = (lost.freeze(&asset).unwrap(), renderer.freeze(&asset).unwrap());
+    let clips = lost.freeze_clips(&asset, asset.clips(), Skinning::Linear).unwrap();
+    old.device.destroy();
+    assert_refused(lost.freeze(&asset), "mesh \"Skin\" cannot be uploaded");
+    let instances = [sinew_wgpu::Instance::new(Mat4::IDENTITY, 0, 0.0)];
+    new.pass(|pass| {
+        for (model, draw) in
+            [(&stale, Draw::still(Mat4::IDENTITY)), (&model, Draw::baked(&clips, &instances))]
+        {
+            assert_refused(renderer.submit(pass, model, draw), "on another device");
+        }
+    });
+}
