@@ -50,7 +50,7 @@ impl Material {
         renderer: &Renderer,
     ) -> Self {
         let (layouts, white) = (&renderer.layouts, &renderer.textures.white);
-        let uses = [source.base_color_texture, source.normal_texture, source.emissive_texture];
+        let uses = uses(source);
         let sampler =
             sampler(&renderer.device, uses.into_iter().flatten().next().unwrap_or_default());
         let bit = |on: bool, bit: u32| if on { bit } else { 0 };
@@ -94,6 +94,17 @@ impl Material {
     pub fn blends(&self) -> bool {
         self.flags & flag::BLEND != 0
     }
+}
+
+/// The textures that are drawn.
+fn uses(source: &mesh::Material) -> [Option<TextureUse>; 3] {
+    [source.base_color_texture, source.normal_texture, source.emissive_texture]
+}
+
+/// Whether the one sampler that a material gets suits all of its textures.
+pub(crate) fn has_one_sampler(source: &mesh::Material) -> bool {
+    let mut ways = uses(source).into_iter().flatten().map(|used| (used.tiling, used.filter));
+    ways.next().is_none_or(|first| ways.all(|way| way == first))
 }
 
 fn sampler(device: &Device, TextureUse { tiling, filter, .. }: TextureUse) -> Sampler {

@@ -8,7 +8,7 @@ use sinew::{Asset, Buffers, Player, Skinning};
 use wgpu::{TextureFormat, TextureView};
 
 use crate::layouts::Layouts;
-use crate::material::Material;
+use crate::material::{Material, has_one_sampler};
 use crate::mesh::Mesh;
 use crate::poses::Shape;
 use crate::{Renderer, Result, Slot};
@@ -76,7 +76,8 @@ impl Model {
         Ok(())
     }
 
-    /// A sentence for each texture that could not be decoded, and is white.
+    /// A sentence for each texture that could not be decoded or uploaded, and is white, and for each
+    /// material whose textures ask for different samplers.
     #[must_use]
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -106,6 +107,12 @@ fn materials(
     morphs: &TextureView,
     warnings: &mut Vec<String>,
 ) -> Vec<Material> {
+    warnings.extend(asset.materials().iter().filter(|own| !has_one_sampler(own)).map(|own| {
+        format!(
+            "material {:?}: its textures tile or filter differently, but all go by the first",
+            own.name
+        )
+    }));
     let mut decoded = HashMap::new();
     let mut image = |used: Option<TextureUse>, format| {
         let (index, texture) = used.map(|used| (used.texture, &asset.textures()[used.texture]))?;

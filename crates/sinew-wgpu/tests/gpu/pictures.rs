@@ -1,5 +1,5 @@
 use sinew::glam::{Mat4, Vec3, vec3};
-use sinew::mesh::{Alpha, Filter, TextureUse};
+use sinew::mesh::{Alpha, Filter, TextureUse, Tiling};
 use sinew::{Buffers, Player, Skinning};
 use sinew_wgpu::wgpu::{self, Limits};
 use sinew_wgpu::{Draw, Error, Frames, Instance, Model, Palettes, Renderer, Settings};
@@ -220,4 +220,17 @@ fn dropping_a_model_frees_its_memory() {
     assert!(held(&mannequin) > before + 400_000);
     drop(mannequin);
     assert_eq!(held(&small), before);
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn textures_that_one_sampler_cannot_serve_are_a_warning() {
+    let renderer = unlit(&Stage::new(Limits::default()));
+    for (tiling, warnings) in [(Tiling::Repeat, 0), (Tiling::Clamp, 1)] {
+        let [base, mut glow] = [TextureUse::new(0); 2];
+        glow.tiling[1] = tiling;
+        let asset =
+            square(|own| (own.base_color_texture, own.emissive_texture) = (Some(base), Some(glow)));
+        assert_eq!(renderer.freeze(&asset).unwrap().warnings().len(), warnings);
+    }
 }
