@@ -21,7 +21,7 @@ Sword = { joint = "J2", translation = [0, 0.08, 0], rotation = [90, 0, 0] }
 Upper = { J1 = { feather = 1 } }
 [clips]
 Walk = { from = "A", loop = true, root-motion = true }
-Punch = { from = "B", start = 0.2, end = 0.6, in-place = true, events = { hit = 0.35 } }
+Punch = { from = "B", start = 0.2, end = 0.6, in-place = true, markers = { hit = 0.35 } }
 "#;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -36,12 +36,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let hero = random.asset(3, true, true);
     let first = &hero.clips()[0];
     let baked = [first.bake_model_space()?, first.bake_palettes(hero.skin(), Skinning::DualQuat)?];
-    seed("sinew", &hero.to_builder().clips(baked).build()?.to_bytes()?)?;
+    seed("sinew", &hero.to_builder().set_clips(baked).build()?.to_bytes()?)?;
     seed(
         "sinew",
         &hero.without_meshes().to_builder().machine(random.machine()).build()?.to_bytes()?,
     )?;
-    seed("sinew", &hero.to_builder().clips([]).build()?.to_bytes()?)?;
+    seed("sinew", &hero.to_builder().set_clips([]).build()?.to_bytes()?)?;
 
     let (player, mut controller) = CHARACTERS.clone();
     seed("snapshot", player.snapshot().as_bytes())?;

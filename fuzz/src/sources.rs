@@ -16,7 +16,7 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     std::fs::create_dir_all(&folder).expect("the folder can be made");
     let hero = Random(1).asset(6, false, false);
     let clips = hero.clips().iter().map(sinew::Clip::without_root_motion);
-    let hero = hero.to_builder().clips(clips).build().expect("the clips fit");
+    let hero = hero.to_builder().set_clips(clips).build().expect("the clips fit");
     sinew_convert::write(&hero, folder.join("hero.glb")).expect("the model can be written");
     folder
 });

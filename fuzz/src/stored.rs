@@ -63,7 +63,7 @@ pub fn snapshot(bytes: &[u8]) {
         player.play("B", Play::looping()).expect("the clip is there");
         player.restore(&player.snapshot()).expect("its own snapshot fits");
     }
-    if controller.restore(&snapshot).is_ok() && controller.player().speed() < 100.0 {
+    if controller.restore(&snapshot).is_ok() && controller.player().speed().abs() < 100.0 {
         play::controller(&mut controller);
     }
 }
@@ -78,5 +78,5 @@ pub fn bbmod(bytes: &[u8]) {
         return;
     };
     let clip = ClipFile::from_bytes(clip).and_then(|file| model.clip("Clip", &file));
-    play::asset(&model.asset().to_builder().clips(clip).build().expect("a model's own clip fits"));
+    play::asset(&model.asset().to_builder().set_clips(clip).build().expect("a model's own clip fits"));
 }

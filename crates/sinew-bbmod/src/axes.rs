@@ -5,6 +5,7 @@ use sinew::math::DualQuat;
 
 /// The axis that points up in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Up {
     /// As BBMOD's converter leaves most models.
     #[default]

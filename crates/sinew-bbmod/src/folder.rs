@@ -25,7 +25,7 @@ impl Model {
     pub fn with_clips_beside(&self, path: impl AsRef<Path>) -> Result<Asset> {
         let clips: Result<Vec<_>> =
             clips_beside(path).iter().map(|clip| self.load_clip(clip)).collect();
-        self.asset().to_builder().clips(clips?).build()
+        self.asset().to_builder().set_clips(clips?).build()
     }
 }
 

@@ -7,9 +7,9 @@
 //!
 //! let settings = sinew_bbmod::Settings::default();
 //! for file in sinew_bbmod::export(&hero, "out/Hero.bbmod", &settings)?.files {
-//!     sinew::write_atomically(&file.path, &file.bytes)?;
+//!     std::fs::write(&file.path, &file.bytes)?;
 //! }
-//! # Ok::<(), sinew::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! [`Model`] loads from memory and takes clips one by one. [`document`] has the files as they are.
@@ -21,6 +21,8 @@ mod folder;
 mod import;
 
 pub use axes::Up;
-pub use export::{Attributes, Export, File, Flips, Motion, Settings, export, export_with};
+pub use export::{Attributes, Export, File, Flips, Settings, export};
+#[doc(hidden)]
+pub use export::{Motion, export_with};
 pub use folder::{clips_beside, load, model_beside};
 pub use import::{Import, Model};

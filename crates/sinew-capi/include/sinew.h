@@ -1077,10 +1077,10 @@ SinewStatus sinew_controller_state(const struct SinewCharacter *controller,
                                    struct SinewState *out);
 
 // The number of events of states in the last update. Those of clips are the character's.
-SinewStatus sinew_controller_event_count(const struct SinewCharacter *controller, uint32_t *out);
+SinewStatus sinew_controller_state_event_count(const struct SinewCharacter *controller, uint32_t *out);
 
 // One of them, in order.
-SinewStatus sinew_controller_event(const struct SinewCharacter *controller,
+SinewStatus sinew_controller_state_event(const struct SinewCharacter *controller,
                                    uint32_t event,
                                    struct SinewStateEvent *out,
                                    size_t size);

@@ -1,4 +1,4 @@
-//! Checking what C passes. All raw pointers are read and written here.
+//! Checking what C passes: handles, ids, texts, lists and structs that may grow.
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};

@@ -145,7 +145,7 @@ pub extern "C" fn sinew_asset_add_clip(
             Some(other) => *other = clip.clone(),
             None => clips.push(clip.clone()),
         }
-        *own = own.to_builder().clips(clips).build()?;
+        *own = own.to_builder().set_clips(clips).build()?;
         Ok(())
     })
 }
@@ -173,7 +173,7 @@ pub extern "C" fn sinew_asset_add_level(
 ) -> SinewStatus {
     guard(|| {
         let own = &mut need!(asset).asset;
-        *own = own.with_level(self::level(level)?, self::skinning(skinning)?)?;
+        *own = own.with_added_level(self::level(level)?, self::skinning(skinning)?)?;
         Ok(())
     })
 }

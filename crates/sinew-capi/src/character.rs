@@ -4,7 +4,6 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use sinew::crowd::Character;
-use sinew::ik::Body;
 use sinew::player::{Detail, EventKind, IkId, LayerId};
 use sinew::{Asset, Player, Time};
 
@@ -51,10 +50,10 @@ impl SinewCharacter {
     pub(crate) fn asset(&self) -> &Asset {
         self.player().asset()
     }
+}
 
-    pub(crate) fn layer(&self, layer: u32) -> Result<LayerId> {
-        pick("layer", self.player().layer_ids(), layer)
-    }
+pub(crate) fn layer_of(player: &Player, layer: u32) -> Result<LayerId> {
+    pick("layer", player.layer_ids(), layer)
 }
 
 impl Driver {
@@ -81,12 +80,8 @@ impl Character for SinewCharacter {
     }
 
     #[inline]
-    fn adjusts(&self) -> bool {
+    fn needs_adjusting(&self) -> bool {
         self.walker.is_some()
-    }
-
-    fn adjust(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
-        self.walker.as_mut().map_or(Ok(()), |walker| walker.place(body))
     }
 }
 
@@ -339,7 +334,7 @@ pub unsafe extern "C" fn sinew_character_layer(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let own = character.player().layer(character.layer(layer)?);
+        let own = character.player().layer(layer_of(character.player(), layer)?);
         let info = SinewLayerInfo {
             name: own.name().into(),
             clip: own.clip().map_or("", |clip| clip.name()).into(),
@@ -363,7 +358,7 @@ pub extern "C" fn sinew_character_fade_layer(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let layer = character.layer(layer)?;
+        let layer = layer_of(character.player(), layer)?;
         Ok(match &mut character.driver {
             Driver::Player(own) => own.layer_mut(layer).fade_weight(weight, seconds),
             Driver::Controller(own) => own.controller.fade_layer_weight(layer, weight, seconds),

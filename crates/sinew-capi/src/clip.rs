@@ -164,7 +164,7 @@ pub extern "C" fn sinew_clip_bake(
         let (own, skin, skinning) =
             (&mut need!(clip).0, need!(asset).asset.skin(), self::skinning(skinning)?);
         *own = match self::level(level)? {
-            Level::ParentSpace => own.with_level(Level::ParentSpace, skin, skinning)?,
+            Level::ParentSpace => own.with_added_level(Level::ParentSpace, skin, skinning)?,
             Level::ModelSpace => own.bake_model_space()?,
             Level::ShaderReady => own.bake_palettes(skin, skinning)?,
         };

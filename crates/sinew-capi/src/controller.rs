@@ -9,7 +9,7 @@ use sinew::machine::{FlagId, FloatId, LayerId, Machine, StateEvent, StateId, Tri
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
-use crate::character::{Driver, SinewCharacter};
+use crate::character::{Driver, SinewCharacter, layer_of};
 use crate::clip::SinewClip;
 use crate::plain::*;
 use crate::player::{SinewPlay, play};
@@ -63,12 +63,12 @@ fn change(controller: Option<&mut SinewCharacter>) -> Result<(&mut Controller, &
     Ok((&mut own.controller, &own.inputs))
 }
 
-fn layer_of(controller: &Controller, layer: u32) -> Result<LayerId> {
-    pick("layer", controller.player().layer_ids(), layer)
-}
-
 fn state_of(controller: &Controller, layer: u32, state: u32) -> Result<StateId> {
-    pick("state", controller.machine().definition().state_ids(layer_of(controller, layer)?), state)
+    pick(
+        "state",
+        controller.machine().definition().state_ids(layer_of(controller.player(), layer)?),
+        state,
+    )
 }
 
 /// A state was entered.
@@ -174,7 +174,7 @@ pub unsafe extern "C" fn sinew_controller_find_state(
 ) -> SinewStatus {
     guard(|| {
         let own = read(controller)?;
-        let layer = &own.machine().definition()[layer_of(own, layer)?].name;
+        let layer = &own.machine().definition()[layer_of(own.player(), layer)?].name;
         give_index(need!(out), own.machine().state(layer, text("name", name)?)?.index())
     })
 }
@@ -245,7 +245,7 @@ pub unsafe extern "C" fn sinew_controller_play_one_off(
     guard(|| {
         let (own, _) = change(controller)?;
         let how = if how.is_null() { sinew::Play::once() } else { play(how)? };
-        Ok(own.play_one_off(layer_of(own, layer)?, &need!(clip).0, how)?)
+        Ok(own.play_one_off(layer_of(own.player(), layer)?, &need!(clip).0, how)?)
     })
 }
 
@@ -257,7 +257,7 @@ pub extern "C" fn sinew_controller_end_one_off(
 ) -> SinewStatus {
     guard(|| {
         let (own, _) = change(controller)?;
-        own.end_one_off(layer_of(own, layer)?);
+        own.end_one_off(layer_of(own.player(), layer)?);
         Ok(())
     })
 }
@@ -271,22 +271,22 @@ pub extern "C" fn sinew_controller_state(
 ) -> SinewStatus {
     guard(|| {
         let own = read(controller)?;
-        give(need!(out), SinewState::new(own, own.state(layer_of(own, layer)?)))
+        give(need!(out), SinewState::new(own, own.state(layer_of(own.player(), layer)?)))
     })
 }
 
 /// The number of events of states in the last update. Those of clips are the character's.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_controller_event_count(
+pub extern "C" fn sinew_controller_state_event_count(
     controller: Option<&SinewCharacter>,
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
-    guard(|| give_index(need!(out), read(controller)?.events().len()))
+    guard(|| give_index(need!(out), read(controller)?.state_events().len()))
 }
 
 /// One of them, in order.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_controller_event(
+pub unsafe extern "C" fn sinew_controller_state_event(
     controller: Option<&SinewCharacter>,
     event: u32,
     out: *mut SinewStateEvent,
@@ -294,7 +294,7 @@ pub unsafe extern "C" fn sinew_controller_event(
 ) -> SinewStatus {
     guard(|| {
         let own = read(controller)?;
-        let (kind, state) = match *pick("event", own.events(), event)? {
+        let (kind, state) = match *pick("event", own.state_events(), event)? {
             StateEvent::Enter(state) => (SINEW_STATE_ENTER, state),
             StateEvent::Exit(state) => (SINEW_STATE_EXIT, state),
             StateEvent::Cycle(state) => (SINEW_STATE_CYCLE, state),

@@ -25,6 +25,8 @@ pub struct SinewCrowd {
     sockets: Vec<SocketId>,
     /// Memory for the list.
     members: Vec<Member>,
+    /// The last list that was found to have no character twice.
+    distinct: Vec<Member>,
 }
 
 /// A character that the game has lent for one call. It is borrowed for one method at a time, so on one
@@ -47,6 +49,10 @@ impl Member {
         // SAFETY: as above.
         unsafe { self.0.as_mut() }
     }
+
+    fn place_feet(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
+        self.get_mut().walker.as_mut().map_or(Ok(()), |walker| walker.place(body))
+    }
 }
 
 impl Character for Member {
@@ -61,28 +67,33 @@ impl Character for Member {
     }
 
     #[inline]
-    fn adjusts(&self) -> bool {
-        self.get().adjusts()
-    }
-
-    fn adjust(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
-        self.get_mut().adjust(body)
+    fn needs_adjusting(&self) -> bool {
+        self.get().needs_adjusting()
     }
 }
 
 impl SinewCrowd {
-    unsafe fn gather(
-        &mut self,
-        characters: *const *mut SinewCharacter,
-        count: usize,
-    ) -> Result<(&mut Crowd, &mut [Member])> {
+    unsafe fn gather(&mut self, characters: *const *mut SinewCharacter, count: usize) -> Result {
         self.members.clear();
         for (index, &own) in list("characters", characters, count)?.iter().enumerate() {
             self.members.push(Member(
                 NonNull::new(own).ok_or_else(|| null(&format!("characters[{index}]")))?,
             ));
         }
-        Ok((&mut self.crowd, &mut self.members))
+        Ok(())
+    }
+
+    fn refuse_repeats(&mut self) -> Result {
+        if self.members != self.distinct {
+            self.distinct.clone_from(&self.members);
+            self.distinct.sort_unstable();
+            if self.distinct.windows(2).any(|pair| pair[0] == pair[1]) {
+                self.distinct.clear();
+                return Err(invalid("a character is in the list twice"));
+            }
+            self.distinct.clone_from(&self.members);
+        }
+        Ok(())
     }
 
     fn index(&self, character: usize) -> Result<usize> {
@@ -108,7 +119,7 @@ impl Work<'_> {
     fn run(&self, part: usize) {
         let Some(mut own) = self.parts.get(part).and_then(|own| own.lock().ok()) else { return };
         if let Some(part) = own.0.take() {
-            own.1 = contain(|| Ok(part.update(self.seconds)?));
+            own.1 = contain(|| Ok(part.update_with(self.seconds, Member::place_feet)?));
         }
     }
 }
@@ -134,6 +145,7 @@ pub extern "C" fn sinew_crowd_create(
                 asset,
                 sockets: Vec::new(),
                 members: Vec::new(),
+                distinct: Vec::new(),
             },
         )
     })
@@ -175,8 +187,9 @@ pub unsafe extern "C" fn sinew_crowd_update(
     seconds: f64,
 ) -> SinewStatus {
     guard(|| {
-        let (crowd, members) = need!(crowd).gather(characters, count)?;
-        Ok(crowd.update(members, seconds)?)
+        let own = need!(crowd);
+        own.gather(characters, count)?;
+        Ok(own.crowd.update_with(&mut own.members, seconds, Member::place_feet)?)
     })
 }
 
@@ -188,13 +201,14 @@ pub unsafe extern "C" fn sinew_crowd_evaluate(
     count: usize,
 ) -> SinewStatus {
     guard(|| {
-        let (crowd, members) = need!(crowd).gather(characters, count)?;
-        Ok(crowd.evaluate(members)?)
+        let own = need!(crowd);
+        own.gather(characters, count)?;
+        Ok(own.crowd.evaluate_with(&mut own.members, Member::place_feet)?)
     })
 }
 
 /// As `sinew_crowd_update`, in at most `parts` parts on the game's own threads. The results are the same. It
-/// makes two small allocations, to refuse a character that is in the list twice and to hold the parts.
+/// makes one small allocation, and refuses a character that is in the list twice.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_crowd_update_parallel(
     crowd: Option<&mut SinewCrowd>,
@@ -206,16 +220,12 @@ pub unsafe extern "C" fn sinew_crowd_update_parallel(
     user: *mut c_void,
 ) -> SinewStatus {
     guard(|| {
-        let ((crowd, members), dispatch) =
-            (need!(crowd).gather(characters, count)?, need!(dispatch));
+        let (own, dispatch) = (need!(crowd), need!(dispatch));
+        own.gather(characters, count)?;
+        own.refuse_repeats()?;
         Time::step(seconds)?;
-        let mut sorted = members.to_vec();
-        sorted.sort_unstable();
-        if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(invalid("a character is in the list twice"));
-        }
-        let parts =
-            crowd.parts(members, parts as usize).map(|part| Mutex::new((Some(part), Ok(()))));
+        let parts = own.crowd.parts(&mut own.members, parts as usize);
+        let parts = parts.map(|part| Mutex::new((Some(part), Ok(()))));
         let work = Work { parts: parts.collect(), seconds };
         dispatch(user, work.parts.len() as u32, Some(job), (&raw const work).cast_mut().cast());
         // Any part that the dispatcher left out.

@@ -88,7 +88,7 @@ impl Walker {
             // SAFETY: the game gave the function and its `user` together, and the points are ours.
             let hit =
                 unsafe { self.ground?(self.user, &from.into(), &raw mut point, &raw mut normal) };
-            hit.then(|| Ground { point: point.into(), normal: normal.into() })
+            hit.then(|| Ground::new(point.into(), normal.into()))
         })
     }
 }

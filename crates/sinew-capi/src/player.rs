@@ -11,7 +11,7 @@ use sinew::{Asset, Play, Player};
 use crate::animation::{SINEW_REPEAT_LOOP, ease};
 use crate::arguments::*;
 use crate::asset::SinewAsset;
-use crate::character::{Driver, SinewCharacter};
+use crate::character::{Driver, SinewCharacter, layer_of};
 use crate::clip::SinewClip;
 use crate::plain::SINEW_NONE;
 use crate::skeleton::joint_of;
@@ -152,7 +152,7 @@ impl SinewLayer {
     }
 }
 
-fn player_of(player: Option<&mut SinewCharacter>) -> Result<&mut Player> {
+fn player_mut(player: Option<&mut SinewCharacter>) -> Result<&mut Player> {
     match &mut need!(player).driver {
         Driver::Player(player) => Ok(player),
         Driver::Controller(_) => {
@@ -161,9 +161,9 @@ fn player_of(player: Option<&mut SinewCharacter>) -> Result<&mut Player> {
     }
 }
 
-fn layer_of(player: Option<&mut SinewCharacter>, layer: u32) -> Result<LayerMut<'_>> {
-    let player = player_of(player)?;
-    Ok(player.layer_mut(pick("layer", player.layer_ids(), layer)?))
+fn layer_mut(player: Option<&mut SinewCharacter>, layer: u32) -> Result<LayerMut<'_>> {
+    let player = player_mut(player)?;
+    Ok(player.layer_mut(layer_of(player, layer)?))
 }
 
 /// Starts options that loop a clip from its start.
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn sinew_player_add_layer(
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
     guard(|| {
-        let (player, out) = (player_of(player)?, need!(out));
+        let (player, out) = (player_mut(player)?, need!(out));
         let layer = options(layer)?.build(text("name", name)?, player.asset())?;
         give_index(out, player.add_layer(layer)?.index())
     })
@@ -212,7 +212,7 @@ pub unsafe extern "C" fn sinew_player_play(
     clip: Option<&SinewClip>,
     how: *const SinewPlay,
 ) -> SinewStatus {
-    guard(|| Ok(layer_of(player, layer)?.play(&need!(clip).0, play(how)?)?))
+    guard(|| Ok(layer_mut(player, layer)?.play(&need!(clip).0, play(how)?)?))
 }
 
 /// The same, unless the clip is playing already. It can be called every frame.
@@ -223,7 +223,7 @@ pub unsafe extern "C" fn sinew_player_change(
     clip: Option<&SinewClip>,
     how: *const SinewPlay,
 ) -> SinewStatus {
-    guard(|| Ok(layer_of(player, layer)?.change(&need!(clip).0, play(how)?)?))
+    guard(|| Ok(layer_mut(player, layer)?.change(&need!(clip).0, play(how)?)?))
 }
 
 /// Plays a clip when the one before it next ends or loops.
@@ -234,7 +234,7 @@ pub unsafe extern "C" fn sinew_player_queue(
     clip: Option<&SinewClip>,
     how: *const SinewPlay,
 ) -> SinewStatus {
-    guard(|| Ok(layer_of(player, layer)?.queue(&need!(clip).0, play(how)?)?))
+    guard(|| Ok(layer_mut(player, layer)?.queue(&need!(clip).0, play(how)?)?))
 }
 
 /// Fades a layer to nothing.
@@ -244,7 +244,7 @@ pub extern "C" fn sinew_player_stop(
     layer: u32,
     seconds: f32,
 ) -> SinewStatus {
-    guard(|| Ok(layer_of(player, layer)?.stop(seconds)?))
+    guard(|| Ok(layer_mut(player, layer)?.stop(seconds)?))
 }
 
 /// Cuts to a time in a layer's clip, with no events or root motion on the way.
@@ -254,7 +254,7 @@ pub extern "C" fn sinew_player_seek(
     layer: u32,
     seconds: f64,
 ) -> SinewStatus {
-    guard(|| Ok(layer_of(player, layer)?.seek(seconds)?))
+    guard(|| Ok(layer_mut(player, layer)?.seek(seconds)?))
 }
 
 /// Changes the speed of a layer's clip.
@@ -264,5 +264,5 @@ pub extern "C" fn sinew_player_set_clip_speed(
     layer: u32,
     speed: f32,
 ) -> SinewStatus {
-    guard(|| Ok(layer_of(player, layer)?.set_clip_speed(speed)?))
+    guard(|| Ok(layer_mut(player, layer)?.set_clip_speed(speed)?))
 }

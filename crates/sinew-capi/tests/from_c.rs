@@ -106,3 +106,23 @@ fn every_function_takes_nulls_and_zeros() {
     .unwrap();
     run("cc", "-std=c99", source.path());
 }
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it calls the compiler as on Unix")]
+fn the_manuals_snippets_run() {
+    let page = std::fs::read_to_string(format!("{CRATE}/../../docs/c.md")).unwrap();
+    for (language, header, compiler, standard) in
+        [("c", "sinew.h", "cc", "-std=c99"), ("cpp", "sinew.hpp", "c++", "-std=c++11")]
+    {
+        let code = page.split(&format!("```{language}\n")).nth(1).unwrap();
+        let code = code.split_once("```").unwrap().0;
+        // Leaving by `exit` keeps the handles in reach, so that they are no leaks.
+        let text = format!(
+            "#include <stdio.h>\n#include <stdlib.h>\n#include <{header}>\n\
+             int main(void) {{\ndouble dt = 0.1;\n{code}exit(palette.count > 20 ? 0 : 1);\n}}\n"
+        );
+        let source = tempfile::Builder::new().suffix(&format!(".{language}")).tempfile().unwrap();
+        std::fs::write(&source, text).unwrap();
+        run(compiler, standard, source.path());
+    }
+}

@@ -139,7 +139,7 @@ fn places(pose: &ModelPose, Rig(_, facing, names): &Rig) -> Result<[[Vec3; 7]; 2
 fn frames(clip: &Clip, timing: &Clip, rig: &Rig) -> Result<Frames> {
     let (mut pose, mut model) = (Pose::new(clip.skeleton()), ModelPose::new(clip.skeleton()));
     let frame = |time: Time| {
-        clip.sample_model(time, &mut pose, &mut model)?;
+        clip.sample_model_at(time, &mut pose, &mut model)?;
         places(&model, rig)
     };
     timing.frame_times().map(frame).collect()

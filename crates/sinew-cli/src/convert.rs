@@ -74,7 +74,8 @@ pub fn convert(
     let mut asset = conversion.asset().clone();
     if let Some(machine) = controller.load(&asset, output, console)? {
         let others = asset.machines().iter().filter(|stored| stored.name() != machine.name());
-        asset = asset.to_builder().machines(others.cloned()).machine(machine.clone()).build()?;
+        asset =
+            asset.to_builder().set_machines(others.cloned()).machine(machine.clone()).build()?;
     }
     let encoded = sinew_convert::encode(&asset, output)?;
     console.warn(output, encoded.warnings())?;
@@ -88,6 +89,6 @@ pub fn convert(
         0 => String::new(),
         count => format!("  beside   {}\n", numbers::count(count, "more file", "more files")),
     };
-    let maps = summary::maps(conversion.maps())?;
+    let maps = summary::maps(conversion.joint_maps())?;
     Ok(format!("{maps}Wrote {}{beside}  dropped  {dropped}\n", summary::describe(&asset, output)?))
 }

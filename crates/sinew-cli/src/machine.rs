@@ -23,7 +23,7 @@ pub struct Names {
 /// The controller, if any, that goes with a command's character.
 #[derive(clap::Args)]
 pub struct Attached {
-    /// A controller: a .toml, a .sinew that stores one, or a .fsm for each layer from the bottom
+    /// A controller: a .toml, a .sinew or a recipe that has one, or a .fsm for each layer from the bottom
     #[arg(id = "controller", long, value_name = "SOURCE", num_args = 1.., group = "motion")]
     pub sources: Vec<PathBuf>,
     #[command(flatten)]
@@ -33,6 +33,11 @@ pub struct Attached {
 impl Attached {
     pub fn new(source: PathBuf) -> Self {
         Self { sources: vec![source], names: Names::default() }
+    }
+
+    /// The controller that the character stores.
+    pub fn own(&self, asset: &Asset, file: &Path, console: Console) -> Result<Machine> {
+        self.names.pick_from(asset, file, console)
     }
 
     /// As [`load`], if a controller was given.
@@ -46,6 +51,30 @@ impl Attached {
     }
 }
 
+impl Names {
+    /// Checks the controller that is stored in `asset`, which was read from `file`.
+    pub fn pick_from(&self, asset: &Asset, file: &Path, console: Console) -> Result<Machine> {
+        self.check(stored(asset, file, self.stored.as_deref())?, file, Some(asset), console)
+    }
+
+    fn check(
+        &self,
+        mut source: Source,
+        file: &Path,
+        asset: Option<&Asset>,
+        console: Console,
+    ) -> Result<Machine> {
+        source.rename(&self.map).map_err(|found| refuse(&found, file, console))?;
+        console.diagnose(file, &source.check(asset))?;
+        Ok(source.machine().clone())
+    }
+}
+
+/// Whether a source is a whole character: a `.sinew` file, or a recipe.
+pub fn is_character(path: &Path) -> bool {
+    output::ends_in(path, "sinew") || sinew_convert::is_recipe(path)
+}
+
 /// Reads and checks a controller, unless writing `output` would overwrite one of its sources.
 pub fn load(
     paths: &[PathBuf],
@@ -55,27 +84,27 @@ pub fn load(
     console: Console,
 ) -> Result<Machine> {
     let first = &paths[0];
-    let refuse = |found: Diagnostics| {
-        console.diagnose(first, &found).err().unwrap_or_else(|| anyhow!("{found}"))
-    };
-    let mut source = match paths.iter().find(|path| output::ends_in(path, "sinew")) {
+    let source = match paths.iter().find(|path| is_character(path)) {
         Some(path) => {
-            ensure!(paths.len() == 1, "{}: a .sinew file must be the only SOURCE", path.display());
-            stored(path, names.stored.as_deref())?
+            ensure!(paths.len() == 1, "{}: a character must be the only SOURCE", path.display());
+            let character = crate::source::Source::new(path.clone()).load(console)?;
+            stored(&character, path, names.stored.as_deref())?
         }
         None if names.stored.is_some() => bail!("--stored needs a .sinew file as the SOURCE"),
-        None => sinew_machine::load(paths).map_err(refuse)?,
+        None => sinew_machine::load(paths).map_err(|found| refuse(&found, first, console))?,
     };
     if let Some(output) = output {
         source.files().iter().try_for_each(|file| output::spare_input(file, output))?;
     }
-    source.rename(&names.map).map_err(refuse)?;
-    console.diagnose(first, &source.check(asset))?;
-    Ok(source.machine().clone())
+    names.check(source, first, asset, console)
 }
 
-fn stored(path: &Path, name: Option<&str>) -> Result<Source> {
-    let (asset, file) = (Asset::load(path)?, path.display());
+fn refuse(found: &Diagnostics, file: &Path, console: Console) -> anyhow::Error {
+    console.diagnose(file, found).err().unwrap_or_else(|| anyhow!("{found}"))
+}
+
+fn stored(asset: &Asset, path: &Path, name: Option<&str>) -> Result<Source> {
+    let file = path.display();
     let machine = match (asset.machines(), name) {
         ([], _) => bail!("{file}: it stores no controller; add one with convert --controller"),
         (_, Some(name)) => asset.machine(name).with_context(|| file.to_string())?,

@@ -51,7 +51,7 @@ pub fn spare_textures(asset: &Asset, output: &Path) -> Result<()> {
 /// Writes a file, and returns a line for the summary.
 pub fn write(path: &Path, bytes: &[u8], detail: Option<String>) -> Result<String> {
     make_folder(path)?;
-    sinew::write_atomically(path, bytes)?;
+    sinew::StagedFile::new(path, bytes)?.commit()?;
     let details: Vec<_> = std::iter::once(numbers::bytes(bytes.len())).chain(detail).collect();
     Ok(format!("Wrote {} ({})\n", printable(&path.display().to_string()), details.join(", ")))
 }

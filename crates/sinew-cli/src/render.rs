@@ -36,10 +36,10 @@ pub struct Args {
     controller: Attached,
     /// Set a flag to 1 or 0, pull a trigger with 1, or set a float; may be repeated
     #[arg(long, value_name = "TIME:NAME=VALUE", value_parser = timeline::setting)]
-    #[arg(requires = "controller", conflicts_with = "clip")]
+    #[arg(conflicts_with = "clip")]
     set: Vec<Setting>,
-    /// The second at which a controller's GIF ends
-    #[arg(long, value_name = "S", requires = "controller", conflicts_with = "clip")]
+    /// The second at which the GIF of a controller ends: FILE's own, without --controller
+    #[arg(long, value_name = "S", conflicts_with = "clip")]
     #[arg(value_parser = |text: &str| numbers::within(text, 0.0, LONGEST))]
     until: Option<f32>,
     #[command(flatten)]
@@ -57,7 +57,12 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     console.warn(&source.file, model.warnings())?;
 
     let is_gif = ends_in(output, "gif");
-    let machine = args.controller.load(&asset, output, console)?;
+    let is_driven = !args.set.is_empty() || args.until.is_some();
+    let machine = if is_driven && args.controller.sources.is_empty() {
+        Some(args.controller.own(&asset, &source.file, console)?)
+    } else {
+        args.controller.load(&asset, output, console)?
+    };
     let (film, mut players) = match &machine {
         Some(machine) => drive(args, &asset, machine, console)?,
         None => play(args, &asset, clip.as_ref())?,
@@ -113,6 +118,7 @@ fn drive(
         timeline.play_to(Time::from_seconds(start + film.time(frame))?, &mut controller)?;
         players.push(controller.player().clone());
     }
-    console.warn(&args.controller.sources[0], &timeline.warnings)?;
+    console
+        .warn(args.controller.sources.first().unwrap_or(&args.source.file), &timeline.warnings)?;
     Ok((film, players))
 }

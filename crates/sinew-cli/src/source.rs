@@ -21,6 +21,9 @@ pub struct Source {
     /// Add the clips of another file, matching joints by name; may be repeated
     #[arg(long = "clips", value_name = "CLIP_FILE")]
     pub clip_files: Vec<PathBuf>,
+    /// A further folder with FILE's textures or data files; may be repeated
+    #[arg(long, value_name = "DIR")]
+    search: Vec<PathBuf>,
     /// Fit the clip files' motion to FILE's rig
     #[arg(long)]
     retarget: bool,
@@ -142,6 +145,7 @@ impl Source {
         let options = influences.into_iter().fold(options, Options::influences);
         let options = self.scale.into_iter().fold(options, Options::scale);
         let options = self.clip_files.iter().fold(options, Options::clip_file);
+        let options = self.search.iter().fold(options, Options::search);
         let options = self.reference.iter().fold(options, Options::reference);
         let options = if self.root_motion { options.root_motion() } else { options };
         let options = if self.in_place { options.in_place() } else { options };

@@ -48,7 +48,7 @@ impl Character {
     ) -> Result<Self, Fault> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         progress(Progress { stage: "reading", item: &name, done: 0, total: 1 });
-        let (bytes, companions) = (read_file(path)?, Companions::of(path));
+        let (bytes, companions) = (read_file(path)?, Companions::of(path, options));
         let format = Format::of(path, &bytes)?;
         let mut scene = match format {
             Format::Sinew => return Self::reopen(&bytes, role, options),
@@ -59,13 +59,13 @@ impl Character {
             Format::Collada => collada::read(&text::decode(&bytes)?, &companions)?,
             Format::Bvh => bvh::read(&text::decode(&bytes)?, &companions)?,
             Format::Obj => obj::read(&text::decode(&bytes)?, &companions)?,
-            Format::Assimp => assimp::read(path, options)?,
+            Format::Assimp => assimp::read(path, &companions, options)?,
         };
         scene.lacks_textures = companions.missed_a_texture();
         if let Some(up) = options.up {
             scene.space.axes = match up {
-                Up::Y => Mat3::IDENTITY,
                 Up::Z => Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y),
+                _ => Mat3::IDENTITY,
             };
         }
         if role == Role::Clips {

@@ -1,4 +1,7 @@
 //! Files that a model refers to: buffers, material libraries and textures.
+//!
+//! A model may come from a stranger, and its output may be published. So a path in it is followed only
+//! to a file of the right kind, in a folder that belongs to the model.
 
 use std::cell::Cell;
 use std::path::{Component, Path, PathBuf};
@@ -6,7 +9,9 @@ use std::path::{Component, Path, PathBuf};
 use sinew::limits;
 use sinew::mesh::Texture;
 
+use crate::Options;
 use crate::error::{Fault, fault};
+use crate::format::extension;
 
 /// Reads a whole regular file, within the size limit.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
@@ -45,19 +50,25 @@ pub(crate) fn file_name(reference: &str) -> &str {
     reference.rsplit(['/', '\\']).next().unwrap_or(reference)
 }
 
+const ELSEWHERE: &str =
+    "is outside the model's folder; move it there, or name its folder with --search";
+
 /// Finds the files that one model refers to.
 pub(crate) struct Companions {
     folder: PathBuf,
+    /// Those that the user has named.
+    searched: Vec<PathBuf>,
     stem: String,
     missed_a_texture: Cell<bool>,
 }
 
 impl Companions {
-    pub fn of(model: &Path) -> Self {
+    pub fn of(model: &Path, options: &Options) -> Self {
         let folder = model.parent().filter(|folder| !folder.as_os_str().is_empty());
         let stem = model.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Self {
             folder: folder.unwrap_or(Path::new(".")).to_owned(),
+            searched: options.search.clone(),
             stem,
             missed_a_texture: Cell::new(false),
         }
@@ -73,34 +84,36 @@ impl Companions {
         self.follow(reference).is_some()
     }
 
-    /// Reads a data file, which must be in the model's folder or below it: any bytes pass for
-    /// vertices, so a path that leads elsewhere could copy an unrelated file into the output.
+    /// Reads a glTF's data file. Any bytes pass for vertices, so its kind is told by its extension.
     pub fn buffer(&self, reference: &str) -> Result<Vec<u8>, Fault> {
-        let path = self.follow(reference).ok_or_else(|| {
-            fault!("its data file {reference:?} is missing; put it beside the model")
-        })?;
-        if !self.admits(&path, &[]) {
-            return Err(fault!(
-                "its data file {reference:?} is outside the model's folder; move it there"
-            ));
-        }
-        read_file(&path).map_err(|fault| fault!("its data file {reference:?}: {fault}"))
+        self.of_kind(reference, &["bin", "glbin", "glbuf"])
+            .map_err(|fault| fault!("its data file {reference:?} {fault}"))
     }
 
-    /// Reads an OBJ's material library.
-    pub fn library(&self, reference: &str) -> Result<Vec<u8>, Fault> {
-        let path =
-            self.follow(reference).ok_or_else(|| fault!("is missing; put it beside the model"))?;
-        if !self.admits(&path, &["mtl"]) {
-            return Err(fault!("is outside the model's folder and not an .mtl; move it there"));
+    /// Reads a file whose extension, with links followed, is one of `extensions`.
+    pub fn of_kind(&self, reference: &str, extensions: &[&str]) -> Result<Vec<u8>, Fault> {
+        let path = self.choose(self.candidates(&[reference]), &[])?;
+        if !extensions.contains(&&*extension(&real(&path))) {
+            return Err(fault!("does not end in .{}; rename it", extensions[0]));
         }
         read_file(&path)
+    }
+
+    /// Reads an OBJ's material library. An `.mtl` may be anywhere, since models share them and it
+    /// gives only the materials that the model names.
+    pub fn library(&self, reference: &str) -> Result<Vec<u8>, Fault> {
+        match self.follow(reference).filter(|path| extension(&real(path)) == "mtl") {
+            Some(path) => read_file(&path),
+            None => read_file(&self.choose(self.candidates(&[reference]), &[])?),
+        }
     }
 
     /// Reads an image: at its relative path, or by its file name beside the model or in a folder
     /// named `textures`, since exporters often write a path on the author's machine.
     pub fn texture(&self, reference: &str) -> Result<Texture, Fault> {
-        self.find_texture(reference).inspect_err(|_| self.missed_a_texture.set(true))
+        self.find_texture(reference)
+            .map_err(|fault| fault!("texture {reference:?} {fault}"))
+            .inspect_err(|_| self.missed_a_texture.set(true))
     }
 
     pub fn missed_a_texture(&self) -> bool {
@@ -108,48 +121,70 @@ impl Companions {
     }
 
     fn find_texture(&self, reference: &str) -> Result<Texture, Fault> {
+        const SHARED: [&str; 3] = ["textures", "../textures", "../../textures"];
         let name = file_name(reference);
-        let places = [reference, name, &format!("textures/{name}"), &format!("../textures/{name}")];
-        let path = places
-            .into_iter()
-            .find_map(|place| self.follow(place))
-            .ok_or_else(|| fault!("texture {reference:?} is missing; put it beside the model"))?;
-        let bytes = read_file(&path).map_err(|fault| fault!("texture {reference:?}: {fault}"))?;
+        let [below, beside, above] = SHARED.map(|folder| format!("{folder}/{name}"));
+        let candidates = self.candidates(&[reference, name, &below, &beside, &above]);
+        let shared = SHARED.iter().filter_map(|folder| follow(&self.folder, folder));
+        // A link of that name, as an archive can hold, could lead anywhere.
+        let path =
+            self.choose(candidates, &Vec::from_iter(shared.filter(|own| !own.is_symlink())))?;
+        let bytes = read_file(&path)?;
         match image_type(&bytes) {
             // Much that is no image passes for TGA.
-            Some(kind) if kind != "image/x-tga" || self.admits(&path, &["tga"]) => {
+            Some(kind) if kind != "image/x-tga" || extension(&real(&path)) == "tga" => {
                 Ok(Texture::new(name, bytes))
             }
-            _ => Err(fault!("texture {reference:?} is not a known kind of image; save it as PNG")),
+            _ => Err(fault!("is not a known kind of image; save it as PNG")),
         }
     }
 
-    /// Whether a file, with links followed, is in or below the model's folder, or else has one of
-    /// the `extensions`.
-    fn admits(&self, path: &Path, extensions: &[&str]) -> bool {
-        let (Ok(path), Ok(folder)) = (path.canonicalize(), self.folder.canonicalize()) else {
-            return false;
+    /// The files at these relative paths, and then those of the first's name in the searched folders.
+    fn candidates(&self, places: &[&str]) -> Vec<PathBuf> {
+        let searched = self.searched.iter().map(|folder| (folder, file_name(places[0])));
+        let all = places.iter().map(|&place| (&self.folder, place)).chain(searched);
+        all.filter_map(|(folder, place)| follow(folder, place))
+            .filter(|own| own.is_file())
+            .collect()
+    }
+
+    /// The first that, with links followed, is in or below the model's folder, a searched one or a
+    /// `further` one.
+    fn choose(&self, candidates: Vec<PathBuf>, further: &[PathBuf]) -> Result<PathBuf, Fault> {
+        if candidates.is_empty() {
+            return Err(fault!("is missing; put it beside the model"));
+        }
+        let folders = [&self.folder].into_iter().chain(&self.searched).chain(further);
+        let folders: Vec<_> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
+        let belongs = |path: &PathBuf| {
+            path.canonicalize().is_ok_and(|path| folders.iter().any(|own| path.starts_with(own)))
         };
-        let extension = path.extension().unwrap_or_default();
-        path.starts_with(folder) || extensions.iter().any(|e| extension.eq_ignore_ascii_case(e))
+        candidates.into_iter().find(belongs).ok_or_else(|| fault!("{ELSEWHERE}"))
     }
 
-    /// The file at a relative path, with either slash and in any case, as on Windows.
     fn follow(&self, reference: &str) -> Option<PathBuf> {
-        let mut path = self.folder.clone();
-        for component in Path::new(&reference.replace('\\', "/")).components() {
-            match component {
-                Component::Prefix(_) | Component::RootDir => return None,
-                Component::Normal(name) if !path.join(name).exists() => {
-                    let wanted = name.to_string_lossy().to_lowercase();
-                    let entries = path.read_dir().ok()?.flatten().map(|entry| entry.file_name());
-                    path.push(
-                        entries.filter(|e| e.to_string_lossy().to_lowercase() == wanted).min()?,
-                    );
-                }
-                _ => path.push(component),
-            }
-        }
-        path.is_file().then_some(path)
+        follow(&self.folder, reference).filter(|path| path.is_file())
     }
+}
+
+/// With links followed.
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// What is at a relative path, with either slash and in any case, as on Windows.
+fn follow(folder: &Path, reference: &str) -> Option<PathBuf> {
+    let mut path = folder.to_owned();
+    for component in Path::new(&reference.replace('\\', "/")).components() {
+        match component {
+            Component::Prefix(_) | Component::RootDir => return None,
+            Component::Normal(name) if !path.join(name).exists() => {
+                let wanted = name.to_string_lossy().to_lowercase();
+                let entries = path.read_dir().ok()?.flatten().map(|entry| entry.file_name());
+                path.push(entries.filter(|e| e.to_string_lossy().to_lowercase() == wanted).min()?);
+            }
+            _ => path.push(component),
+        }
+    }
+    Some(path)
 }

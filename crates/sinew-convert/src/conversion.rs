@@ -10,7 +10,7 @@ use crate::error::{Fault, fault};
 use crate::format::Format;
 use crate::recipe::Recipe;
 use crate::retarget::Retargeting;
-use crate::{Error, Options, Pair, bbmod};
+use crate::{Error, JointPair, Options, bbmod};
 
 /// A converted asset, and what was dropped or changed on the way.
 #[derive(Clone, Debug)]
@@ -28,13 +28,13 @@ pub struct JointMap {
     /// The clips' file.
     pub file: PathBuf,
     /// In the order of the model's joints.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<JointPair>,
 }
 
 impl Conversion {
     /// One for each file that was retargeted.
     #[must_use]
-    pub fn maps(&self) -> &[JointMap] {
+    pub fn joint_maps(&self) -> &[JointMap] {
         &self.maps
     }
 
@@ -203,6 +203,6 @@ fn finish(
 fn pack(asset: &Asset) -> sinew::Result<Asset> {
     Asset::builder(asset.skeleton())
         .skin(asset.skin().clone())
-        .clips(asset.clips().to_vec())
+        .set_clips(asset.clips().to_vec())
         .build()
 }

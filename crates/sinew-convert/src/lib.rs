@@ -40,6 +40,6 @@ pub use format::is_readable;
 pub use gait::{Contact, Gait};
 pub use options::{MaxInfluences, Options};
 pub use output::{Encoded, encode, write};
-pub use recipe::first_recipe;
-pub use retarget::Pair;
+pub use recipe::{first_recipe, is_recipe};
+pub use retarget::JointPair;
 pub use sinew_bbmod::Up;

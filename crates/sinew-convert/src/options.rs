@@ -27,6 +27,7 @@ pub struct Options {
     pub(crate) scale: Option<f32>,
     pub(crate) up: Option<Up>,
     pub(crate) clip_files: Vec<PathBuf>,
+    pub(crate) search: Vec<PathBuf>,
     pub(crate) retarget: bool,
     pub(crate) reference: Option<PathBuf>,
     pub(crate) plant_feet: bool,
@@ -51,6 +52,7 @@ impl Default for Options {
             scale: None,
             up: None,
             clip_files: Vec::new(),
+            search: Vec::new(),
             retarget: false,
             reference: None,
             plant_feet: true,
@@ -89,6 +91,14 @@ impl Options {
     /// Adds the clips of another file, whose joints are matched with the model's by name.
     pub fn clip_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.clip_files.push(path.into());
+        self
+    }
+
+    /// Adds a folder that holds a model's textures or data files. They are looked for there by name,
+    /// and a path in the model may lead into it, as it otherwise may only into the model's own folder
+    /// and a `textures` folder nearby.
+    pub fn search(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.search.push(folder.into());
         self
     }
 

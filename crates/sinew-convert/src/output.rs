@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use sinew::Asset;
+use sinew::{Asset, StagedFile};
 
 use crate::error::{Fault, fault};
 use crate::format::extension;
@@ -35,20 +35,25 @@ impl Encoded {
         &self.inputs
     }
 
-    /// Writes the files. If that fails, a file that was there stays whole.
+    /// Writes the files. None takes an older one's place until all have been written.
     ///
     /// # Errors
     /// A file cannot be written.
     pub fn write(&self) -> Result<(), Error> {
+        let unwritten = |path: &Path, error| match error {
+            sinew::Error::File { cause, .. } => {
+                Error::new(path, fault!("cannot be written: {cause}"))
+            }
+            error => Error::new(path, error),
+        };
         // Each write waits for the disk, and they can wait together.
-        self.files.par_iter().try_for_each(|(path, bytes)| {
-            sinew::write_atomically(path, bytes).map_err(|error| match error {
-                sinew::Error::File { cause, .. } => {
-                    Error::new(path, fault!("cannot be written: {cause}"))
-                }
-                error => Error::new(path, error),
-            })
-        })
+        let staged = self.files.par_iter().map(|(path, bytes)| {
+            Ok((path, StagedFile::new(path, bytes).map_err(|error| unwritten(path, error))?))
+        });
+        let staged: Vec<_> = staged.collect::<Result<_, Error>>()?;
+        staged
+            .into_iter()
+            .try_for_each(|(path, own)| own.commit().map_err(|error| unwritten(path, error)))
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// How bad a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Severity {
     /// The controller runs, but perhaps not as its author meant.
     Warning,

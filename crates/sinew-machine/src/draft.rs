@@ -7,7 +7,8 @@ use crate::value::Table;
 pub(crate) const INPUT_KEYS: &[&str] = &["flags", "triggers", "floats"];
 pub(crate) const LAYER_KEYS: &[&str] =
     &["weight", "mask", "feather", "mode", "reference", "reference-time", "blend", "ease"];
-pub(crate) const STATE_KEYS: &[&str] = &["clip", "repeat", "speed", "final", "by", "clips", "sync"];
+pub(crate) const STATE_KEYS: &[&str] =
+    &["clip", "repeat", "speed", "final", "by", "clips", "sync", "match-speed"];
 pub(crate) const TRANSITION_KEYS: &[&str] = &["blend", "ease", "priority", "exit", "after", "lock"];
 
 /// The name that stands for any state.

@@ -102,6 +102,7 @@ impl Source {
     /// A controller that has no text, such as one from the `.sinew` file at `path`, so that it can be
     /// checked and renamed. Its diagnostics name a layer and a state in place of a line.
     #[must_use]
+    #[doc(hidden)]
     pub fn stored(machine: &Machine, path: impl AsRef<Path>) -> Self {
         let (path, layers) = (path.as_ref(), machine.definition().layers.iter());
         Self {

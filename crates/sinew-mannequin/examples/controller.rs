@@ -32,7 +32,7 @@ fn main() -> sinew::Result<()> {
             controller.trigger(attack);
         }
         controller.update(1.0 / 60.0)?;
-        for event in controller.events() {
+        for event in controller.state_events() {
             if let StateEvent::Enter(state) = *event {
                 println!("{tick:3}: {}", machine.definition()[state].name);
             }

@@ -6,7 +6,7 @@ use sinew::{Buffers, Play, Player, Skinning, Transform};
 
 /// A game would cast a ray down from `above`.
 fn hill(above: Vec3) -> Option<Ground> {
-    Some(Ground { point: above.with_y(above.z * 0.25), normal: Vec3::new(0.0, 1.0, -0.25) })
+    Some(Ground::new(above.with_y(above.z * 0.25), Vec3::new(0.0, 1.0, -0.25)))
 }
 
 fn main() -> sinew::Result<()> {

@@ -118,5 +118,5 @@ fn assemble(skeleton: &Skeleton, meshes: model::Meshes, clips: Vec<Clip>) -> Res
     for (index, (mesh, material)) in meshes.into_iter().enumerate() {
         asset = asset.mesh(mesh.with_material(index)).material(material);
     }
-    asset.clips(clips).build()
+    asset.set_clips(clips).build()
 }

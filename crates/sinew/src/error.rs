@@ -113,6 +113,7 @@ impl Error {
 
     /// This error, with the name of the file that it is about.
     #[must_use]
+    #[doc(hidden)]
     pub fn about(self, path: impl AsRef<Path>) -> Self {
         Self::File { path: path.as_ref().to_owned(), cause: Box::new(self) }
     }

@@ -19,7 +19,9 @@
 //! # Ok::<(), sinew::Error>(())
 //! ```
 //!
-//! Units are metres, seconds and radians; space is right-handed with Y up.
+//! Units are metres, seconds and radians; space is right-handed with Y up. Where a number of seconds would
+//! round, a twin has the exact [`Time`]: `advance` for `update`, `sample_at` for `sample`, `end` for
+//! `duration`, and `exact_time` for `time`.
 
 pub mod asset;
 pub mod clip;
@@ -46,10 +48,12 @@ pub use asset::Asset;
 pub use clip::Clip;
 pub use controller::Controller;
 pub use error::{Error, Result};
-pub use file::write_atomically;
+#[doc(hidden)]
+pub use file::StagedFile;
 pub use glam;
 pub use kernel::InstructionSet;
 pub use math::Transform;
+#[doc(hidden)]
 pub use names::find as find_name;
 pub use player::{Buffers, Frame, Play, Player};
 pub use skeleton::{JointId, Skeleton};

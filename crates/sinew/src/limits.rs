@@ -36,6 +36,7 @@ pub const SECONDS: usize = 86_400;
 pub const FILE_BYTES: usize = (1 << 31) - 1;
 
 /// Refuses a `count` of `what` (a plural noun) that is over `limit`.
+#[doc(hidden)]
 pub fn check(what: &'static str, count: usize, limit: usize) -> Result<()> {
     if count > limit { Err(Error::Limit { what, count, limit }) } else { Ok(()) }
 }

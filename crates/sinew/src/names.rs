@@ -36,7 +36,7 @@ pub(crate) fn not_found<'a>(
     wanted: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Error {
-    const LISTED: usize = 8;
+    const LISTED: usize = 16;
     let lower = wanted.to_lowercase();
     let likeness = |name: &str| {
         let short = name.rsplit(['|', ':']).next().unwrap_or(name);

@@ -76,6 +76,7 @@ impl Time {
     /// # Errors
     /// It is negative, not finite, or over a billion.
     #[inline]
+    #[doc(hidden)]
     pub fn step(seconds: f64) -> Result<Self> {
         if (0.0..=1e9).contains(&seconds) {
             Self::from_seconds(seconds)
@@ -102,6 +103,13 @@ impl Time {
     /// This time as a fraction of `whole`, which is not zero.
     pub(crate) fn fraction_of(self, whole: Self) -> f32 {
         (self.0 as f64 / whole.0 as f64) as f32
+    }
+}
+
+impl From<Time> for f64 {
+    /// In seconds, so that a `Time` can be given wherever those are taken.
+    fn from(time: Time) -> Self {
+        time.seconds()
     }
 }
 

@@ -11,6 +11,7 @@ use super::wire::{self, MINOR, Reader, Writer, damaged};
 
 /// All that a `.bbanim` file holds. It fits a model by its nodes' indices alone.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct ClipFile {
     /// Which parts each frame has.
     pub spaces: Spaces,

@@ -7,6 +7,7 @@ use super::wire::{Reader, Writer, damaged};
 
 /// Vertices with one material. There are no indices.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Mesh {
     /// An index into the model's materials.
     pub material: u32,
@@ -39,6 +40,7 @@ pub enum Primitive {
 /// Which fields of a [`Vertex`] are stored, besides its position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "each is the vertex's field of the same name")]
+#[non_exhaustive]
 pub struct VertexFormat {
     pub normal: bool,
     pub uv: bool,
@@ -52,6 +54,7 @@ pub struct VertexFormat {
 
 /// One vertex. What its mesh's format lacks is zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Vertex {
     /// In the space of the mesh's node, or of the bones' offsets.
     pub position: [f32; 3],

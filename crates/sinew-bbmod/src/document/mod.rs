@@ -7,8 +7,8 @@
 //!
 //! let mut walk = ClipFile::load("Character_Walk.bbanim")?;
 //! walk.events.push(Event { frame: 20.0, name: "footstep".into() });
-//! sinew::write_atomically("Character_Walk.bbanim", &walk.to_bytes()?)?;
-//! # Ok::<(), sinew::Error>(())
+//! std::fs::write("Character_Walk.bbanim", walk.to_bytes()?)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod clip;

@@ -10,6 +10,7 @@ use super::{Mesh, Name, VertexFormat};
 
 /// All that a `.bbmod` file holds.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct ModelFile {
     /// Nodes refer to them by index.
     pub meshes: Vec<Mesh>,
@@ -28,6 +29,7 @@ pub struct ModelFile {
 
 /// A joint.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Node {
     /// It need not be unique.
     pub name: Name,

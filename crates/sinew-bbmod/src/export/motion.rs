@@ -36,7 +36,7 @@ impl Motion for Clip {
     }
 
     fn sample(&self, time: Time, scratch: &mut Pose, model: &mut ModelPose) -> Result<()> {
-        self.sample_model(time, scratch, model)
+        self.sample_model_at(time, scratch, model)
     }
 }
 

@@ -89,7 +89,7 @@ proptest! {
         if let Ok(model) = Model::new(&stored, Import::default()) {
             // A damaged rate can make hours of a clip, which is sound but slow to write.
             let clips = model.clip("Clip", &clip).into_iter().filter(|clip| clip.duration() < 9.0);
-            let asset = model.asset().to_builder().clips(clips).build().unwrap();
+            let asset = model.asset().to_builder().set_clips(clips).build().unwrap();
             export(&asset, "model.bbmod", &Settings::default()).ok();
         }
     }

@@ -149,7 +149,7 @@ fn animated_scale_is_a_warning_with_the_joint_and_the_size() {
     let grow = Channel::linear([(0.0, Vec3::splat(2.0)), (1.0, Vec3::ONE)]).unwrap();
     let socket = asset.skeleton().joint("Socket").unwrap();
     let clip = Clip::builder("Grow", asset.skeleton()).scale(socket, grow).build().unwrap();
-    let (.., export) = written(&asset.to_builder().clips([clip]).build().unwrap(), |_| ());
+    let (.., export) = written(&asset.to_builder().set_clips([clip]).build().unwrap(), |_| ());
     // The sword's tip, at (0, 2, 0.5), goes twice as far out.
     let wanted = "animated scale of joint \"Socket\", so vertices are off by up to 2.06";
     assert!(
@@ -212,8 +212,12 @@ fn names_stay_in_the_folder_and_apart() {
     let names =
         ["Armature|Run", "run", "../../x", "a\\b:c", "mixamo.com", "CON", "..", &"é".repeat(300)];
     let clips = names.map(|name| asset.clips()[0].with_name(name));
-    let asset =
-        asset.to_builder().clips(clips).material(Material::new("/etc/\"x\"\0")).build().unwrap();
+    let asset = asset
+        .to_builder()
+        .set_clips(clips)
+        .material(Material::new("/etc/\"x\"\0"))
+        .build()
+        .unwrap();
     let (.., export) = written(&asset, |own| own.prefix = false);
     assert!(export.files.iter().all(|file| file.path.parent() == Some(Path::new("out"))));
     let found = export.files.iter().map(|file| file.path.file_name().unwrap().to_str().unwrap());
@@ -259,7 +263,8 @@ fn a_material_file_has_its_colour_and_its_texture() {
 
 #[test]
 fn a_mesh_that_is_hidden_at_rest_is_a_warning() {
-    let (.., export) = written(&arm(Vec3::ZERO).to_builder().clips([]).build().unwrap(), |_| ());
+    let (.., export) =
+        written(&arm(Vec3::ZERO).to_builder().set_clips([]).build().unwrap(), |_| ());
     assert!(export.warnings[0].contains("by a scale of 0"), "{:?}", export.warnings);
 }
 

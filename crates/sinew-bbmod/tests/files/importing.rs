@@ -105,12 +105,18 @@ fn figure(up: Vec3, root: Quat) -> ModelFile {
         ("LeftFoot", Vec3::X.cross(up) * 0.1),
         ("RightFoot", up.cross(Vec3::X) * 0.1),
     ];
-    let rest = DualQuat::new(root, Vec3::ZERO);
-    let mut file = ModelFile { node_count: 4, ..ModelFile::default() };
-    file.nodes.push(Node { name: "Rig".into(), index: 3, rest, children: 3, ..Node::default() });
+    let node = |name: &str, index, children, rest| {
+        let mut node = Node::default();
+        (node.name, node.index, node.children, node.rest) = (name.into(), index, children, rest);
+        node.is_bone = children == 0;
+        node
+    };
+    let mut file = ModelFile::default();
+    file.node_count = 4;
+    file.nodes.push(node("Rig", 3, 3, DualQuat::new(root, Vec3::ZERO)));
     for (index, (name, place)) in (0..).zip(parts) {
         let rest = DualQuat::new(Quat::IDENTITY, place);
-        file.nodes.push(Node { name: name.into(), index, is_bone: true, rest, ..Node::default() });
+        file.nodes.push(node(name, index, 0, rest));
         file.bones.push(Bone { index, offset: rest.inverse() });
     }
     file

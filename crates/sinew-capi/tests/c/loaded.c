@@ -118,8 +118,8 @@ static void a_controller_follows_its_inputs_and_rolls_back(SinewCharacter *own) 
     OK(sinew_character_update(own, 0.1));
     OK(sinew_controller_state(own, 0, &state));
     IS(state.name, "SNEAK");
-    OK(sinew_controller_event_count(own, &count));
-    OK(sinew_controller_event(own, count - 1, &event, sizeof event));
+    OK(sinew_controller_state_event_count(own, &count));
+    OK(sinew_controller_state_event(own, count - 1, &event, sizeof event));
     EXPECT(event.kind == SINEW_STATE_ENTER && event.state.layer == 1);
     IS(event.state.name, "STRIKE");
 

@@ -28,11 +28,15 @@ impl Line {
             match &*word.to_string_lossy() {
                 "-h" | "--help" => line.answer = Some(help()),
                 "--clips" => bail!("write --clips=FILE, with no space"),
+                "--search" => bail!("write --search=DIR, with no space"),
                 "-v" => line.answer = Some(version()),
                 "--strict" => line.console.strict = true,
                 "-q" | "--quiet" => line.console.quiet = true,
                 option if option.starts_with("--clips=") => {
                     choices.flags.clip_files.push(option["--clips=".len()..].into());
+                }
+                option if option.starts_with("--search=") => {
+                    choices.flags.search.push(option["--search=".len()..].into());
                 }
                 option if option.starts_with('-') => {
                     line.warnings.extend(set(&mut choices, option)?)

@@ -44,6 +44,7 @@ Options, with their defaults:
     }
     text += "
   --clips=FILE   Add another file's clips, numbered for this model; may be repeated
+  --search=DIR   A further folder with the model's textures; may be repeated
   --strict       Fail if there is any warning, and write nothing
   -q, --quiet    Show no progress, warnings or summary
   -h, -v         Show this help, or the versions

@@ -21,7 +21,8 @@ pub fn workload(
 ) -> Result<Workload<'static>> {
     let clips =
         clips.iter().zip(["Idle", "Walk", "Attack"]).map(|(clip, name)| clip.with_name(name));
-    let (asset, machine) = (asset.to_builder().clips(clips).machines([]).build()?, machine(asset)?);
+    let (asset, machine) =
+        (asset.to_builder().set_clips(clips).set_machines([]).build()?, machine(asset)?);
     let (walk, attack) = (machine.flag("WALK")?, machine.trigger("ATTACK")?);
     let mut controllers = vec![Controller::new(&asset, &machine)?; characters];
     let (mut crowd, mut frame) = (Crowd::new(&asset, Skinning::Linear), 0);

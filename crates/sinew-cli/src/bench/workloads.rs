@@ -74,8 +74,8 @@ impl Cast {
             true => asset
                 .to_builder()
                 .skin(Skin::at_rest(asset.skeleton()))
-                .clips([])
-                .machines([])
+                .set_clips([])
+                .set_machines([])
                 .build()?,
             false => asset.clone(),
         };
@@ -145,7 +145,7 @@ impl Cast {
 
     /// With a pose for so many `updates`.
     fn at_level(&self, level: Level, updates: u32) -> Result<Workload<'_>> {
-        let mut players = self.players(&[self.clips[0].with_level(
+        let mut players = self.players(&[self.clips[0].with_added_level(
             level,
             self.asset.skin(),
             Skinning::Linear,

@@ -30,10 +30,11 @@ pub enum Command {
 /// The controller that a command works on.
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A .toml, a .sinew that stores a controller, or a .fsm for each layer from the bottom
+    /// A .toml, a .sinew or a recipe that has a controller, or a .fsm for each layer from the bottom
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<PathBuf>,
-    /// The character; without it, clips and joints go unchecked and END is an ordinary input
+    /// The character, unless SOURCE is one; without any, clips and joints go unchecked and END is an
+    /// ordinary input
     #[arg(long, value_name = "FILE")]
     asset: Option<PathBuf>,
     #[command(flatten)]
@@ -80,17 +81,19 @@ pub fn run(command: &Command, console: Console) -> Result<()> {
 }
 
 impl Subject {
-    fn asset(&self, output: Option<&Path>, console: Console) -> Result<Option<Asset>> {
-        let Some(source) = self.asset.clone().map(Source::new) else { return Ok(None) };
-        Ok(Some(match output {
-            Some(output) => source.load_for(output, console)?.asset().clone(),
-            None => source.load(console)?,
-        }))
-    }
-
     /// Reads and checks the controller, unless writing `output` would overwrite what is read.
     fn load(&self, output: Option<&Path>, console: Console) -> Result<(Machine, Option<Asset>)> {
-        let asset = self.asset(output, console)?;
+        let read = |file: &PathBuf| match (Source::new(file.clone()), output) {
+            (source, Some(output)) => Ok(source.load_for(output, console)?.asset().clone()),
+            (source, None) => source.load(console),
+        };
+        if let ([file], None) = (&self.sources[..], &self.asset)
+            && machine::is_character(file)
+        {
+            let asset = read(file)?;
+            return Ok((self.names.pick_from(&asset, file, console)?, Some(asset)));
+        }
+        let asset = self.asset.as_ref().map(read).transpose()?;
         Ok((machine::load(&self.sources, &self.names, asset.as_ref(), output, console)?, asset))
     }
 }

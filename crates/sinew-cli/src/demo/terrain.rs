@@ -38,10 +38,7 @@ impl Terrain {
             height += size * sin;
             slope += size * cos * pace;
         }
-        Ground {
-            point: point.with_y(height),
-            normal: Vec3::new(-slope.x, 1.0, -slope.y).normalize(),
-        }
+        Ground::new(point.with_y(height), Vec3::new(-slope.x, 1.0, -slope.y).normalize())
     }
 
     /// One period with its margin, in tiles that show the slopes.
@@ -53,7 +50,7 @@ impl Terrain {
                 let first = mesh.positions.len() as u32;
                 mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
                 for (x, z) in [(0, 0), (0, 1), (1, 1), (1, 0)] {
-                    let Ground { point, normal } = self.under(Vec3::new(xs[x], 0.0, zs[z]));
+                    let Ground { point, normal, .. } = self.under(Vec3::new(xs[x], 0.0, zs[z]));
                     let color = VALLEY.lerp(CREST, 0.5 + point.y * 2.5);
                     mesh.positions.push(point.into());
                     mesh.normals.push(normal.into());

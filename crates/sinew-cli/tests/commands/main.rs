@@ -12,6 +12,8 @@ mod help;
 mod ik;
 mod inspect;
 mod levels;
+mod limits;
+mod paths;
 mod pose;
 mod render;
 mod shader;

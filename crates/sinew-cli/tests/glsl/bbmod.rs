@@ -100,7 +100,7 @@ fn with_every_attribute(asset: &Asset) -> Asset {
         geometry.colors = vec![[0.5; 4]; count];
         builder = builder.mesh(Mesh::new(mesh.name(), geometry, mesh.binding().clone()).unwrap());
     }
-    builder.clips(asset.clips().to_vec()).build().unwrap()
+    builder.set_clips(asset.clips().to_vec()).build().unwrap()
 }
 
 /// Mirrored but for the tangent's sign, with a vertex for each corner, and wound the other way.

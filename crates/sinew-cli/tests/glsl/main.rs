@@ -110,3 +110,30 @@ fn the_models_in_sinew_models_are_skinned_as_on_the_cpu() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn the_manuals_shaders_compile() {
+    use gl::{Language, Program};
+    use sinew::skin::shaders::{GLSL_330, GLSL_ES_100};
+    let page = include_str!("../../../../docs/shaders.md");
+    let blocks =
+        Vec::from_iter(page.split("```glsl").skip(1).map(|own| own.split_once("```").unwrap().0));
+    let [main, palette, call] = blocks[..] else { panic!("the page has other blocks") };
+    // What the test program reads back.
+    let outputs = "vec3 v_vPosition, v_vNormal; KIND vec4 v_vTangent;\n";
+    let outputs = |kind: &str| format!("{kind} {}", outputs.replace("KIND", kind));
+    let written =
+        "v_vPosition = vertex.position; v_vNormal = vertex.normal; v_vTangent = vertex.tangent; }";
+    let main = main.trim_end().strip_suffix('}').unwrap();
+    for defines in ["", palette] {
+        Program::new(
+            Language::Glsl330,
+            &[defines, GLSL_330, &outputs("out"), main, written].concat(),
+        );
+    }
+    let start = "attribute vec3 position, normal; attribute vec4 tangent, bones, weights;\n\
+                 void main() { gl_Position = vec4(0.0);";
+    let parts = ["#define SINEW_MAIN 0\n", GLSL_ES_100, &outputs("varying"), start, call, written];
+    Program::new(Language::GlslEs100, &parts.concat());
+}

@@ -23,7 +23,7 @@ impl Engine {
 
     /// The ground is 0.1 m high.
     pub fn ray_down(&self, above: Vec3) -> Option<Ground> {
-        Some(Ground { point: above.with_y(0.1), normal: Vec3::Y })
+        Some(Ground::new(above.with_y(0.1), Vec3::Y))
     }
 
     pub fn touches(&self, bounds: Bounds) -> bool {
@@ -58,7 +58,7 @@ fn write_files() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write("hero.toml", "model = 'sword.sinew'\nsockets.Grip = 'Hand.R'")?;
     let hero = sinew_convert::convert("hero.toml", &Default::default())?.asset().clone();
     hero.to_builder()
-        .machines([machine("First", false)?, machine("Hero", true)?])
+        .set_machines([machine("First", false)?, machine("Hero", true)?])
         .build()?
         .save("hero.sinew")?;
     Ok(Asset::builder(hero.skeleton())

@@ -1,11 +1,34 @@
-//! The Rust of the README and the manual, run word for word. That of `gpu.md` is in `sinew-wgpu`'s tests.
+//! The README and the manual, run word for word.
+//!
+//! The Rust of `gpu.md` and all WGSL are in `sinew-wgpu`'s tests, `c.md` is in `sinew-capi`'s,
+//! `generated-code.md` in `sinew-machine`'s, and GLSL in `glsl`.
 
 mod game;
 #[rustfmt::skip]
 #[allow(unused, reason = "a page leaves its results to the reader")]
 mod pages;
+#[cfg(unix)]
+mod shell;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let files =
+        ["docs", "docs/formats"].into_iter().flat_map(|own| root().join(own).read_dir().unwrap());
+    let files = files.map(|entry| entry.unwrap().path()).chain([root().join("README.md")]);
+    files.filter(|file| file.extension().is_some_and(|own| own == "md"))
+}
+
+/// Each block of code, with its language.
+fn blocks(page: &Path) -> Vec<(String, String)> {
+    let text = std::fs::read_to_string(page).unwrap();
+    let blocks = text.split("```").skip(1).step_by(2).map(|own| own.split_once('\n').unwrap());
+    blocks.map(|(language, code)| (language.trim().into(), code.into())).collect()
+}
 
 fn words(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -13,29 +36,39 @@ fn words(text: &str) -> String {
 
 #[test]
 fn every_block_of_rust_is_in_a_test() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let read = |path: &Path| std::fs::read_to_string(path).unwrap();
     let tests =
-        ["crates/sinew-cli/tests/manual/pages.rs", "crates/sinew-wgpu/tests/manual/pages.rs"];
-    let tests = words(&tests.map(|path| read(&root.join(path))).concat());
-    let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let mut count = 0;
-    // That page's Rust needs a build script.
-    for page in
-        docs.chain([root.join("README.md")]).filter(|page| !page.ends_with("generated-code.md"))
-    {
-        if page.extension().is_some_and(|own| own == "md") {
-            for block in
-                read(&page).split("```rust").skip(1).map(|rest| rest.split_once("```").unwrap().0)
-            {
-                assert!(
-                    tests.contains(&words(block)),
-                    "no test has this, of {}:{block}",
-                    page.display()
-                );
-                count += 1;
-            }
+        ["sinew-cli/tests/manual", "sinew-wgpu/tests/manual", "sinew-machine/tests/codegen"];
+    let read = |folder| std::fs::read_to_string(root().join(format!("crates/{folder}/pages.rs")));
+    let (tests, mut count) = (words(&tests.map(|folder| read(folder).unwrap()).concat()), 0);
+    for page in pages() {
+        for (_, code) in blocks(&page).iter().filter(|(language, _)| language == "rust") {
+            // That one is compiled from the page itself.
+            let is_tested = tests.contains(&words(code)) || code.starts_with("mod hero {");
+            assert!(is_tested, "no test has this, of {}:\n{code}", page.display());
+            count += 1;
         }
     }
     assert!(count > 10);
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        kept.replace(|own: char| !own.is_alphanumeric() && own != '-' && own != '_', "")
+    };
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let prose = String::from_iter(text.split("```").step_by(2));
+        for link in prose.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = |text: String| {
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            let leads = target.exists()
+                && (heading.is_empty() || std::fs::read_to_string(&target).is_ok_and(has_heading));
+            assert!(leads || link.starts_with("https://"), "{link} in {}", page.display());
+        }
+    }
 }

@@ -5,7 +5,7 @@ use sinew::machine::LayerId;
 use sinew::math::Mat3x4;
 use sinew::player::Animator;
 use sinew::skin::Palette;
-use sinew::{Asset, Buffers, Controller, Play, Player, Skinning, Transform};
+use sinew::{Asset, Buffers, Controller, Play, Player, Skinning, Time, Transform};
 
 use crate::game::{self, Engine};
 
@@ -83,6 +83,29 @@ fn controllers() -> Outcome {
 }
 
 #[test]
+fn feet_in_a_crowd() -> Outcome {
+    use sinew::crowd::{Character, Crowd};
+    let (hero, physics, dt) = (game::start(), Engine, 0.1);
+    let (skeleton, mut crowd) = (hero.skeleton(), Crowd::new(&hero, Skinning::Linear));
+    let [hips, hip, knee, ankle] = ["Hips", "Thigh.L", "Shin.L", "Foot.L"].map(|name| skeleton.joint(name).unwrap());
+    let (feet, foot) = (Feet::new(skeleton, hips, [TwoBone::new(skeleton, hip, knee, ankle)?])?, crowd.add_socket(ankle)?);
+    let mut soldiers = [Soldier { controller: Controller::new(&hero, &hero.machines()[0])?, feet, place: Transform::IDENTITY }];
+    struct Soldier { controller: Controller, feet: Feet, place: Transform }
+
+    impl Character for Soldier {
+        fn advance(&mut self, step: Time) -> sinew::Result<()> { self.controller.advance(step) }
+        fn player(&self) -> &Player { self.controller.player() }
+    }
+
+    // every frame
+    crowd.update_with(&mut soldiers, dt, |soldier: &mut Soldier, body| {
+        soldier.feet.place(body, soldier.place, body.elapsed(), |above| physics.ray_down(above))
+    })?;
+    assert!(crowd.socket(0, foot).translation().y > 0.15);
+    Ok(())
+}
+
+#[test]
 fn crowds() -> Outcome {
     let hero = game::start();
     let (hand, grip, dt) = (hero.skeleton().joint("Hand.R")?, Transform::IDENTITY, 0.1);
@@ -95,7 +118,7 @@ fn crowds() -> Outcome {
     use sinew::player::{Detail, Socket};
 
     let mut crowd = Crowd::new(&hero, Skinning::Linear);
-    let sword = crowd.add_socket(Socket::new(hand, grip))?;
+    let sword = crowd.add_socket(Socket::new(hand, grip))?;     // or just a joint
 
     // every frame
     crowd.update(&mut players, dt)?;
@@ -108,7 +131,7 @@ fn crowds() -> Outcome {
     let bounds = Bounds::of(&hero, &walk)?.union(Bounds::of(&hero, &run)?).grown(0.1);      // once
     let seen = frustum.touches(bounds.transformed(place));
     let (mut player, distance, index) = (Player::new(&hero), 20.0, 3);
-    let hero = hero.with_level(Level::ShaderReady, Skinning::Linear)?;      // once, before making players
+    let hero = hero.with_added_level(Level::ShaderReady, Skinning::Linear)?;      // once, before making players
 
     player.set_detail(match distance {
         _ if !seen => Detail::HIDDEN,
@@ -157,7 +180,7 @@ fn ik() -> Outcome {
 
     feet.set_airborne(jumping);
     let frame = player.evaluate_with(&mut buffers, |body| {
-        feet.place(body, character, dt, |above| physics.ray_down(above))
+        feet.place(body, character, body.elapsed(), |above| physics.ray_down(above))
     })?;
     assert!(frame.joint(legs[0][2]).translation().y > 0.15);
     Ok(())
@@ -213,7 +236,7 @@ fn walkthrough() -> Outcome {
     }
     controller.update(dt)?;
     let frame = controller.evaluate_with(&mut buffers, |body| {
-        feet.place(body, character, dt, |above| physics.ray_down(above))
+        feet.place(body, character, body.elapsed(), |above| physics.ray_down(above))
     })?;
     draw(&hero, character.to_matrix(), frame.palette());
     draw_still(&sword, character.to_matrix() * frame.joint(grip));

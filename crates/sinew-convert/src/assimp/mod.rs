@@ -81,14 +81,18 @@ const STAND_IN_MATERIAL: &str = "SkeletonMaterial";
 /// The texture that Assimp names where a file has none.
 const STAND_IN_TEXTURE: &str = "$texture_dummy";
 
-pub(crate) fn read(path: &Path, options: &Options) -> Result<Scene, Fault> {
+pub(crate) fn read(
+    path: &Path,
+    companions: &Companions,
+    options: &Options,
+) -> Result<Scene, Fault> {
     let folder = tempfile::tempdir().map_err(|error| {
         fault!("Assimp needs a temporary folder, which cannot be made: {error}")
     })?;
     let glb = folder.path().join("model.glb");
     let log = program::export(path, &glb, options)?;
     let mut scene = read_file(&glb)
-        .and_then(|bytes| gltf::read_from_assimp(&bytes, &Companions::of(path)))
+        .and_then(|bytes| gltf::read_from_assimp(&bytes, companions))
         .map_err(|fault| fault!("the glTF that Assimp made of it is unusable: {fault}"))?;
     scene.unit_unknown = scene.meshes.iter().any(|mesh| mesh.skin.is_some());
     remove_stand_ins(&mut scene);

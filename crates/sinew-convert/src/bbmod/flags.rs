@@ -22,10 +22,13 @@ pub struct Flags {
     pub flatten: bool,
     /// Files whose clips are numbered for this model.
     pub clip_files: Vec<PathBuf>,
+    /// Further [folders](crate::Options::search) of textures and data files.
+    pub search: Vec<PathBuf>,
 }
 
 /// What a mesh without normals gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Normals {
     /// None, and so no tangents either.
     None,
@@ -51,6 +54,7 @@ impl Default for Flags {
             drop_still_nodes: true,
             flatten: false,
             clip_files: Vec::new(),
+            search: Vec::new(),
         }
     }
 }

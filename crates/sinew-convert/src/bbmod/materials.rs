@@ -8,20 +8,23 @@ use sinew::mesh::{Alpha, Filter, Material, Texture, TextureUse};
 
 use crate::companion::Companions;
 use crate::error::{Fault, fault};
-use crate::text;
+use crate::{Options, text};
 
 /// Looks where BBMOD's resource manager does. A material without a file stays white.
 pub(super) fn dress(
     model: &Asset,
     path: &Path,
+    options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<Asset, Fault> {
-    let (companions, stem) = (Companions::of(path), path.file_stem().unwrap_or_default().display());
+    let (companions, stem) =
+        (Companions::of(path, options), path.file_stem().unwrap_or_default().display());
     let (mut materials, mut textures) = (model.materials().to_vec(), Vec::new());
     for material in &mut materials {
         let name = material.name.replace(['<', '>', ':', '"', '/', '\\', '|', '?', '*'], "_");
         let files = [format!("{stem}_{name}.bbmat"), format!("{name}.bbmat")];
-        let found = files.iter().find_map(|file| Some((file, companions.buffer(file).ok()?)));
+        let found =
+            files.iter().find_map(|file| Some((file, companions.of_kind(file, &["bbmat"]).ok()?)));
         if let Some((file, bytes)) = found {
             let read = apply(&bytes, material, &mut textures, &companions);
             warnings.extend(read.err().map(|fault| format!("{file}: {fault}")));

@@ -53,7 +53,7 @@ pub(crate) fn read(path: &Path, format: Format, options: &Options) -> Result<Cha
             Err(error) => warnings.push(format!("a clip beside it is left out: {error}")),
         }
     }
-    let model = super::materials::dress(model.asset(), &model_path, &mut warnings)?;
+    let model = super::materials::dress(model.asset(), &model_path, options, &mut warnings)?;
     Ok(Character { model, clips, warnings, found: [found, vec![model_path]].concat() })
 }
 

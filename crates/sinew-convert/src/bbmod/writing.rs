@@ -29,6 +29,7 @@ pub fn convert(
     let (input, output, mut settings) = (input.as_ref(), output.as_ref(), flags.settings.clone());
     let mut options = Options {
         clip_files: flags.clip_files.clone(),
+        search: flags.search.clone(),
         make_normals: flags.normals != Normals::None,
         ..Options::default()
     };
@@ -102,7 +103,7 @@ fn export_entries(
         }
     }
     let motions: Vec<_> = drafts.iter().map(|draft| draft as &dyn Motion).collect();
-    let asset = model.to_builder().clips(clips).build()?;
+    let asset = model.to_builder().set_clips(clips).build()?;
     Ok(from_export(sinew_bbmod::export_with(&asset, &motions, path, settings)?))
 }
 

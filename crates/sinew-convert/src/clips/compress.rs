@@ -40,7 +40,7 @@ pub(crate) fn add_clips(
             clips.push(clip);
         }
     }
-    Ok(model.to_builder().clips(clips).build()?)
+    Ok(model.to_builder().set_clips(clips).build()?)
 }
 
 fn to_clip(draft: Draft, model: &Asset, extent: &Extent, options: &Options) -> sinew::Result<Clip> {

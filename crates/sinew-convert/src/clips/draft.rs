@@ -119,9 +119,9 @@ impl Draft {
         pose.reset();
         for channels in &self.joints {
             let JointChannels { joint, translation, rotation, scale, .. } = channels;
-            translation.iter().for_each(|keys| pose.set_translation(*joint, keys.at(time)));
-            rotation.iter().for_each(|keys| pose.set_rotation(*joint, keys.at(time)));
-            scale.iter().for_each(|keys| pose.set_scale(*joint, keys.at(time)));
+            translation.iter().for_each(|keys| pose.set_translation(*joint, keys.sample_at(time)));
+            rotation.iter().for_each(|keys| pose.set_rotation(*joint, keys.sample_at(time)));
+            scale.iter().for_each(|keys| pose.set_scale(*joint, keys.sample_at(time)));
         }
     }
 

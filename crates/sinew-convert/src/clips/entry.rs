@@ -61,7 +61,7 @@ impl Entry {
                 let own = own.map_or(JointChannels::new(root), |at| draft.joints.swap_remove(at));
                 let moved = |&time: &Time| {
                     let (local, motion) =
-                        (own.at(time, skeleton.rest(root)), clip.root_motion_at(time));
+                        (own.sample_at(time, skeleton.rest(root)), clip.root_motion_at(time));
                     let translation = motion.rotation() * local.translation + motion.translation;
                     Transform { translation, rotation: motion.rotation() * local.rotation, ..local }
                 };

@@ -9,7 +9,7 @@ use crate::character::{Adjust, Character, Role};
 use crate::error::{Fault, fault};
 use crate::format::extension;
 use crate::retarget::{Retargeting, Rigs, retarget};
-use crate::{Error, JointMap, Options, Pair, Progress, Up};
+use crate::{Error, JointMap, JointPair, Options, Progress, Up};
 
 /// A file of clips, and how to take them.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ fn take(
     rigs: Rigs<'_>,
     retargeting: Option<&Retargeting>,
     warnings: &mut Vec<String>,
-) -> Result<(Vec<Entry>, Option<Vec<Pair>>), Fault> {
+) -> Result<(Vec<Entry>, Option<Vec<JointPair>>), Fault> {
     entries.retain(|entry| match entry {
         Entry::Draft(draft) => !(draft.joints.is_empty() && draft.curves.is_empty()),
         Entry::Finished(_) => true,

@@ -31,7 +31,7 @@ pub(crate) fn bake(
         warnings.extend(shortfall(&baked).filter(|_| clip.accuracy().holds()));
         clips.push(baked);
     }
-    Ok(asset.to_builder().clips(clips).build()?)
+    Ok(asset.to_builder().set_clips(clips).build()?)
 }
 
 fn at_level(clip: &Clip, level: Level, asset: &Asset, options: &Options) -> sinew::Result<Clip> {

@@ -39,7 +39,10 @@ impl<T: Value> Keys<T> {
             let span = (to - from).ticks();
             let pieces = if curved { (span / SHORTEST_PIECE).min(PIECES) } else { 1 };
             times.extend((1..pieces).map(|piece| from + Time::from_ticks(span * piece / pieces)));
-            if jumping.iter().any(|channel| channel.at(just_before(to)) != channel.at(to)) {
+            if jumping
+                .iter()
+                .any(|channel| channel.sample_at(just_before(to)) != channel.sample_at(to))
+            {
                 times.insert(just_before(to).max(from));
             }
         }
@@ -50,7 +53,7 @@ impl<T: Value> Keys<T> {
         // A step holds what follows its time, which differs from the key's value when running backwards.
         let delay = Time::from_ticks(stepped.into());
         let values =
-            times.iter().flat_map(|&time| channels.iter().map(move |c| c.at(time + delay)));
+            times.iter().flat_map(|&time| channels.iter().map(move |c| c.sample_at(time + delay)));
         let values = values.collect();
         Ok(Self {
             stepped,

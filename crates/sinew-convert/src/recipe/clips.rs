@@ -22,7 +22,7 @@ const KEYS: &[&str] = &[
     "mirror",
     "loop",
     "additive",
-    "events",
+    "markers",
     "sync",
     "root-motion",
     "in-place",
@@ -120,7 +120,7 @@ impl<'a> Wish<'a> {
                     .error(format!("give {:?} or {:?}, not both", pair[0], pair[1])));
             }
         }
-        let mut markers = own.read("events", markers)?.unwrap_or_default();
+        let mut markers = own.read("markers", markers)?.unwrap_or_default();
         let sync = own.get("sync").filter(|value| value.as_table().is_none());
         markers.extend(
             own.read("sync", |own| own.as_table().map_or(Ok(Vec::new()), |_| self::markers(own)))?

@@ -20,12 +20,15 @@ pub fn first_recipe(
 ) -> sinew::Result<String> {
     let file = |file: &Path| quoted(&relative(file, path.as_ref()));
     let mut lines = vec![format!("model = {}", file(model.as_ref()))];
+    let searched = options.search.iter().map(|own| own.canonicalize().unwrap_or(own.clone()));
+    let searched = Vec::from_iter(searched.map(|folder| file(&folder)));
+    lines.extend((!searched.is_empty()).then(|| format!("search = [{}]", searched.join(", "))));
     lines.extend(settings(options));
     lines.push("# controller = \"controller.toml\"".into());
     lines.push("other-clips = \"keep\" # or \"drop\" those that are not listed below".into());
     for source in &options.clip_files {
         lines.extend([String::new(), "[[sources]]".into(), format!("file = {}", file(source))]);
-        if let Some(map) = conversion.maps().iter().find(|map| map.file == *source) {
+        if let Some(map) = conversion.joint_maps().iter().find(|map| map.file == *source) {
             lines.push("retarget = true".into());
             lines.extend(options.reference.iter().map(|own| format!("reference = {}", file(own))));
             lines.extend((!options.plant_feet).then(|| "plant-feet = false".into()));
@@ -77,15 +80,18 @@ fn clips(options: &Options, conversion: &Conversion) -> sinew::Result<Vec<String
             }),
             (clip.level() != Level::ParentSpace).then(|| format!("level = {}", clip.level() as u8)),
         ];
+        let wanders =
+            !clip.has_root_motion() && gait.travel.length() > asset.skeleton().size() * 0.1;
         let keys = Vec::from_iter(keys.into_iter().flatten()).join(", ");
         lines.push(format!(
-            "{} = {} # {:.2} s, seam {:.3} m, travel {:.2} m, {:.2} m/s",
+            "{} = {} # {:.2} s, seam {:.3} m, travel {:.2} m, {:.2} m/s{}",
             key(name),
             if keys.is_empty() { "{}".into() } else { format!("{{ {keys} }}") },
             clip.duration(),
             gait.loop_seam,
             gait.travel.length(),
             gait.ground_speed,
+            if wanders { "; add in-place = true or root-motion = true" } else { "" },
         ));
     }
     Ok(lines)
@@ -111,5 +117,6 @@ fn relative(file: &Path, recipe: &Path) -> String {
     let (to, from) = (whole(file).join(file.file_name().unwrap_or_default()), whole(recipe));
     let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir).filter(|_| shared > 0);
-    PathBuf::from_iter(up.chain(to.components().skip(shared))).to_string_lossy().replace('\\', "/")
+    let way = PathBuf::from_iter(up.chain(to.components().skip(shared)));
+    if way.as_os_str().is_empty() { ".".into() } else { way.to_string_lossy().replace('\\', "/") }
 }

@@ -15,13 +15,16 @@ use sinew_machine::{Diagnostic, Diagnostics, Severity};
 
 use crate::character::Character;
 use crate::clips::Further;
+use crate::companion::read_file;
 use crate::error::{Fault, fault};
-use crate::{MaxInfluences, Options};
+use crate::format::Format;
+use crate::{MaxInfluences, Options, text};
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 const KEYS: &[&str] = &[
     "model",
+    "search",
     "scale",
     "up",
     "influences",
@@ -35,6 +38,18 @@ const KEYS: &[&str] = &[
     "clips",
     "other-clips",
 ];
+
+/// Whether a file is a recipe, and not a controller, though both end in `.toml`. It may have mistakes.
+pub fn is_recipe(path: impl AsRef<Path>) -> bool {
+    let names_model = |line: &str| {
+        line.split('=')
+            .next()
+            .is_some_and(|key| key.trim_matches([' ', '\t', '"', '\'']) == "model")
+    };
+    Format::by_extension(path.as_ref()) == Some(Format::Recipe)
+        && read_file(path.as_ref())
+            .is_ok_and(|bytes| text::decode(&bytes).is_ok_and(|text| text.lines().any(names_model)))
+}
 
 pub(crate) struct Recipe {
     pub model: PathBuf,
@@ -60,6 +75,7 @@ impl Recipe {
         options.up = options.up.or(root.read("up", sources::up)?);
         options.tolerance = options.tolerance.or(root.read("tolerance", positive)?);
         options.influences = options.influences.or(root.read("influences", four_or_eight)?);
+        options.search.extend(root.items("search").iter().map(file).collect::<Result<Vec<_>>>()?);
         rig::check(root)?;
         clips::check(root)?;
         Ok(Self {
@@ -105,7 +121,7 @@ impl Recipe {
         let others = asset.machines().iter().filter(|own| own.name() != source.machine().name());
         Ok(asset
             .to_builder()
-            .machines(others.cloned())
+            .set_machines(others.cloned())
             .machine(source.machine().clone())
             .build()?)
     }

@@ -24,7 +24,13 @@ pub(super) fn read_all(
             return Ok(Further { file: file(value)?, up: None, scale: None, retargeting: None });
         }
         let own = value.table_of(&[KEYS, RETARGET_KEYS])?;
-        let implied = RETARGET_KEYS.iter().any(|key| own.get(key).is_some());
+        let retarget = own.read("retarget", Value::switch)?;
+        let needing = RETARGET_KEYS.iter().find_map(|key| Some((key, own.get(key)?)));
+        if let (None, Some((key, value))) = (retarget, needing) {
+            return Err(value
+                .place
+                .error(format!("{key} is for retargeting; add retarget = true")));
+        }
         let map =
             entries(own, "map")?.iter().map(|(joint, from)| Ok((joint.clone(), from.text()?)));
         let retargeting = Retargeting {
@@ -39,10 +45,7 @@ pub(super) fn read_all(
             file: file(own.require("file", &value.place)?)?,
             up: own.read("up", up)?,
             scale: own.read("scale", positive)?,
-            retargeting: own
-                .read("retarget", Value::switch)?
-                .unwrap_or(implied)
-                .then_some(retargeting),
+            retargeting: retarget.unwrap_or(false).then_some(retargeting),
         })
     };
     root.items("sources").iter().map(source).collect()

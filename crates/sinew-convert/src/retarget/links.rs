@@ -9,7 +9,7 @@ use crate::clips::pair;
 /// One line of a retargeting's map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Pair {
+pub struct JointPair {
     /// Its name in a recipe's `roles`, such as `left-upper-arm`; `spine` or `neck`; or empty.
     pub role: String,
     /// The joint of the clips' file.
@@ -34,8 +34,8 @@ impl Link {
 }
 
 /// In the target's order.
-pub(super) fn pairs(links: &[Link], [source, target]: &[Body; 2]) -> Vec<Pair> {
-    let pair = |link: &Link| Pair {
+pub(super) fn pairs(links: &[Link], [source, target]: &[Body; 2]) -> Vec<JointPair> {
+    let pair = |link: &Link| JointPair {
         role: link.label.clone(),
         source: source.skeleton.name(link.source).into(),
         target: target.skeleton.name(link.target).into(),

@@ -18,7 +18,7 @@ use crate::anatomy::{Body, Humanoid, Reference, Role};
 use crate::clips::{Draft, Entry, bind, is_same_rig};
 use crate::error::{Fault, fault};
 use figure::Figure;
-pub use links::Pair;
+pub use links::JointPair;
 pub(crate) use settings::{Corrections, Retargeting, find_roles};
 
 /// The two sides of a retargeting.
@@ -35,7 +35,7 @@ pub(crate) fn retarget(
     Rigs { source, target, reference }: Rigs<'_>,
     how: &Retargeting,
     warnings: &mut Vec<String>,
-) -> Result<(Vec<Draft>, Vec<Pair>), Fault> {
+) -> Result<(Vec<Draft>, Vec<JointPair>), Fault> {
     let bodies = [source, target].map(Body::of);
     let given = how.corrections.resolve(&bodies)?;
     let [own, other] = [0, 1].map(|side| Humanoid::find(&bodies[side], &given.roles[side]));

@@ -204,7 +204,7 @@ pub fn alone(clip: ClipBuilder) -> Asset {
 
 pub fn pose(clip: &Clip, seconds: f32) -> ModelPose {
     let (mut scratch, mut model) = (Pose::new(clip.skeleton()), ModelPose::new(clip.skeleton()));
-    clip.sample_model(Time::from_seconds(seconds).unwrap(), &mut scratch, &mut model).unwrap();
+    clip.sample_model_at(Time::from_seconds(seconds).unwrap(), &mut scratch, &mut model).unwrap();
     model
 }
 

@@ -67,7 +67,7 @@ fn a_loop_is_closed_and_marked_and_keeps_its_travel() {
 
 #[test]
 fn events_and_steps_become_markers() {
-    let hero = cooked("clips.walk = { events = { dust = [0.1, 0.9] }, sync = 'feet' }");
+    let hero = cooked("clips.walk = { markers = { dust = [0.1, 0.9] }, sync = 'feet' }");
     let markers =
         hero.clips()[0].markers().iter().map(|own| (own.name(), (own.time() * 10.0).round()));
     assert_eq!(

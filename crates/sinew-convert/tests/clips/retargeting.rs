@@ -229,7 +229,7 @@ fn a_recipe_corrects_a_humanoids_map() {
     let recipe = "model = 'hero.glb'\n[[sources]]\nfile = 'walk.glb'\n";
     let cooked = folder.cook(format!("{recipe}roles.head = 'Neck'\nmap.hand_l = ''")).unwrap();
     let source = |joint: &str| {
-        cooked.maps()[0].pairs.iter().find(|own| own.target == joint).map(|own| &*own.source)
+        cooked.joint_maps()[0].pairs.iter().find(|own| own.target == joint).map(|own| &*own.source)
     };
     assert_eq!(["head", "hand_l", "hand_r"].map(source), [Some("Neck"), None, Some("RightHand")]);
     let message = folder.cook(format!("{recipe}map.head = 'Haed'")).unwrap_err();
@@ -269,8 +269,9 @@ fn what_hangs_on_a_limb_is_not_taken_for_it() {
         Options::default().retarget(true),
     )
     .unwrap();
-    let target =
-        |role: &str| &joined.maps()[0].pairs.iter().find(|pair| pair.role == role).unwrap().target;
+    let target = |role: &str| {
+        &joined.joint_maps()[0].pairs.iter().find(|pair| pair.role == role).unwrap().target
+    };
     assert_eq!(["left-lower-leg", "left-toes"].map(target), ["LeftLeg", "LeftToeBase"]);
 }
 

@@ -19,7 +19,8 @@ pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, St
     if name.text.is_empty() || name.text == ANY {
         return Err(name.place.error(format!("a state cannot be named {:?}", name.text)));
     }
-    let is_space = ["by", "clips", "sync"].iter().any(|key| settings.get(key).is_some());
+    let is_space =
+        ["by", "clips", "sync", "match-speed"].iter().any(|key| settings.get(key).is_some());
     let (mut state, clips) = match settings.read("clip", Value::text)? {
         Some(clip) if is_space => {
             return Err(clip.place.error("a state plays one clip or a blend space, not both"));
@@ -55,6 +56,7 @@ fn space(settings: &Table, place: &Place, inputs: &mut Inputs) -> Result<(BlendS
     };
     let markers = settings.items("sync").iter().map(|marker| Ok(marker.text()?.text));
     space.sync = markers.collect::<Result<_>>()?;
+    space.matches_speed = settings.read("match-speed", Value::switch)?.unwrap_or(false);
     let mut places = Vec::new();
     for (clip, point) in points(settings.require("clips", place)?)? {
         let (at, sync) = match point.as_table() {

@@ -74,6 +74,7 @@ struct State<'a> {
     repeat: String,
     speed: f32,
     axes: [Option<usize>; 2],
+    matches_speed: bool,
     points: Span,
     rows: Span,
     /// Its line of the state × state table, as text: there can be millions of cells.
@@ -190,6 +191,7 @@ impl<'a> Tables<'a> {
             repeat: format!("{:?}", state.repeat),
             speed: state.speed,
             axes,
+            matches_speed: matches!(&state.plays, Plays::Space(space) if space.matches_speed),
             points: Span { first: first_point, end: self.points.len() },
             rows,
             pairs: String::new(),

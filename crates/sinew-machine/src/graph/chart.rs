@@ -113,10 +113,12 @@ fn node(definition: &Definition, state: &State) -> Node {
         _ => (Kind::PlaysNothing, vec!["plays nothing".into()]),
     };
     match state.repeat {
-        Repeat::Loop => {}
         Repeat::Once => notes.push("once".into()),
         Repeat::PingPong => notes.push("ping-pong".into()),
+        _ => {}
     }
+    let matches = matches!(&state.plays, Plays::Space(space) if space.matches_speed);
+    notes.extend(matches.then(|| "matches speed".into()));
     notes.extend((state.speed != 1.0).then(|| format!("speed {}", state.speed)));
     Node { lines: captioned(&state.name, &notes), kind }
 }

@@ -5,11 +5,12 @@ use crate::text::Text;
 use crate::value::{Kind, Table, Value, known};
 
 /// Words that are a setting on their own, with their key and value.
-const SHORTHANDS: [(&str, &str, &str); 4] = [
+const SHORTHANDS: [(&str, &str, &str); 5] = [
     ("loop", "repeat", "loop"),
     ("once", "repeat", "once"),
     ("ping-pong", "repeat", "ping-pong"),
     ("lock", "lock", "true"),
+    ("match-speed", "match-speed", "true"),
 ];
 
 /// Adds the settings in `source` to `table`. An unknown key may be prose, so it is only a warning.

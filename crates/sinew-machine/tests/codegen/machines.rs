@@ -142,6 +142,7 @@ fn state(rng: &mut Rng, name: String, floats: &[FloatId]) -> State {
                 let y = space.y.map_or(0.0, |_| rng.f32() * 3.0);
                 space = space.at_xy(x, y, clip(rng));
             }
+            space.matches_speed = rng.bool();
             if rng.u8(..4) == 0 {
                 let count = rng.usize(1..4);
                 for point in &mut space.points {

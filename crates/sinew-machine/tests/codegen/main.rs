@@ -3,6 +3,7 @@
 mod agreement;
 mod machines;
 mod mixing;
+mod pages;
 mod programs;
 mod script;
 mod tables;

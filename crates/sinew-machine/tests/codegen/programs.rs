@@ -44,13 +44,13 @@ fn write(name: &str, text: &str) {
 }
 
 /// The program that the environment variable names, or else the usual one.
-fn tool(variable: &str, usual: &str) -> process::Command {
+pub fn tool(variable: &str, usual: &str) -> process::Command {
     let mut command = process::Command::new(env::var_os(variable).unwrap_or(usual.into()));
     command.current_dir(&*FOLDER);
     command
 }
 
-fn succeed(command: &mut process::Command) -> String {
+pub fn succeed(command: &mut process::Command) -> String {
     let Output { status, stdout, stderr } =
         command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     assert!(status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&stderr));

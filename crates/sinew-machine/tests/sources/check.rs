@@ -80,7 +80,7 @@ fn asset() -> Asset {
         Clip::builder("Blink", &skeleton).duration(0.1),
         Clip::builder("Pose", &skeleton),
     ];
-    Asset::builder(&skeleton).clips(clips.map(|clip| clip.build().unwrap())).build().unwrap()
+    Asset::builder(&skeleton).set_clips(clips.map(|clip| clip.build().unwrap())).build().unwrap()
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub fn under(point: Vec3) -> Ground {
         height += size * sin;
         slope += size * cos * pace;
     }
-    Ground { point: point.with_y(height), normal: Vec3::new(-slope.x, 1.0, -slope.y).normalize() }
+    Ground::new(point.with_y(height), Vec3::new(-slope.x, 1.0, -slope.y).normalize())
 }
 
 /// Where to draw the mesh so that it lies round a point.
@@ -41,7 +41,7 @@ pub fn asset() -> Result<Asset> {
         tiles.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         let shade = if (x + z) % 2 == 0 { 1.0 } else { 0.85 };
         for (x, z) in [(x, z), (x, z + 1), (x + 1, z + 1), (x + 1, z)] {
-            let Ground { point, normal } = under(Vec3::new(x.into(), 0.0, z.into()) * TILE);
+            let Ground { point, normal, .. } = under(Vec3::new(x.into(), 0.0, z.into()) * TILE);
             let color = Vec3::new(0.2, 0.28, 0.17) + Vec3::new(0.4, 0.35, 0.2) * point.y;
             tiles.positions.push(point.into());
             tiles.normals.push(normal.into());

@@ -58,15 +58,9 @@ pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
 }
 
-/// Recipes and controllers are both TOML, but only a recipe names a model.
 fn is_controller(path: &Path) -> bool {
-    let names_model = |line: &str| {
-        let key = line.split('=').next().unwrap_or_default();
-        key.trim_matches([' ', '\t', '"', '\'', '\u{feff}']) == "model"
-    };
     has_extension(path, "fsm")
-        || has_extension(path, "toml")
-            && std::fs::read_to_string(path).is_ok_and(|text| !text.lines().any(names_model))
+        || has_extension(path, "toml") && path.is_file() && !sinew_convert::is_recipe(path)
 }
 
 #[cfg(test)]

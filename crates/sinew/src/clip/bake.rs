@@ -73,7 +73,7 @@ impl Clip {
     ///
     /// # Errors
     /// As for [`bake_palettes`](Self::bake_palettes).
-    pub fn with_level(&self, level: Level, skin: &Skin, skinning: Skinning) -> Result<Self> {
+    pub fn with_added_level(&self, level: Level, skin: &Skin, skinning: Skinning) -> Result<Self> {
         let baked = match level {
             Level::ParentSpace => {
                 return self.require_parent_space("baking").map(|()| self.clone());

@@ -90,7 +90,7 @@ impl Body {
                 kernel::hierarchy::to_matrices(planes, &mut out.slots);
                 for Shear { joint, channel } in shears {
                     let (Vec3 { x, y, z }, slot) =
-                        (channel.at(time), &mut out.slots[layout.slot(*joint)]);
+                        (channel.sample_at(time), &mut out.slots[layout.slot(*joint)]);
                     let rows = [[1.0, x, y, 0.0], [0.0, 1.0, z, 0.0], [0.0, 0.0, 1.0, 0.0]];
                     *slot = (Mat3x4::from(*slot) * Mat3x4 { rows }).into();
                 }

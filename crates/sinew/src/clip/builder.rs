@@ -15,6 +15,7 @@ use crate::{Error, JointId, Result, Skeleton, Time, Transform};
 
 /// What follows the last of a list of frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     /// Nothing: it is the clip's end. A loop repeats its first frame there.
     Closed,

@@ -39,11 +39,11 @@ impl JointChannels {
 
     /// The joint at `time`, with the parts of `rest` that have no channel.
     #[must_use]
-    pub fn at(&self, time: Time, rest: Transform) -> Transform {
+    pub fn sample_at(&self, time: Time, rest: Transform) -> Transform {
         Transform {
-            translation: self.translation.as_ref().map_or(rest.translation, |c| c.at(time)),
-            rotation: self.rotation.as_ref().map_or(rest.rotation, |c| c.at(time)),
-            scale: self.scale.as_ref().map_or(rest.scale, |c| c.at(time)),
+            translation: self.translation.as_ref().map_or(rest.translation, |c| c.sample_at(time)),
+            rotation: self.rotation.as_ref().map_or(rest.rotation, |c| c.sample_at(time)),
+            scale: self.scale.as_ref().map_or(rest.scale, |c| c.sample_at(time)),
         }
     }
 
@@ -55,13 +55,13 @@ impl JointChannels {
     pub(super) fn apply(&self, time: Time, layout: &Layout, out: &mut Planes) {
         let lane = layout.lane(self.joint);
         if let Some(channel) = &self.translation {
-            out.set_translation(lane, channel.at(time));
+            out.set_translation(lane, channel.sample_at(time));
         }
         if let Some(channel) = &self.rotation {
-            out.set_rotation(lane, channel.at(time));
+            out.set_rotation(lane, channel.sample_at(time));
         }
         if let Some(channel) = &self.scale {
-            out.set_scale(lane, channel.at(time));
+            out.set_scale(lane, channel.sample_at(time));
         }
     }
 

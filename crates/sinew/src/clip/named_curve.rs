@@ -12,12 +12,14 @@ impl CurveId {
 
     /// The id as a number, to pass to another language. It depends only on the curve's name.
     #[must_use]
+    #[doc(hidden)]
     pub fn to_bits(self) -> u64 {
         self.0
     }
 
     /// The id with these [bits](Self::to_bits).
     #[must_use]
+    #[doc(hidden)]
     pub fn from_bits(bits: u64) -> Self {
         Self(bits)
     }

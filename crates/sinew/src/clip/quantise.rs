@@ -95,7 +95,7 @@ impl<const N: usize> Exact<N> {
         let rest = rest.to_parts();
         // Each rotation is taken on the side of the one before, so that frames interpolate the short way.
         let values = grid.times().scan(rest, |previous, time| {
-            *previous = channel.at(time).parts_near(previous);
+            *previous = channel.sample_at(time).parts_near(previous);
             Some(*previous)
         });
         let values: Vec<_> =

@@ -127,10 +127,10 @@ pub(crate) struct RootTrack {
 
 impl RootTrack {
     pub fn between(&self, from: Time, to: Time) -> RootMotion {
-        let start = self.yaw.at(from);
+        let start = self.yaw.sample_at(from);
         let back = RootMotion::new(Vec3::ZERO, -start).rotation();
-        let moved = self.translation.at(to) - self.translation.at(from);
-        RootMotion::new(quat::rotate(back, moved), self.yaw.at(to) - start)
+        let moved = self.translation.sample_at(to) - self.translation.sample_at(from);
+        RootMotion::new(quat::rotate(back, moved), self.yaw.sample_at(to) - start)
     }
 
     pub fn size_in_bytes(&self) -> usize {
@@ -210,7 +210,7 @@ impl Rig<'_> {
 
     fn local(&self, joint: JointId, time: Time) -> Transform {
         let rest = self.skeleton.rest(joint);
-        self.channels(joint).map_or(rest, |channels| channels.at(time, rest))
+        self.channels(joint).map_or(rest, |channels| channels.sample_at(time, rest))
     }
 
     /// The joint's parent in model space, and the joint there without its own scale.

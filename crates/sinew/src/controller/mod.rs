@@ -38,7 +38,7 @@ use crate::error::ensure;
 use crate::machine::{
     FlagId, FloatId, LayerId, Machine, Reason, StateEvent, StateId, Stepper, TriggerId,
 };
-use crate::player::ToClip;
+use crate::player::{Event, ToClip};
 use crate::skin::PaletteBuffer;
 use crate::{Asset, Buffers, Frame, Play, Player, Result, Time};
 
@@ -85,7 +85,7 @@ impl Controller {
         &self.stepper
     }
 
-    /// What plays: clips and weights, the clips' [events](Player::events), and [curves](Player::curve).
+    /// What plays: clips, weights and [curves](Player::curve).
     #[must_use]
     pub fn player(&self) -> &Player {
         &self.player
@@ -174,10 +174,16 @@ impl Controller {
     }
 
     /// The states that the last update entered and left, in order. An interrupted state is left like
-    /// any other. The clips' own events are the [player's](Self::player).
+    /// any other.
     #[must_use]
-    pub fn events(&self) -> &[StateEvent] {
+    pub fn state_events(&self) -> &[StateEvent] {
         self.stepper.events()
+    }
+
+    /// What happened to the clips in the last update, markers above all, as [`Player::events`] tells it.
+    #[must_use]
+    pub fn events(&self) -> &[Event] {
+        self.player.events()
     }
 
     /// How far the last update moved the character.

@@ -1,4 +1,3 @@
-use crate::ik::Body;
 use crate::{Controller, Player, Result, Time};
 
 /// What a [`Crowd`](super::Crowd) can update: a player, a controller, or a game's own type that holds one.
@@ -12,19 +11,10 @@ pub trait Character {
     /// The player whose pose is wanted.
     fn player(&self) -> &Player;
 
-    /// Whether the pose needs [`adjust`](Self::adjust). Such a character is computed alone, which is slower.
-    fn adjusts(&self) -> bool {
-        false
-    }
-
-    /// A step of the game's own, such as placing feet, as in [`Player::evaluate_with`]. It runs only if
-    /// [`adjusts`](Self::adjusts) says so, and only for poses that are computed.
-    ///
-    /// # Errors
-    /// Any, which the crowd passes on.
-    fn adjust(&mut self, body: &mut Body<'_>) -> Result<()> {
-        let _ = body;
-        Ok(())
+    /// Whether it is given to the step of [`update_with`](super::Crowd::update_with). One that is left
+    /// out is faster, since it shares the work with others.
+    fn needs_adjusting(&self) -> bool {
+        true
     }
 }
 
@@ -65,11 +55,7 @@ impl<C: Character + ?Sized> Character for &mut C {
     }
 
     #[inline]
-    fn adjusts(&self) -> bool {
-        C::adjusts(self)
-    }
-
-    fn adjust(&mut self, body: &mut Body<'_>) -> Result<()> {
-        C::adjust(self, body)
+    fn needs_adjusting(&self) -> bool {
+        C::needs_adjusting(self)
     }
 }

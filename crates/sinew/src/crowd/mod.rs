@@ -23,6 +23,8 @@
 
 mod bounds;
 mod character;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod part;
 mod results;
 mod worker;
@@ -35,6 +37,7 @@ use worker::{Plan, Worker};
 
 #[cfg(doc)]
 use crate::Player;
+use crate::ik::Body;
 use crate::math::Mat3x4;
 use crate::player::Socket;
 use crate::skin::{Palette, Skinning};
@@ -71,12 +74,13 @@ impl Crowd {
         Self { results: Results::new(&plan), workers: Vec::new(), plan }
     }
 
-    /// Has a socket computed for every character, since a crowd keeps no joints. This empties the crowd
+    /// Has a joint or a [`Socket`] computed for every character, since a crowd keeps no joints. This empties the crowd
     /// until its next update.
     ///
     /// # Errors
     /// The socket's joint is not the asset's.
-    pub fn add_socket(&mut self, socket: Socket) -> Result<SocketId> {
+    pub fn add_socket(&mut self, socket: impl Into<Socket>) -> Result<SocketId> {
+        let socket = socket.into();
         self.plan.asset.skeleton().check_joint(socket.joint())?;
         let sockets = [&self.plan.sockets[..], &[socket]].concat();
         self.plan = Plan::new(&self.plan.asset, self.plan.skinning, sockets);
@@ -96,15 +100,43 @@ impl Crowd {
         seconds: impl Into<f64>,
     ) -> Result<()> {
         let step = crate::Time::step(seconds.into())?;
-        self.parts(characters, 1).try_for_each(|part| part.run(Some(step)))
+        self.parts(characters, 1).try_for_each(|part| part.run(Some(step), None))
+    }
+
+    /// As [`update`](Self::update), with a step of your own for each pose that is computed, as in
+    /// [`Player::evaluate_with`]: placing feet, above all. Such poses are computed one at a time.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update), or as for that step.
+    pub fn update_with<C: Character>(
+        &mut self,
+        characters: &mut [C],
+        seconds: impl Into<f64>,
+        mut adjust: impl FnMut(&mut C, &mut Body<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let step = crate::Time::step(seconds.into())?;
+        self.parts(characters, 1).try_for_each(|part| part.run(Some(step), Some(&mut adjust)))
     }
 
     /// As [`update`](Self::update), for characters that the game has updated itself.
     ///
     /// # Errors
-    /// A character is of another asset, or its [own step](Character::adjust) fails.
+    /// A character is of another asset.
     pub fn evaluate<C: Character>(&mut self, characters: &mut [C]) -> Result<()> {
         self.parts(characters, 1).try_for_each(Part::evaluate)
+    }
+
+    /// As [`update_with`](Self::update_with), for characters that the game has updated itself, and then
+    /// moved by their root motion.
+    ///
+    /// # Errors
+    /// A character is of another asset, or its step fails.
+    pub fn evaluate_with<C: Character>(
+        &mut self,
+        characters: &mut [C],
+        mut adjust: impl FnMut(&mut C, &mut Body<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.parts(characters, 1).try_for_each(|part| part.evaluate_with(&mut adjust))
     }
 
     /// Splits the work into at most `count` parts, for the game's own threads. Run them all: the results
@@ -140,28 +172,6 @@ impl Crowd {
                 characters,
             },
         )
-    }
-
-    /// As [`update`](Self::update), on all of rayon's threads.
-    ///
-    /// # Errors
-    /// As for [`update`](Self::update).
-    #[cfg(feature = "rayon")]
-    pub fn par_update<C: Character + Send>(
-        &mut self,
-        characters: &mut [C],
-        seconds: impl Into<f64>,
-    ) -> Result<()> {
-        fn run<'a, C: Character + Send + 'a>(
-            mut parts: impl Iterator<Item = Part<'a, C>> + Send,
-            step: crate::Time,
-        ) -> Result<()> {
-            let Some(part) = parts.next() else { return Ok(()) };
-            let (own, others) = rayon::join(|| part.run(Some(step)), || run(parts, step));
-            own.and(others)
-        }
-        let step = crate::Time::step(seconds.into())?;
-        run(self.parts(characters, rayon::current_num_threads()), step)
     }
 
     /// The number of characters.

@@ -85,7 +85,7 @@ impl Worker {
                     self.finish(flat, plan, out);
                 }
             }
-            Stage::Baked(baked, frame) => {
+            Stage::Baked(_, baked, frame) => {
                 out.set_pose(index, plan, baked.model(frame), Some(baked.palette(frame)))
             }
             _ => {
@@ -115,6 +115,7 @@ impl Worker {
         let group = Group { poses: &poses[..indices.len()], indices, flat };
         let left = match indices.len() {
             0 => return,
+            // One lane in use would cost as much as all of them.
             1 => 1,
             _ => crowd::palettes(plan.rig(), group, &mut self.scratch, out.for_lanes()),
         };

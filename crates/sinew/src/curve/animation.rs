@@ -143,7 +143,7 @@ impl Animation {
     /// # Errors
     /// As for [`channel`](Self::channel), or the time is not finite.
     pub fn sample<T: Value>(&self, name: &str, seconds: impl Into<f64>) -> Result<T> {
-        Ok(self.channel(name)?.at(Time::from_seconds(seconds)?))
+        Ok(self.channel(name)?.sample_at(Time::from_seconds(seconds)?))
     }
 
     fn position(&self, name: &str) -> Option<usize> {

@@ -170,12 +170,12 @@ impl<T: Value> Channel<T> {
     /// The value at a time in seconds. NaN counts as 0.
     #[must_use]
     pub fn sample(&self, seconds: impl Into<f64>) -> T {
-        self.at(Time::from_seconds(seconds.into().clamp(-1e9, 1e9)).unwrap_or_default())
+        self.sample_at(Time::from_seconds(seconds.into().clamp(-1e9, 1e9)).unwrap_or_default())
     }
 
     /// The value at an exact time.
     #[must_use]
-    pub fn at(&self, time: Time) -> T {
+    pub fn sample_at(&self, time: Time) -> T {
         if let [only] = &self.keys[..]
             && only.handles().is_none()
         {

@@ -19,7 +19,7 @@ wire_struct!(Float { name, initial });
 wire_struct!(Layer { name, weight, mode, mask, start, states, transitions });
 wire_struct!(MaskPart { joint, weight, feather });
 wire_struct!(State { name, plays, repeat, speed });
-wire_struct!(BlendSpace { x, y, points, sync });
+wire_struct!(BlendSpace { x, y, points, sync, matches_speed });
 wire_struct!(BlendPoint { clip, position, sync });
 wire_struct!(StateId { layer, index });
 wire_struct!(Transition { from, to, condition, text, blend, ease, priority, exit, after, locks });

@@ -10,8 +10,8 @@ mod rig;
 pub(crate) mod wire;
 
 use container::{Section, Tag};
+pub use disk::StagedFile;
 pub(crate) use disk::load;
-pub use disk::write_atomically;
 use wire::{Reader, Wire};
 
 use crate::machine::Machine;

@@ -4,9 +4,10 @@ use glam::{Quat, Vec3, Vec4};
 
 use super::bend::Bone;
 use super::turn;
+use crate::error::ensure;
 use crate::math::{Mat3x4, quat};
 use crate::pose::{ModelPose, Pose};
-use crate::{JointId, Result, Skeleton, Transform};
+use crate::{JointId, Result, Skeleton, Time, Transform};
 
 /// Memory for solvers. It grows when it must, which one made for the skeleton never does.
 #[derive(Debug, Default)]
@@ -47,6 +48,7 @@ pub struct Body<'a> {
     pose: &'a mut Pose,
     model: &'a mut ModelPose,
     pub(super) scratch: &'a mut Scratch,
+    pub(crate) elapsed: Time,
 }
 
 /// A joint's place in a pose, and its parent's slot in model space.
@@ -93,7 +95,7 @@ impl<'a> Body<'a> {
         model: &'a mut ModelPose,
         scratch: &'a mut Scratch,
     ) -> Self {
-        Self { pose, model, scratch }
+        Self { pose, model, scratch, elapsed: Time::ZERO }
     }
 
     /// The joints in parent space.
@@ -106,6 +108,41 @@ impl<'a> Body<'a> {
     #[must_use]
     pub fn model(&self) -> &ModelPose {
         self.model
+    }
+
+    /// The time since the character's last pose: one update's, or more at a low
+    /// [detail](crate::player::Detail). It is zero for a body from [`new`](Self::new).
+    #[must_use]
+    pub fn elapsed(&self) -> Time {
+        self.elapsed
+    }
+
+    /// Sets a joint in parent space, and brings model space up to date.
+    ///
+    /// # Errors
+    /// The joint is another skeleton's, or the transform is not finite or has no rotation.
+    pub fn set_joint(&mut self, joint: JointId, transform: Transform) -> Result<()> {
+        self.pose.skeleton().check_joint(joint)?;
+        let sound = transform.is_finite() && transform.rotation.length_squared() > 1e-12;
+        ensure!(sound, "{transform:?} is not finite, or its rotation is zero");
+        self.pose.set_joint(
+            joint,
+            Transform { rotation: quat::normalize(transform.rotation), ..transform },
+        );
+        self.pose.to_model(self.model)
+    }
+
+    /// Turns a joint, with all below it, by a further rotation about the axes of model space.
+    ///
+    /// # Errors
+    /// As for [`set_joint`](Self::set_joint).
+    pub fn turn(&mut self, joint: JointId, rotation: Quat) -> Result<()> {
+        self.pose.skeleton().check_joint(joint)?;
+        let sound = rotation.is_finite() && rotation.length_squared() > 1e-12;
+        ensure!(sound, "{rotation:?} is not finite, or is zero");
+        let place = Place::of(self.pose.skeleton(), joint);
+        let rotation = self.turned(place, quat::normalize(rotation));
+        self.set_joint(joint, Transform { rotation, ..self.local(place) })
     }
 
     #[inline]

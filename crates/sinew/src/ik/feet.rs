@@ -16,11 +16,20 @@ use crate::{JointId, Result, Skeleton, Time, Transform};
 
 /// The game's answer to a ground query, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ground {
     /// Where a ray straight down met the ground.
     pub point: Vec3,
     /// The ground's normal there.
     pub normal: Vec3,
+}
+
+impl Ground {
+    /// The ground at `point`. The normal need not be of unit length.
+    #[must_use]
+    pub const fn new(point: Vec3, normal: Vec3) -> Self {
+        Self { point, normal }
+    }
 }
 
 /// How [`Feet`] behave. Lengths are shares of the leg's length, so the defaults suit any size.
@@ -124,8 +133,7 @@ impl Feet {
                 "the leg to {:?} has no length",
                 skeleton.name(limb.links.tip().joint)
             );
-            let (ankle, ground) =
-                (at_rest[at_rest.len() - 1].y, Ground { point: Vec3::ZERO, normal: Vec3::Y });
+            let (ankle, ground) = (at_rest[at_rest.len() - 1].y, Ground::new(Vec3::ZERO, Vec3::Y));
             let below = Place::subtree(skeleton, limb.links.tip().joint);
             let joints = skeleton.joints().map(|joint| SoleJoint {
                 place: Place::of(skeleton, joint),
@@ -191,7 +199,8 @@ impl Feet {
         self.legs.get(leg).is_some_and(|leg| leg.planted)
     }
 
-    /// Lowers the pelvis, bends the legs and tilts the soles, `seconds` after the last call.
+    /// Lowers the pelvis, bends the legs and tilts the soles, `seconds` after the last call: under a
+    /// player, [`body.elapsed()`](Body::elapsed).
     ///
     /// `character` is from model space to the world. `ground` is given a point in the world above each
     /// foot, and casts a ray from it down the character's Y; it gives `None` if that meets nothing.
@@ -343,10 +352,8 @@ impl Leg {
                 .ground
                 .normal
                 .move_towards(ground.normal.normalize_or(Vec3::Y), most / self.length);
-            self.ground = Ground {
-                point: ground.point + step.to_world.transform_vector(Vec3::Y * lag),
-                normal,
-            };
+            self.ground =
+                Ground::new(ground.point + step.to_world.transform_vector(Vec3::Y * lag), normal);
             self.height = height_of(&self.ground).clamp(-reach, reach);
         }
         self.weight =

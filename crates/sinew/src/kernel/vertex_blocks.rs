@@ -74,6 +74,14 @@ impl Attributes {
         fill(&mut self.normals, normals);
         fill(&mut self.tangents, tangents);
     }
+
+    /// Empties it, with room for as many vertices as `other` has.
+    pub fn reserve_like(&mut self, other: &Self) {
+        self.fill(&[], &[], &[]);
+        self.positions.reserve(other.positions.len());
+        self.normals.reserve(other.normals.len());
+        self.tangents.reserve(other.tangents.len());
+    }
 }
 
 fn fill<const N: usize>(blocks: &mut Vec<[Plane; N]>, vertices: &[[f32; N]]) {

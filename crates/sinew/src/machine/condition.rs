@@ -38,6 +38,7 @@ impl Bits {
     }
 
     /// Each bit that matters, and what it must be.
+    #[doc(hidden)]
     pub fn each(self) -> impl Iterator<Item = (usize, bool)> {
         (0..64)
             .filter(move |index| self.mask >> index & 1 == 1)
@@ -82,6 +83,7 @@ pub struct Term {
 impl Term {
     /// The term that holds when both do, unless they exclude each other.
     #[must_use]
+    #[doc(hidden)]
     pub fn and(&self, other: &Self) -> Option<Self> {
         let (flags, triggers) = (self.flags.and(other.flags)?, self.triggers.and(other.triggers)?);
         if self.end.zip(other.end).is_some_and(|(a, b)| a != b) {
@@ -103,6 +105,7 @@ impl Term {
 
     /// Whether `other` holds whenever this does.
     #[must_use]
+    #[doc(hidden)]
     pub fn implies(&self, other: &Self) -> bool {
         let narrower = |wide: &Range| {
             self.ranges
@@ -224,6 +227,7 @@ impl Condition {
 
     /// Whether it has outgrown the limit.
     #[must_use]
+    #[doc(hidden)]
     pub fn is_too_large(&self) -> bool {
         self.terms.is_none()
     }

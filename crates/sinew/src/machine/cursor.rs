@@ -48,12 +48,7 @@ impl Cursor {
         let ticks =
             lengths.iter().map(|&own| if own < SHORTEST { lengths[0] } else { own }.ticks() as f64);
         let length: f64 = match &state.plays {
-            Plays::Space(space) => space
-                .weights(space.position(floats))
-                .iter()
-                .zip(ticks)
-                .map(|(&weight, ticks)| f64::from(weight) * ticks)
-                .sum(),
+            Plays::Space(space) => space.cycle(ticks, floats),
             _ => ticks.sum(),
         };
         let pass =

@@ -209,6 +209,7 @@ impl Definition {
 
     /// Replaces each clip's name for which `new_name` gives another, so that one controller can drive
     /// characters whose clips are named differently.
+    #[doc(hidden)]
     pub fn rename_clips(&mut self, mut new_name: impl FnMut(&str) -> Option<String>) {
         let mut rename =
             |name: &mut String| *name = new_name(name).unwrap_or_else(|| std::mem::take(name));
@@ -229,6 +230,7 @@ impl Definition {
     }
 
     /// The same for the joints in masks.
+    #[doc(hidden)]
     pub fn rename_joints(&mut self, mut new_name: impl FnMut(&str) -> Option<String>) {
         for part in self.layers.iter_mut().flat_map(|layer| &mut layer.mask) {
             part.joint = new_name(&part.joint).unwrap_or_else(|| std::mem::take(&mut part.joint));

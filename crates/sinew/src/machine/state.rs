@@ -8,6 +8,7 @@ use crate::limits;
 
 /// What a clip does at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Repeat {
     /// It holds its last pose.
     Once,
@@ -120,12 +121,14 @@ pub struct BlendSpace {
     /// The names of the markers that all clips pass together, such as `left` and `right`. Without
     /// any, the clips keep the same share of their lengths.
     pub sync: Vec<String>,
+    /// Whether the floats are the character's velocity, and the cycle [follows it](Self::matching_speed).
+    pub matches_speed: bool,
 }
 
 impl BlendSpace {
     /// A space along one float.
     pub fn line(x: FloatId) -> Self {
-        Self { x, y: None, points: Vec::new(), sync: Vec::new() }
+        Self { x, y: None, points: Vec::new(), sync: Vec::new(), matches_speed: false }
     }
 
     /// A space over two floats.
@@ -147,6 +150,32 @@ impl BlendSpace {
     /// Keeps the clips in step by their markers of these names.
     pub fn synced_by(self, markers: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { sync: markers.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Takes the floats for the character's speed over the ground, and each clip's position for its own.
+    /// The cycle then lasts as long as its blended stride takes at that speed, so that feet do not slide
+    /// between the clips or beyond them. It changes by at most 16 times, and not at all at speed 0.
+    pub fn matching_speed(self) -> Self {
+        Self { matches_speed: true, ..self }
+    }
+
+    /// The length of the cycle, from those of the clips. Generated code has the same arithmetic.
+    pub(crate) fn cycle(&self, lengths: impl Iterator<Item = f64>, floats: &[f32]) -> f64 {
+        let position = self.position(floats);
+        let ([x, y], mut mean, mut stride) = (position.to_array().map(f64::from), 0.0, 0.0);
+        for ((weight, length), point) in
+            self.weights(position).into_iter().zip(lengths).zip(&self.points)
+        {
+            let (share, [own_x, own_y]) =
+                (f64::from(weight) * length, point.position.map(f64::from));
+            mean += share;
+            stride += share * (own_x * x + own_y * y);
+        }
+        if self.matches_speed && stride > 0.0 {
+            (stride / (x * x + y * y)).clamp(mean / 16.0, mean * 16.0)
+        } else {
+            mean
+        }
     }
 
     /// Where the floats put the space.

@@ -71,7 +71,7 @@ fn layer(definition: &Definition, id: LayerId) -> Result<()> {
 
 fn state(definition: &Definition, state: &State) -> Result<()> {
     within("its speed", state.speed, -1000.0, 1000.0)?;
-    let Plays::Space(BlendSpace { x, y, points, sync }) = &state.plays else { return Ok(()) };
+    let Plays::Space(BlendSpace { x, y, points, sync, .. }) = &state.plays else { return Ok(()) };
     ensure!(
         y.iter().chain([x]).all(|float| float.index() < definition.floats.len()),
         "its float is another controller's"

@@ -143,7 +143,7 @@ impl Animator {
         for (playback, weight) in self.timeline.weighted() {
             let animation = &self.animations[playback.source.index];
             if animation.has(channel) {
-                let own = animation.channel::<T>(channel)?.at(playback.clock.time);
+                let own = animation.channel::<T>(channel)?.sample_at(playback.clock.time);
                 total += weight;
                 value = Some(value.map_or(own, |value| value.mix(own, weight / total)));
             }
@@ -151,7 +151,7 @@ impl Animator {
         match (value, self.timeline.current()) {
             (Some(value), _) => Ok(value),
             (None, Some(own)) => {
-                Ok(self.animations[own.source.index].channel(channel)?.at(own.clock.time))
+                Ok(self.animations[own.source.index].channel(channel)?.sample_at(own.clock.time))
             }
             (None, None) => {
                 Err(Error::Invalid(format!("nothing plays, so {channel:?} has no value yet")))

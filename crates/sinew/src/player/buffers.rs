@@ -66,9 +66,9 @@ impl Work {
         }
     }
 
-    /// The pose, for a step of the game's own.
-    pub fn body(&mut self) -> Body<'_> {
-        Body::of_one_skeleton(&mut self.pose, &mut self.model, &mut self.ik)
+    /// The pose for solvers, and where to say how they fared.
+    pub fn body_and_outcomes(&mut self) -> (Body<'_>, &mut Reserved<Option<Outcome>>) {
+        (Body::of_one_skeleton(&mut self.pose, &mut self.model, &mut self.ik), &mut self.outcomes)
     }
 
     #[inline]

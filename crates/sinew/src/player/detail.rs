@@ -49,7 +49,7 @@ impl Detail {
         Self { ik: false, ..self }
     }
 
-    /// Plays clips at this level, or the nearest below it, if they were [given it](crate::Clip::with_level).
+    /// Plays clips at this level, or the nearest below it, if they were [given it](crate::Clip::with_added_level).
     /// While a fade, a second layer, an override or IK shows, level 0 is used.
     pub fn level(self, level: Level) -> Self {
         Self { level, ..self }
@@ -67,6 +67,14 @@ impl Default for Detail {
 pub(crate) struct Stamp {
     player: u64,
     pose: u64,
+    /// Whether it has had a step of the game's own.
+    adjusted: bool,
+}
+
+impl Stamp {
+    pub fn adjusted(self, adjusted: bool) -> Self {
+        Self { adjusted, ..self }
+    }
 }
 
 /// How a player follows its [`Detail`].
@@ -77,6 +85,10 @@ pub(crate) struct Pacing {
     updates: u64,
     /// Updates since the last one that was due.
     waited: u32,
+    /// The time of the updates up to the last one that was due, since the one before that was.
+    pub elapsed: Time,
+    /// The time of those since.
+    pending: Time,
     /// How far IK has faded out.
     ik_gone: Time,
     stamp: Stamp,
@@ -85,12 +97,15 @@ pub(crate) struct Pacing {
 impl Pacing {
     pub fn new() -> Self {
         static PLAYERS: AtomicU64 = AtomicU64::new(0);
-        let stamp = Stamp { player: PLAYERS.fetch_add(1, Ordering::Relaxed), pose: 0 };
+        let stamp =
+            Stamp { player: PLAYERS.fetch_add(1, Ordering::Relaxed), pose: 0, adjusted: false };
         Self {
             detail: Detail::FULL,
             due: true,
             updates: 0,
             waited: u32::MAX,
+            elapsed: Time::ZERO,
+            pending: Time::ZERO,
             ik_gone: Time::ZERO,
             stamp,
         }
@@ -131,8 +146,9 @@ impl Pacing {
         self.due = interval > 0
             && (self.waited >= interval
                 || (self.updates + u64::from(turn)).is_multiple_of(interval.into()));
+        self.pending += step;
         if self.due {
-            self.waited = 0;
+            (self.waited, self.elapsed) = (0, std::mem::take(&mut self.pending));
             self.renew();
         }
     }
@@ -158,6 +174,7 @@ impl Pacing {
 impl Clone for Pacing {
     /// A clone goes its own way, so it must not pass for the original.
     fn clone(&self) -> Self {
-        Self { detail: self.detail, updates: self.updates, ik_gone: self.ik_gone, ..Self::new() }
+        let Self { due, waited, stamp, .. } = Self::new();
+        Self { due, waited, stamp, ..*self }
     }
 }

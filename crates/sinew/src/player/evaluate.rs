@@ -7,7 +7,7 @@ use super::{Buffers, Frame, Player};
 use crate::clip::CurveId;
 use crate::kernel::Padded;
 use crate::skin::{Palette, PaletteBuffer};
-use crate::{Result, ik};
+use crate::{Clip, Result, ik};
 
 impl Player {
     /// Computes the pose: the layers from the bottom up, the overrides, model space, IK, the palette.
@@ -23,14 +23,15 @@ impl Player {
         }
         let lent = self.compute(work, palette);
         work.stamp = stamp;
-        if let (Some((model, lent)), Some(_)) = (lent, stamp) {
+        let Some(lent) = lent else {
+            return Frame::new(work, &work.model.slots, palette.palette());
+        };
+        if stamp.is_some() {
             // A pose that is to be kept cannot stay borrowed.
-            work.model.slots.copy_from_slice(model);
-            lent.into_iter().for_each(|lent| palette.copy_from(lent));
+            work.model.slots.copy_from_slice(lent.model);
+            lent.palette.into_iter().for_each(|lent| palette.copy_from(lent));
         }
-        let lender = lent.and_then(|_| self.lone_clip()).map(|(clip, _)| clip);
-        let (model, lent) = lent.unwrap_or((&work.model.slots, None));
-        Frame::new(work, model, lent.unwrap_or(palette.palette())).lent_by(lender)
+        Frame::new(work, lent.model, lent.palette.unwrap_or(palette.palette())).lent_by(lent.clip)
     }
 
     /// As [`evaluate`](Self::evaluate), but always computes, and leaves the palette in `palette`, in
@@ -43,35 +44,36 @@ impl Player {
     ) -> Frame<'a> {
         let work = &mut buffers.work;
         work.stamp = None;
-        let lent = self.compute(work, palette);
-        let lender = lent.and_then(|_| self.lone_clip()).map(|(clip, _)| clip);
-        let (model, lent) = lent.unwrap_or((&work.model.slots, None));
-        if let Some(lent) = lent {
-            palette.copy_from(lent);
-        }
-        Frame::new(work, model, palette.palette()).lent_by(lender)
+        let Some(lent) = self.compute(work, palette) else {
+            return Frame::new(work, &work.model.slots, palette.palette());
+        };
+        lent.palette.into_iter().for_each(|lent| palette.copy_from(lent));
+        Frame::new(work, lent.model, palette.palette()).lent_by(lent.clip)
     }
 
     /// As [`evaluate`](Self::evaluate), with a step of your own after the overrides and before the
-    /// player's [solvers](Self::add_ik): [placing feet](crate::ik::Feet::place), or any other IK. It
-    /// computes on every call, until a [detail without IK](super::Detail::without_ik) has faded the step out.
+    /// player's [solvers](Self::add_ik): [placing feet](crate::ik::Feet::place), or any other IK. The
+    /// step runs only when a pose is computed, and a [detail without IK](super::Detail::without_ik) fades it out.
     ///
     /// # Errors
-    /// A clip of level 1 or 2 is playing or queued, or `adjust` fails.
+    /// `adjust` fails, or is due while a clip of level 1 or 2 is playing or queued.
     pub fn evaluate_with<'a>(
         &'a self,
         buffers: &'a mut Buffers,
         adjust: impl FnOnce(&mut ik::Body<'_>) -> Result<()>,
     ) -> Result<Frame<'a>> {
-        if self.pacing.ik_weight() == 0.0 {
-            return self.require_parent_space("IK").map(|()| self.evaluate(buffers));
+        if !self.shows_ik() {
+            return Ok(self.evaluate(buffers));
         }
         let Buffers { work, palette } = buffers;
-        work.stamp = None;
-        self.begin_adjusting(work)?;
-        adjust(&mut work.body())?;
-        self.finish_adjusting(work);
-        palette.compute(self.asset.skin(), &work.model.slots);
+        let stamp = self.pacing.stamp().map(|stamp| stamp.adjusted(true));
+        if stamp.is_none() || work.stamp != stamp {
+            work.stamp = None;
+            adjust(&mut self.begin_adjusting(work)?)?;
+            self.finish_adjusting(work);
+            palette.compute(self.asset.skin(), &work.model.slots);
+            work.stamp = stamp;
+        }
         Ok(Frame::new(work, &work.model.slots, palette.palette()))
     }
 
@@ -90,9 +92,9 @@ impl Player {
             let mut change = 0.0;
             for (playback, weight) in layer.timeline.weighted() {
                 playback.source.for_each_clip(playback.clock.time, |clip, time, share| {
-                    change += clip
-                        .curve_with(id)
-                        .map_or(0.0, |curve| (curve.channel().at(time) - from) * weight * share);
+                    change += clip.curve_with(id).map_or(0.0, |curve| {
+                        (curve.channel().sample_at(time) - from) * weight * share
+                    });
                 });
             }
             below + change * layer.weight()
@@ -101,21 +103,25 @@ impl Player {
 
     /// Fills `work` and `palette`, but for what a level-2 clip lends instead.
     #[inline]
-    fn compute(
-        &self,
-        work: &mut Work,
-        palette: &mut PaletteBuffer,
-    ) -> Option<(&[Padded], Option<Palette<'_>>)> {
+    fn compute(&self, work: &mut Work, palette: &mut PaletteBuffer) -> Option<Lent<'_>> {
         let (skin, stage) = (self.asset.skin(), self.begin_pose(work));
-        if let Stage::Baked(baked, frame) = stage {
-            let lent =
-                Some(baked.palette(frame)).filter(|lent| lent.skinning() == palette.skinning());
-            if lent.is_none() {
-                palette.compute(skin, baked.model(frame));
+        if let Stage::Baked(clip, baked, frame) = stage {
+            let (model, own) = (baked.model(frame), baked.palette(frame));
+            let fits = own.skinning() == palette.skinning();
+            if !fits {
+                palette.compute(skin, model);
             }
-            return Some((baked.model(frame), lent));
+            return Some(Lent { clip, model, palette: fits.then_some(own) });
         }
         palette.compute(skin, stage.to_model(skin.skeleton(), &work.pose.planes, &mut work.model));
         None
     }
+}
+
+/// A frame of a level-2 clip.
+struct Lent<'a> {
+    clip: &'a Clip,
+    model: &'a [Padded],
+    /// Unless it is of another format than the one wanted.
+    palette: Option<Palette<'a>>,
 }

@@ -35,6 +35,13 @@ impl Socket {
     }
 }
 
+impl From<JointId> for Socket {
+    /// The joint itself, as a recipe's sockets are.
+    fn from(joint: JointId) -> Self {
+        Self::new(joint, Mat3x4::IDENTITY)
+    }
+}
+
 /// One computed pose, from [`Player::evaluate`](super::Player::evaluate). Joints, sockets and palette
 /// all include this frame's overrides and IK.
 #[derive(Clone, Copy, Debug)]
@@ -52,11 +59,12 @@ impl<'a> Frame<'a> {
     }
 
     #[inline]
-    pub(super) fn lent_by(self, lender: Option<&'a Clip>) -> Self {
-        Self { lender, ..self }
+    pub(super) fn lent_by(self, lender: &'a Clip) -> Self {
+        Self { lender: Some(lender), ..self }
     }
 
     /// The clip whose level-2 frame this one borrows, if any. All else that it borrows is in its buffers.
+    #[doc(hidden)]
     #[must_use]
     pub fn lender(&self) -> Option<&'a Clip> {
         self.lender

@@ -21,7 +21,7 @@ pub(crate) enum Stage<'a> {
     /// The work's `model` holds it.
     Model,
     /// It is a frame of a level-2 clip.
-    Baked(&'a Palettes, usize),
+    Baked(&'a Clip, &'a Palettes, usize),
 }
 
 impl<'a> Stage<'a> {
@@ -39,7 +39,7 @@ impl<'a> Stage<'a> {
             }
             Self::Flat => kernel::hierarchy::to_matrices(pose, &mut model.slots),
             Self::Model => {}
-            Self::Baked(baked, frame) => return baked.model(frame),
+            Self::Baked(_, baked, frame) => return baked.model(frame),
         }
         &model.slots
     }
@@ -53,7 +53,7 @@ impl Player {
         let body = clip.body_for(self.pacing.detail.level);
         work.has_pose = matches!(body, Body::Parent(_));
         match body {
-            Body::Palettes(baked) => Stage::Baked(baked, baked.grid.nearest(time)),
+            Body::Palettes(baked) => Stage::Baked(clip, baked, baked.grid.nearest(time)),
             Body::Model(_, shears) if !shears.is_empty() => {
                 body.to_model(time, &mut work.pose, &mut work.model);
                 Stage::Model
@@ -78,22 +78,24 @@ impl Player {
 
     /// Brings the pose to model space, for a step of the game's own and then
     /// [`finish_adjusting`](Self::finish_adjusting).
-    pub(crate) fn begin_adjusting(&self, work: &mut Work) -> Result<()> {
+    pub(crate) fn begin_adjusting<'a>(&self, work: &'a mut Work) -> Result<ik::Body<'a>> {
         self.require_parent_space("IK")?;
         self.prepare(work);
         self.mix(work, true);
         self.begin_ik(work);
-        Ok(())
+        let mut body = work.body_and_outcomes().0;
+        body.elapsed = self.pacing.elapsed;
+        Ok(body)
     }
 
     /// Runs the solvers, and takes back as much of all IK as has faded out.
     pub(crate) fn finish_adjusting(&self, work: &mut Work) {
-        let mut body = ik::Body::of_one_skeleton(&mut work.pose, &mut work.model, &mut work.ik);
+        let (mut body, outcomes) = work.body_and_outcomes();
         // Goals were checked when they were set.
         let solve = |own: &Attached| {
             (!own.goals.is_empty()).then(|| own.solver.solve(&mut body, &own.goals).ok())?
         };
-        work.outcomes.extend(self.solvers.iter().map(solve));
+        outcomes.extend(self.solvers.iter().map(solve));
         if self.pacing.ik_weight() < 1.0 {
             kernel::blend::blend(
                 &mut work.pose.planes,
@@ -137,12 +139,18 @@ impl Player {
 
     #[inline]
     fn shows_goals(&self) -> bool {
-        self.has_goals() && self.pacing.ik_weight() > 0.0
+        self.has_goals() && self.shows_ik()
+    }
+
+    /// Whether the detail leaves anything of IK, and of a step of the game's own.
+    #[inline]
+    pub(crate) fn shows_ik(&self) -> bool {
+        self.pacing.ik_weight() > 0.0
     }
 
     /// The one clip that is all there is to show, with its time; if there is such a one.
     #[inline]
-    pub(super) fn lone_clip(&self) -> Option<(&Clip, Time)> {
+    fn lone_clip(&self) -> Option<(&Clip, Time)> {
         let layer = if self.calm.solo {
             &self.layers[0]
         } else {

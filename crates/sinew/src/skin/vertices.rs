@@ -6,7 +6,7 @@ use crate::error::ensure;
 use crate::kernel::BLOCK;
 use crate::kernel::skinning::{self, Streams};
 use crate::kernel::vertex_blocks::Attributes;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, MorphTarget};
 
 /// A mesh's vertices in model space, skinned on the CPU: for picking, baking and software drawing.
 ///
@@ -65,7 +65,11 @@ impl Vertices {
         self.normals.resize(geometry.normals.len());
         self.tangents.resize(geometry.tangents.len());
         let (weights, at_rest) = mesh.blocks();
-        let from = if mesh.targets().is_empty() {
+        let from = if shown(mesh, morph_weights).next().is_none() {
+            // So that the first frame with a morph allocates nothing.
+            if !mesh.targets().is_empty() {
+                self.morphed.reserve_like(at_rest);
+            }
             at_rest
         } else {
             self.morph(mesh, morph_weights);
@@ -107,14 +111,11 @@ impl Vertices {
         normals.copy_from_slice(&mesh.geometry().normals);
         tangents.copy_from_slice(&mesh.geometry().tangents);
         let mut turned = false;
-        for target in mesh.targets() {
-            let weight = weights.get(target.morph).copied().unwrap_or(0.0);
-            if weight != 0.0 {
-                add(positions, &target.vertices, &target.positions, weight);
-                add(normals, &target.vertices, &target.normals, weight);
-                add(tangents, &target.vertices, &target.tangents, weight);
-                turned |= !(target.normals.is_empty() && target.tangents.is_empty());
-            }
+        for (target, weight) in shown(mesh, weights) {
+            add(positions, &target.vertices, &target.positions, weight);
+            add(normals, &target.vertices, &target.normals, weight);
+            add(tangents, &target.vertices, &target.tangents, weight);
+            turned |= !(target.normals.is_empty() && target.tangents.is_empty());
         }
         if turned {
             let normals = normals.iter_mut().map(|normal| &mut normal[..]);
@@ -124,6 +125,12 @@ impl Vertices {
         }
         self.morphed.fill(positions, normals, tangents);
     }
+}
+
+/// The mesh's targets whose weight is not 0, with that weight.
+fn shown<'a>(mesh: &'a Mesh, weights: &'a [f32]) -> impl Iterator<Item = (&'a MorphTarget, f32)> {
+    let weighted = mesh.targets().iter().filter_map(|own| Some((own, *weights.get(own.morph)?)));
+    weighted.filter(|&(_, weight)| weight != 0.0)
 }
 
 fn add<const N: usize>(

@@ -64,7 +64,7 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
 }
 
 fn throng(asset: &Asset, random: &mut Random, hasher: &mut crc32fast::Hasher) -> Result<()> {
-    let asset = asset.with_level(Level::ModelSpace, Skinning::Linear)?;
+    let asset = asset.with_added_level(Level::ModelSpace, Skinning::Linear)?;
     let mut controllers = vec![Controller::new(&asset, &random.machine())?; 45];
     let tip = asset.skeleton().joints().last().expect("there are joints");
     for skinning in [Skinning::Linear, Skinning::DualQuat] {

@@ -159,7 +159,7 @@ proptest! {
         let (mut wanted, mut found) = (ModelPose::new(&skeleton), ModelPose::new(&skeleton));
         while !times.is_empty() {
             let time = times.swap_remove(random.below(times.len()));
-            skeleton.joints().zip(&channels).for_each(|(joint, keys)| exact.set_rotation(joint, keys.at(time)));
+            skeleton.joints().zip(&channels).for_each(|(joint, keys)| exact.set_rotation(joint, keys.sample_at(time)));
             // What the pose held before must not show.
             pose.set_joint(skeleton.joint_at(random.below(joints)).unwrap(), Transform::from_scale(Vec3::ZERO));
             clip.sample_at(time, &mut pose).unwrap();

@@ -54,7 +54,7 @@ proptest! {
     fn a_crowd_gives_the_bits_of_one_at_a_time(seed: u64, joints in 1_usize..40, count in 0_usize..70, parts in 1_usize..4, scaled: bool, dual: bool) {
         let (random, skinning) = (&mut Random(seed), if dual { Skinning::DualQuat } else { Skinning::Linear });
         let asset = with_odd_skin(&random.asset(joints, scaled, false), random);
-        let asset = asset.with_level([Level::ModelSpace, Level::ShaderReady][random.below(2)], Skinning::DualQuat).unwrap();
+        let asset = asset.with_added_level([Level::ModelSpace, Level::ShaderReady][random.below(2)], Skinning::DualQuat).unwrap();
         let joint = asset.skeleton().joint_at(random.below(joints)).unwrap();
         let socket = Socket::new(joint, Transform::from_translation(random.vector()));
         let mut crowd = Crowd::new(&asset, skinning);
@@ -160,22 +160,42 @@ fn a_games_own_character_can_place_its_feet() {
         fn player(&self) -> &Player {
             &self.0
         }
-        fn adjusts(&self) -> bool {
-            true
-        }
-        fn adjust(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
-            self.1.place(body, Transform::IDENTITY, 0.1, random::ramp)
-        }
     }
     let asset = Random(7).asset(40, false, false);
     let (mut player, mut buffers) = (Player::new(&asset), Buffers::new(&asset, Skinning::Linear));
     let mut feet = random::rig_for_ik(&mut player).1;
     let (mut walker, mut crowd) =
         (Walker(player.clone(), feet.clone()), Crowd::new(&asset, Skinning::Linear));
-    crowd.update(&mut [&mut walker], 0.1).unwrap();
+    crowd
+        .update_with(&mut [&mut walker], 0.1, |walker, body| {
+            walker.1.place(body, Transform::IDENTITY, body.elapsed(), random::ramp)
+        })
+        .unwrap();
     assert_ne!(crowd.palette(0), player.evaluate(&mut buffers).palette());
     let placed = player.evaluate_with(&mut buffers, |body| {
         feet.place(body, Transform::IDENTITY, 0.1, random::ramp)
     });
     assert_eq!(crowd.palette(0), placed.unwrap().palette());
+}
+
+#[test]
+fn a_step_of_the_games_own_runs_for_each_pose_that_is_due_with_the_time_since_the_last() {
+    let asset = Random(7).asset(9, false, false);
+    let (mut alone, mut buffers) = (Player::new(&asset), Buffers::new(&asset, Skinning::Linear));
+    alone.set_detail(Detail::FULL.every(4, 1));
+    let (mut crowded, mut crowd) = ([alone.clone()], Crowd::new(&asset, Skinning::Linear));
+    let mut times = [Vec::new(), Vec::new()];
+    let mut note = |whose: usize, body: &mut Body<'_>| {
+        times[whose].push(body.elapsed().seconds());
+        body.turn(asset.skeleton().joint("J0")?, sinew::glam::Quat::from_rotation_y(1.0))
+    };
+    for _ in 0..12 {
+        alone.update(0.25).unwrap();
+        let frame = alone.evaluate_with(&mut buffers, |body| note(0, body)).unwrap();
+        crowd.update_with(&mut crowded, 0.25, |_, body| note(1, body)).unwrap();
+        assert_eq!(crowd.palette(0), frame.palette());
+    }
+    assert_eq!(times, [[0.25, 0.5, 1.0, 1.0]; 2]);
+    // A pose that was kept with the step does not pass for one without.
+    assert_ne!(crowd.palette(0), alone.evaluate(&mut buffers).palette());
 }

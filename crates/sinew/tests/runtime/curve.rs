@@ -50,7 +50,7 @@ fn a_non_finite_key_is_an_error() {
 fn a_step_happens_at_its_exact_tick() {
     let channel = Channel::new([Key::new(0.0, 1.0).step(), Key::new(0.1, 2.0)]).unwrap();
     assert_eq!(
-        [70_559_999, 70_560_000].map(|ticks| channel.at(Time::from_ticks(ticks))),
+        [70_559_999, 70_560_000].map(|ticks| channel.sample_at(Time::from_ticks(ticks))),
         [1.0, 2.0]
     );
 }

@@ -16,7 +16,7 @@ fn whole() -> Asset {
     ];
     let builder =
         asset.to_builder().material(material).texture(Texture::new("t.png", vec![1, 2, 3]));
-    builder.clips(baked).clip(first).build().unwrap()
+    builder.set_clips(baked).clip(first).build().unwrap()
 }
 
 /// Where each section starts and ends, as the specification lays them out.

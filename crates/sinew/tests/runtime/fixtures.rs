@@ -74,7 +74,7 @@ pub fn turned(name: &str, skeleton: &Skeleton, turns: &[(JointId, Quat)]) -> Cli
 
 pub fn player_of(clips: impl IntoIterator<Item = Clip>) -> Player {
     let clips: Vec<_> = clips.into_iter().collect();
-    Player::new(&Asset::builder(clips[0].skeleton()).clips(clips).build().unwrap())
+    Player::new(&Asset::builder(clips[0].skeleton()).set_clips(clips).build().unwrap())
 }
 
 /// Every joint in parent space.

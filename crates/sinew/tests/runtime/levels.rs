@@ -24,7 +24,7 @@ fn arm() -> Asset {
     let swing = Clip::builder("Swing", &skeleton).rotation(shoulder, swing).build().unwrap();
     let clips =
         [swing, turned("Low", &skeleton, &[]), turned("High", &skeleton, &[(shoulder, rz(120.0))])];
-    Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).clips(clips).build().unwrap()
+    Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).set_clips(clips).build().unwrap()
 }
 
 fn playing(asset: &Asset, clip: &Clip, how: Play, seconds: f64) -> Player {

@@ -188,7 +188,7 @@ impl Random {
     pub fn asset(&mut self, joints: usize, scaled: bool, steps: bool) -> Asset {
         let skeleton = self.skeleton(joints, scaled);
         let clips = ["A", "B", "C"].map(|name| self.clip(name, &skeleton, scaled, steps));
-        let asset = Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).clips(clips);
+        let asset = Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).set_clips(clips);
         let asset = self.meshes(joints).into_iter().fold(asset, |asset, mesh| asset.mesh(mesh));
         asset.morph(Morph::new("Bulge", 0.0)).build().unwrap()
     }
@@ -225,5 +225,5 @@ pub fn rig_for_ik(player: &mut Player) -> ([IkId; 4], Feet) {
 
 /// Ground that rises gently along X.
 pub fn ramp(above: Vec3) -> Option<Ground> {
-    Some(Ground { point: above.with_y(above.x * 0.1), normal: Vec3::new(-0.1, 1.0, 0.0) })
+    Some(Ground::new(above.with_y(above.x * 0.1), Vec3::new(-0.1, 1.0, 0.0)))
 }

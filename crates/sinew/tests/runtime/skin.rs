@@ -150,7 +150,7 @@ proptest! {
     fn stretch_and_rigid_part_make_up_the_matrix_and_rigid_rigs_have_no_stretch(seed: u64, joints in 1_usize..50, scaled: bool) {
         let asset = Random(seed).asset(joints, scaled, false);
         let (mut pose, mut model) = (Pose::new(asset.skeleton()), ModelPose::new(asset.skeleton()));
-        asset.clips()[0].sample_model(sinew::Time::SECOND, &mut pose, &mut model).unwrap();
+        asset.clips()[0].sample_model_at(sinew::Time::SECOND, &mut pose, &mut model).unwrap();
         let mut palettes = BOTH.map(|skinning| PaletteBuffer::new(asset.skin(), skinning));
         palettes.iter_mut().for_each(|palette| asset.skin().to_palette(&model, palette).unwrap());
         let [linear, dual] = palettes.each_ref().map(PaletteBuffer::palette);

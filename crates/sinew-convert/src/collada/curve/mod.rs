@@ -173,7 +173,7 @@ impl Curve {
             }
             _ => {
                 for (out, cubic) in out.iter_mut().zip(&self.cubics) {
-                    *out = cubic.at(Time::from_seconds(time).unwrap_or_default()).into();
+                    *out = cubic.sample_at(Time::from_seconds(time).unwrap_or_default()).into();
                 }
             }
         }

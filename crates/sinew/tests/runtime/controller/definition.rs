@@ -88,7 +88,7 @@ fn a_masked_controller_refuses_clips_of_level_1() {
     let (mut definition, _) = layer_of(["A"]);
     let asset = ramps()
         .to_builder()
-        .clips([ramps().clips()[0].bake_model_space().unwrap()])
+        .set_clips([ramps().clips()[0].bake_model_space().unwrap()])
         .build()
         .unwrap();
     Controller::new(&asset, &Machine::new(definition.clone()).unwrap()).unwrap();

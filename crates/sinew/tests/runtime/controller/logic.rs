@@ -84,7 +84,10 @@ fn a_cycle_is_reported_and_cannot_hang() {
     definition.transition(Transition::new(b, a));
     let mut controller = controller(definition);
     controller.update(0.5).unwrap();
-    assert_eq!(controller.events(), [Enter(a), Exit(a), Enter(b), Exit(b), Enter(a), Cycle(a)]);
+    assert_eq!(
+        controller.state_events(),
+        [Enter(a), Exit(a), Enter(b), Exit(b), Enter(a), Cycle(a)]
+    );
     assert_eq!(controller.why_not(b), [Reason::Cycle]);
 }
 
@@ -98,7 +101,7 @@ fn priority_goes_before_order_and_any_state_does_not_enter_itself() {
     controller.set_flag(hit, true);
     assert_eq!(controller.why_not(b), [Reason::Outranked("C".into())]);
     assert_eq!(after(&mut controller, 5.0), "C");
-    assert_eq!(controller.events(), [Enter(a), Exit(a), Enter(c)]);
+    assert_eq!(controller.state_events(), [Enter(a), Exit(a), Enter(c)]);
 }
 
 #[test]
@@ -123,7 +126,7 @@ fn a_forced_state_closes_the_one_that_it_interrupts() {
         .and_then(|()| controller.force(b, 1.0))
         .and_then(|()| controller.update(0.25))
         .unwrap();
-    assert_eq!(controller.events(), [Exit(a), Enter(b)]);
+    assert_eq!(controller.state_events(), [Exit(a), Enter(b)]);
     assert_close(x_of(controller.player()), 0.75 * 0.75 + 0.25 * 10.25, 1e-4);
 }
 
@@ -209,7 +212,7 @@ fn coming_back_to_a_state_by_way_of_a_trigger_is_no_cycle() {
     let mut controller = controller(definition);
     controller.trigger(pulse);
     controller.update(0.0).unwrap();
-    assert_eq!(controller.events()[4..], [Enter(b), Exit(b), Enter(hub)]);
+    assert_eq!(controller.state_events()[4..], [Enter(b), Exit(b), Enter(hub)]);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn ramps() -> Asset {
     let (skeleton, _) = chain::<1>();
     let clips =
         [("A", 0.0), ("B", 10.0), ("C", 20.0)].map(|(name, x)| slide(name, &skeleton, x, x + 1.0));
-    Asset::builder(&skeleton).clips(clips).build().unwrap()
+    Asset::builder(&skeleton).set_clips(clips).build().unwrap()
 }
 
 fn controller(definition: Definition) -> Controller {

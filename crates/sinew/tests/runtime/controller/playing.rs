@@ -8,7 +8,7 @@ use crate::fixtures::*;
 fn the_rest_pose_never_flashes_at_the_start_or_in_a_state_that_is_left_at_once() {
     let (skeleton, _) = chain::<1>();
     let asset = Asset::builder(&skeleton)
-        .clips(["A", "B", "C"].map(|name| slide(name, &skeleton, 10.0, 10.0)))
+        .set_clips(["A", "B", "C"].map(|name| slide(name, &skeleton, 10.0, 10.0)))
         .build()
         .unwrap();
     for (through, blend) in
@@ -41,7 +41,7 @@ fn an_attack_plays_over_the_legs_and_blends_back_into_whatever_they_do() {
     definition.transition(Transition::new(idle, walking).when(walk).blend(0.25));
     definition.transition(Transition::new(ready, swing).when(attack).blend(0.1));
     definition.transition(Transition::new(swing, ready).when(Condition::end()).blend(0.5));
-    let asset = Asset::builder(&skeleton).clips(clips).build().unwrap();
+    let asset = Asset::builder(&skeleton).set_clips(clips).build().unwrap();
     let mut controller = Controller::new(&asset, &Machine::new(definition).unwrap()).unwrap();
 
     controller.trigger(attack);

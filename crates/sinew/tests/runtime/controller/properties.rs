@@ -68,7 +68,7 @@ proptest! {
         for _ in 0..60 {
             command(&mut controller, random);
             controller.advance(some_time(random)).unwrap();
-            for &event in controller.events() {
+            for &event in controller.state_events() {
                 match event {
                     StateEvent::Enter(state) => prop_assert_eq!(open[state.layer().index()].replace(state), None),
                     StateEvent::Exit(state) => prop_assert_eq!(open[state.layer().index()].take(), Some(state)),

@@ -26,7 +26,7 @@ fn blending(
     let (floats, layer) =
         (["x", "y"].map(|name| definition.float(name, 0.0)), definition.layer(Layer::new("Main")));
     definition.state(layer, State::space("Move", space(floats[0], floats[1])));
-    let asset = Asset::builder(clips[0].skeleton()).clips(clips).build()?;
+    let asset = Asset::builder(clips[0].skeleton()).set_clips(clips).build()?;
     Ok((Controller::new(&asset, &Machine::new(definition)?)?, floats))
 }
 
@@ -98,7 +98,7 @@ fn feet_alternate_however_the_weight_jumps_about() {
             .set_float(x, random.below(3) as f32 / 2.0)
             .and_then(|()| controller.update(0.125))
             .unwrap();
-        heard.extend(controller.player().events().iter().filter_map(|event| match event.kind() {
+        heard.extend(controller.events().iter().filter_map(|event| match event.kind() {
             EventKind::Marker(name) => Some(name == "left"),
             _ => None,
         }));
@@ -183,4 +183,17 @@ fn a_space_takes_up_the_pace_of_a_float_that_was_set_during_a_one_off() {
     controller.end_one_off(LayerId::BASE);
     controller.update(1.0).and_then(|()| controller.update(1.0)).unwrap();
     assert_close(controller.root_motion().translation.x, 4.0, 1e-3);
+}
+
+#[test]
+fn a_space_that_matches_speed_travels_at_the_speed_that_it_is_given() {
+    // 1 m/s and 4 m/s.
+    let clips = vec![gait("Walk", 1.0, 1.0, &[]), gait("Run", 0.5, 2.0, &[])];
+    let space = |x, _| BlendSpace::line(x).at(1.0, "Walk").at(4.0, "Run").matching_speed();
+    let (mut controller, [x, _]) = blending(clips, space).unwrap();
+    for speed in [0.2, 1.0, 1.7, 2.5, 4.0, 7.0] {
+        controller.set_float(x, speed).unwrap();
+        controller.update(3.0).unwrap();
+        assert_close(controller.root_motion().translation.length(), speed * 3.0, 1e-3);
+    }
 }

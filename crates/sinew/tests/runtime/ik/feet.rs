@@ -55,15 +55,14 @@ impl Walker {
 }
 
 fn level(height: impl Fn(Vec3) -> f32) -> impl Fn(Vec3) -> Option<Ground> {
-    move |above| Some(Ground { point: above.with_y(height(above)), normal: Vec3::Y })
+    move |above| Some(Ground::new(above.with_y(height(above)), Vec3::Y))
 }
 
 #[test]
 fn on_a_slope_the_pelvis_drops_and_the_soles_lie_on_the_ground() {
     let normal = rz(20.0) * Vec3::Y;
-    let slope = |above: Vec3| {
-        Some(Ground { point: above.with_y(above.x * 20_f32.to_radians().tan()), normal })
-    };
+    let slope =
+        |above: Vec3| Some(Ground::new(above.with_y(above.x * 20_f32.to_radians().tan()), normal));
     let ([pelvis, left, right], up) = Walker::new().frame(Vec3::ZERO, slope);
     [left, right].into_iter().for_each(|ankle| assert_close(ankle.dot(normal), 0.1, 1e-3));
     assert_close(pelvis.y - right.y, 0.9, 1e-3);

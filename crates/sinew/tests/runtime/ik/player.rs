@@ -59,3 +59,22 @@ fn a_bad_goal_is_refused_and_ik_needs_level_0() {
     assert!(matches!(player.set_goal(reach, Goal::at(Vec3::Y)), Err(Error::Level { .. })));
     assert!(matches!(player.evaluate_with(&mut buffers, |_| Ok(())), Err(Error::Level { .. })));
 }
+
+#[test]
+fn a_step_of_the_games_own_can_set_and_turn_joints() {
+    use sinew::glam::{Quat, Vec3};
+    use sinew::{Asset, Buffers, Player, Skeleton, Skinning, Transform};
+    let (mut skeleton, quarter) = (Skeleton::builder(), std::f32::consts::FRAC_PI_2);
+    let root = skeleton.add("Root", None, Transform::from_rotation(Quat::from_rotation_y(quarter)));
+    let arm = skeleton.add("Arm", Some(root), Transform::IDENTITY);
+    let hand = skeleton.add("Hand", Some(arm), Transform::from_translation(Vec3::Y));
+    let asset = Asset::builder(&skeleton.build().unwrap()).build().unwrap();
+    let (player, mut buffers) = (Player::new(&asset), Buffers::new(&asset, Skinning::Linear));
+    let frame = player.evaluate_with(&mut buffers, |body| {
+        assert!(body.turn(arm, Quat::NAN).is_err());
+        assert!(body.set_joint(arm, Transform::from_translation(Vec3::INFINITY)).is_err());
+        body.set_joint(hand, Transform::from_translation(Vec3::Y * 2.0))?;
+        body.turn(arm, Quat::from_rotation_z(quarter))
+    });
+    assert!(frame.unwrap().joint(hand).translation().abs_diff_eq(Vec3::NEG_X * 2.0, 1e-5));
+}

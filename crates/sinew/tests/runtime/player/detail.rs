@@ -58,8 +58,10 @@ fn a_hidden_pose_stays_and_is_fresh_as_soon_as_it_is_seen() {
 
 #[test]
 fn clocks_events_and_root_motion_are_the_same_at_any_detail() {
-    let asset =
-        Random(2).asset(9, false, false).with_level(Level::ShaderReady, Skinning::Linear).unwrap();
+    let asset = Random(2)
+        .asset(9, false, false)
+        .with_added_level(Level::ShaderReady, Skinning::Linear)
+        .unwrap();
     let far = Detail::FULL.every(5, 3).without_ik().level(Level::ShaderReady);
     let mut players = [Detail::FULL, far, Detail::HIDDEN].map(|detail| {
         let mut player = Player::new(&asset);
@@ -132,7 +134,7 @@ fn a_clone_a_seek_and_a_restore_ask_for_a_pose_and_snapshots_know_no_detail() {
 
 #[test]
 fn a_higher_level_is_used_only_while_one_clip_is_all_that_shows() {
-    let asset = slider().asset().with_level(Level::ShaderReady, Skinning::Linear).unwrap();
+    let asset = slider().asset().with_added_level(Level::ShaderReady, Skinning::Linear).unwrap();
     let mut player = Player::new(&asset);
     let (skeleton, upper) = (asset.skeleton(), Layer::new("Upper"));
     let upper = player.add_layer(upper.mask(Mask::none(skeleton))).unwrap();

@@ -91,7 +91,7 @@ fn curves_blend_with_their_clips_and_drive_morphs() {
     let clips = [with("Grin", "Face|Smile", 1.0), with("Swing", "damage", 8.0)];
     let asset = Asset::builder(&skeleton)
         .morph(Morph::new("Face|Smile", 0.2))
-        .clips(clips)
+        .set_clips(clips)
         .build()
         .unwrap();
     let (mut player, mut buffers) = (Player::new(&asset), Buffers::new(&asset, Skinning::Linear));

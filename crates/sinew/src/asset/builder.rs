@@ -1,0 +1,160 @@
+//! Putting an asset together, and checking that its parts fit.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Asset, Shared};
+use crate::clip::CurveId;
+use crate::error::ensure;
+use crate::file::Contents;
+use crate::machine::{Machine, Mode};
+use crate::mesh::{Material, Mesh, Morph, Texture};
+use crate::pose::Mask;
+use crate::skin::Skin;
+use crate::{Clip, Error, Result, Skeleton, limits, names};
+
+/// Collects the parts of an [`Asset`]. Materials, textures and morphs get indices in the order added.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct AssetBuilder {
+    skeleton: Skeleton,
+    contents: Contents,
+}
+
+impl AssetBuilder {
+    pub(super) fn new(contents: Contents) -> Self {
+        Self { skeleton: contents.skin.skeleton().clone(), contents }
+    }
+
+    /// Sets the bones. By default there are none.
+    pub fn skin(mut self, skin: Skin) -> Self {
+        self.contents.skin = skin;
+        self
+    }
+
+    /// Adds a mesh.
+    pub fn mesh(mut self, mesh: Mesh) -> Self {
+        self.contents.meshes.push(mesh);
+        self
+    }
+
+    /// Adds a material.
+    pub fn material(mut self, material: Material) -> Self {
+        self.contents.materials.push(material);
+        self
+    }
+
+    /// Adds a texture.
+    pub fn texture(mut self, texture: Texture) -> Self {
+        self.contents.textures.push(texture);
+        self
+    }
+
+    /// Adds a morph.
+    pub fn morph(mut self, morph: Morph) -> Self {
+        self.contents.morphs.push(morph);
+        self
+    }
+
+    /// Adds a clip.
+    pub fn clip(mut self, clip: Clip) -> Self {
+        self.contents.clips.push(clip);
+        self
+    }
+
+    /// Sets the clips, in place of those so far.
+    pub fn set_clips(mut self, clips: impl IntoIterator<Item = Clip>) -> Self {
+        self.contents.clips = clips.into_iter().collect();
+        self
+    }
+
+    /// Stores a mask under a name, in place of any that has it.
+    pub fn mask(mut self, name: impl Into<String>, mask: Mask) -> Self {
+        let name = name.into();
+        self.contents.masks.retain(|(other, _)| *other != name);
+        self.contents.masks.push((name, mask));
+        self
+    }
+
+    /// Adds a controller's definition.
+    pub fn machine(mut self, machine: Machine) -> Self {
+        self.contents.machines.push(machine);
+        self
+    }
+
+    /// Sets the controllers' definitions, in place of those so far.
+    pub fn set_machines(mut self, machines: impl IntoIterator<Item = Machine>) -> Self {
+        self.contents.machines = machines.into_iter().collect();
+        self
+    }
+
+    /// Checks that the parts fit together, so that nothing need be checked while playing.
+    ///
+    /// # Errors
+    /// A part is for another skeleton, or refers to a joint, bone, material, texture, morph or clip
+    /// that is missing.
+    pub fn build(self) -> Result<Asset> {
+        let Self { skeleton, contents } = self;
+        skeleton.check_same(contents.skin.skeleton(), || "the skin".into())?;
+        contents.clips.iter().try_for_each(|clip| clip.check_skin(&contents.skin))?;
+        limits::check(
+            "clips times joints",
+            contents.clips.len().saturating_mul(skeleton.len()),
+            limits::CLIP_JOINTS,
+        )?;
+        let vertices = contents.meshes.iter().map(|mesh| mesh.geometry().positions.len()).sum();
+        limits::check("vertices", vertices, limits::VERTICES)?;
+        contents.meshes.iter().try_for_each(|mesh| check_mesh(mesh, &contents))?;
+        contents
+            .materials
+            .iter()
+            .try_for_each(|material| material.check(contents.textures.len()))?;
+        contents.masks.iter().try_for_each(|(_, mask)| mask.planes_for(&skeleton).map(drop))?;
+        for machine in &contents.machines {
+            check_machine(machine, &contents)
+                .map_err(|cause| cause.within("controller", machine.name()))?;
+        }
+        let mut seen = HashSet::new();
+        for Morph { name, weight } in &contents.morphs {
+            ensure!(seen.insert(name), "two morphs are named {name:?}");
+            ensure!(weight.is_finite(), "the weight of morph {name:?} is not finite");
+        }
+        let morph_curves = contents.morphs.iter().map(|morph| CurveId::of(&morph.name)).collect();
+        Ok(Asset(Arc::new(Shared { contents, morph_curves })))
+    }
+}
+
+fn check_mesh(mesh: &Mesh, contents: &Contents) -> Result<()> {
+    mesh.joint().map_or(Ok(()), |joint| contents.skin.skeleton().check_joint(joint))?;
+    let uses = [
+        ("bone", mesh.bones_needed().checked_sub(1), contents.skin.len()),
+        ("material", mesh.material(), contents.materials.len()),
+        ("morph", mesh.targets().iter().map(|target| target.morph).max(), contents.morphs.len()),
+    ];
+    for (kind, index, count) in uses {
+        if let Some(index) = index.filter(|&index| index >= count) {
+            let name = mesh.name();
+            return Err(Error::Invalid(format!(
+                "mesh {name:?} uses {kind} {index}, but the asset has {count} {kind}s"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn check_machine(machine: &Machine, contents: &Contents) -> Result<()> {
+    for layer in &machine.definition().layers {
+        let reference = if let Mode::Additive(Some((clip, _))) = &layer.mode {
+            Some(clip.as_str())
+        } else {
+            None
+        };
+        for clip in layer.states.iter().flat_map(|state| state.plays.clips()).chain(reference) {
+            names::find("clip", clip, contents.clips.iter().map(Clip::name))?;
+        }
+        let is_stored = |name: &str| contents.masks.iter().any(|(own, _)| own == name);
+        let mut joints = layer.mask.iter().filter(|part| !is_stored(&part.joint));
+        joints.try_for_each(|part| contents.skin.skeleton().joint(&part.joint).map(drop))?;
+    }
+    Ok(())
+}
