@@ -34,7 +34,9 @@ fn kernels(asset: &Asset, time: &mut dyn FnMut(&str, Work<'_>)) -> Result<()> {
     time("blend", &mut || pose.blend(&other, black_box(0.5), None));
     time("add", &mut || pose.copy_from(&rest).and(pose.add(&other, &rest, black_box(0.5), None)));
     time("to_parent", &mut || model.to_parent(black_box(&mut pose)));
-    time("sample_level1", &mut || flat.sample_model_at(flat.end(), &mut pose, black_box(&mut model)));
+    time("sample_level1", &mut || {
+        flat.sample_model_at(flat.end(), &mut pose, black_box(&mut model))
+    });
     time("to_model", &mut || other.to_model(black_box(&mut model)));
 
     let mut player = Player::new(asset);

@@ -78,5 +78,7 @@ pub fn bbmod(bytes: &[u8]) {
         return;
     };
     let clip = ClipFile::from_bytes(clip).and_then(|file| model.clip("Clip", &file));
-    play::asset(&model.asset().to_builder().set_clips(clip).build().expect("a model's own clip fits"));
+    play::asset(
+        &model.asset().to_builder().set_clips(clip).build().expect("a model's own clip fits"),
+    );
 }

@@ -1081,9 +1081,9 @@ SinewStatus sinew_controller_state_event_count(const struct SinewCharacter *cont
 
 // One of them, in order.
 SinewStatus sinew_controller_state_event(const struct SinewCharacter *controller,
-                                   uint32_t event,
-                                   struct SinewStateEvent *out,
-                                   size_t size);
+                                         uint32_t event,
+                                         struct SinewStateEvent *out,
+                                         size_t size);
 
 // Replaces a joint's translation in parent space, until null clears it. Overrides need clips at level 0.
 SinewStatus sinew_character_override_translation(struct SinewCharacter *character,
@@ -1217,7 +1217,7 @@ SinewStatus sinew_crowd_evaluate(struct SinewCrowd *crowd,
                                  size_t count);
 
 // As `sinew_crowd_update`, in at most `parts` parts on the game's own threads. The results are the same. It
-// makes two small allocations, to refuse a character that is in the list twice and to hold the parts.
+// makes one small allocation, and refuses a character that is in the list twice.
 SinewStatus sinew_crowd_update_parallel(struct SinewCrowd *crowd,
                                         struct SinewCharacter *const *characters,
                                         size_t count,

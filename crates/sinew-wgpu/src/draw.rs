@@ -21,6 +21,7 @@ pub struct Draw<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Characters<'a> {
     Still(Mat3x4),
+    Stills(&'a [Mat3x4]),
     Posed(Palette<'a>, &'a [f32], Mat3x4),
     Frames(&'a Frames),
     Baked(&'a BakedClips, &'a [Instance]),
@@ -33,14 +34,20 @@ impl<'a> Draw<'a> {
         Self::of(Characters::Still(transform.into()))
     }
 
+    /// The model at rest at many places, in one instanced draw for each mesh: a crowd's swords.
+    pub fn stills(transforms: &'a [Mat3x4]) -> Self {
+        Self::of(Characters::Stills(transforms))
+    }
+
     /// The model as a player or a controller has posed it, with its morphs, by the frame's skinning.
     pub fn posed(frame: &Frame<'a>, transform: impl Into<Mat3x4>) -> Self {
         Self::of(Characters::Posed(frame.palette(), frame.morph_weights(), transform.into()))
     }
 
-    /// Each of a crowd's characters, in one instanced draw for each mesh.
-    pub fn crowd(crowd: &'a Frames) -> Self {
-        Self::of(Characters::Frames(crowd))
+    /// Characters in poses of their own, in one instanced draw for each mesh.
+    #[doc(alias = "crowd")]
+    pub fn frames(frames: &'a Frames) -> Self {
+        Self::of(Characters::Frames(frames))
     }
 
     /// Characters that play clips on the GPU, in one instanced draw for each mesh.

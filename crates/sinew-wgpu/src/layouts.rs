@@ -8,7 +8,7 @@ use wgpu::{
     Sampler, ShaderStages, TextureSampleType, TextureView,
 };
 
-use crate::Palettes;
+use crate::PaletteBinding;
 use crate::poses::{Row, UNIFORM_ROWS};
 
 /// As `SinewDraw` in the shader.
@@ -54,7 +54,7 @@ pub(crate) mod flag {
 #[derive(Clone, Debug)]
 pub(crate) struct Layouts {
     pub device: Device,
-    palettes: Palettes,
+    palettes: PaletteBinding,
     pub draw: BindGroupLayout,
     pub pose_buffer: BindGroupLayout,
     pub pose_texture: BindGroupLayout,
@@ -62,7 +62,7 @@ pub(crate) struct Layouts {
 }
 
 impl Layouts {
-    pub fn new(device: &Device, palettes: Palettes) -> Self {
+    pub fn new(device: &Device, palettes: PaletteBinding) -> Self {
         let layout = |entries: &[(ShaderStages, BindingType)]| {
             let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
                 binding,
@@ -87,8 +87,10 @@ impl Layouts {
             multisampled: false,
         };
         let poses = match palettes {
-            Palettes::Storage => buffer(BufferBindingType::Storage { read_only: true }, false),
-            Palettes::Uniform => buffer(BufferBindingType::Uniform, true),
+            PaletteBinding::Storage => {
+                buffer(BufferBindingType::Storage { read_only: true }, false)
+            }
+            PaletteBinding::Uniform => buffer(BufferBindingType::Uniform, true),
         };
         let rows = (ShaderStages::VERTEX, texture(TextureSampleType::Uint));
         let image =
@@ -117,8 +119,11 @@ impl Layouts {
                 size: NonZeroU64::new(size as u64),
             })]
         };
-        let poses =
-            if self.palettes == Palettes::Uniform { UNIFORM_ROWS * size_of::<Row>() } else { 0 };
+        let poses = if self.palettes == PaletteBinding::Uniform {
+            UNIFORM_ROWS * size_of::<Row>()
+        } else {
+            0
+        };
         [
             self.group(&self.draw, part(size_of::<DrawData>())),
             self.group(&self.pose_buffer, part(poses)),

@@ -21,6 +21,9 @@
 //!
 //! [`Frames`] and [`BakedClips`] draw many characters at once. `docs/gpu.md` is the manual.
 
+#[cfg(not(feature = "wgpu-30"))]
+compile_error!("turn on the feature `wgpu-30` of sinew-wgpu");
+
 mod baked;
 mod draw;
 mod error;
@@ -48,5 +51,5 @@ pub use material::Slot;
 pub use model::Model;
 pub use poses::UNIFORM_BONES;
 pub use renderer::Renderer;
-pub use settings::{Palettes, Settings};
+pub use settings::{PaletteBinding, Settings};
 pub use wgpu;

@@ -9,6 +9,7 @@ use crate::{Error, Renderer, Result};
 
 /// One of a model's materials: a `usize` for its index, or a `&str` for its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Slot<'a> {
     /// As in [`Asset::materials`](sinew::Asset::materials). Meshes without a material have the next.
     Index(usize),

@@ -5,7 +5,7 @@ use wgpu::Limits;
 use crate::layouts::DrawData;
 use crate::mesh::Vertex;
 use crate::poses::{Row, UNIFORM_ROWS};
-use crate::{Error, Palettes, Result, Settings, stream, textures};
+use crate::{Error, PaletteBinding, Result, Settings, stream, textures};
 
 /// Refuses the first of the named limits that is below its value.
 macro_rules! at_least {
@@ -33,16 +33,16 @@ pub(crate) fn for_drawing(limits: &Limits, settings: &Settings) -> Result<()> {
     )
 }
 
-pub(crate) fn for_palettes(limits: &Limits, palettes: Palettes) -> Result<()> {
+pub(crate) fn for_palettes(limits: &Limits, palettes: PaletteBinding) -> Result<()> {
     match palettes {
-        Palettes::Storage => at_least!(limits,
+        PaletteBinding::Storage => at_least!(limits,
             max_storage_buffers_per_shader_stage: 1,
             max_storage_buffer_binding_size: stream::least_buffer(limits),
             max_uniform_buffers_per_shader_stage: 1,
             max_dynamic_uniform_buffers_per_pipeline_layout: 1,
             max_uniform_buffer_binding_size: size_of::<DrawData>(),
         ),
-        Palettes::Uniform => at_least!(limits,
+        PaletteBinding::Uniform => at_least!(limits,
             max_uniform_buffers_per_shader_stage: 2,
             max_dynamic_uniform_buffers_per_pipeline_layout: 2,
             max_uniform_buffer_binding_size: UNIFORM_ROWS * size_of::<Row>(),

@@ -8,7 +8,7 @@ use crate::layouts::Layouts;
 use crate::mesh::{Four, Vertex};
 use crate::poses::Placed;
 use crate::validation::checked;
-use crate::{Error, Palettes, Result, Settings};
+use crate::{Error, PaletteBinding, Result, Settings};
 
 /// Where the shader finds poses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +40,7 @@ impl Pipelines {
     pub fn new(
         device: &Device,
         settings: Settings,
-        palettes: Palettes,
+        palettes: PaletteBinding,
         layouts: &Layouts,
     ) -> Result<Self> {
         let attempt = |settings| {
@@ -61,12 +61,12 @@ impl Pipelines {
     fn with_one(
         device: &Device,
         settings: Settings,
-        palettes: Palettes,
+        palettes: PaletteBinding,
         layouts: &Layouts,
     ) -> Result<Self, String> {
         let buffer = match palettes {
-            Palettes::Storage => include_str!("shaders/poses_storage.wgsl"),
-            Palettes::Uniform => include_str!("shaders/poses_uniform.wgsl"),
+            PaletteBinding::Storage => include_str!("shaders/poses_storage.wgsl"),
+            PaletteBinding::Uniform => include_str!("shaders/poses_uniform.wgsl"),
         };
         let sources = [
             (buffer, &layouts.pose_buffer),

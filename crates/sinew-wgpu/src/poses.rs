@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use sinew::math::Mat3x4;
 use sinew::skin::Palette;
 
-/// The bones that [`Palettes::Uniform`](crate::Palettes::Uniform) has room for.
+/// The bones that [`PaletteBinding::Uniform`](crate::PaletteBinding::Uniform) has room for.
 pub const UNIFORM_BONES: usize = 128;
 /// The rows of the least uniform buffer that any device binds.
 pub(crate) const UNIFORM_ROWS: usize = 1024;

@@ -15,18 +15,18 @@ use crate::poses::{self, BONE_ROWS, Placed, Row, Shape, UNIFORM_BONES, UNIFORM_R
 use crate::stream::Stream;
 use crate::textures::Textures;
 use crate::validation::checked;
-use crate::{BakedClips, Draw, Error, Frames, Model, Palettes, Result, Settings, needs};
+use crate::{BakedClips, Draw, Error, Frames, Model, PaletteBinding, Result, Settings, needs};
 
 /// Uploads models, and draws them in one kind of render pass.
 ///
-/// Renderers on one device with the same [`Palettes`] can draw each other's models.
+/// Renderers on one device with the same [`PaletteBinding`] can draw each other's models.
 #[derive(Debug)]
 pub struct Renderer {
     pub(crate) device: Device,
     pub(crate) layouts: Layouts,
     pub(crate) textures: Textures,
     queue: Queue,
-    palettes: Palettes,
+    palettes: PaletteBinding,
     pipelines: Pipelines,
     stream: Stream,
     view_projection: Mat4,
@@ -35,6 +35,7 @@ pub struct Renderer {
     flags: u32,
     /// Kept for their memory.
     rows: Vec<Row>,
+    placed: Vec<Placed>,
     draws: Vec<u8>,
 }
 
@@ -67,20 +68,21 @@ impl Renderer {
             eye: Vec3::Z,
             to_light: Vec3::new(0.4, 0.8, 0.5).normalize(),
             rows: Vec::new(),
+            placed: Vec::new(),
             draws: Vec::new(),
         })
     }
 
     /// Where palettes go on this device.
     #[must_use]
-    pub fn palettes(&self) -> Palettes {
+    pub fn palette_binding(&self) -> PaletteBinding {
         self.palettes
     }
 
     /// Uploads an asset's meshes, morphs and textures. [`Asset::without_meshes`] then frees the CPU's copy.
     ///
     /// # Errors
-    /// It has too many bones for [`Palettes::Uniform`], or is too large for the device.
+    /// It has too many bones for [`PaletteBinding::Uniform`], or is too large for the device.
     pub fn freeze(&self, asset: &Asset) -> Result<Model> {
         Model::new(self, asset)
     }
@@ -143,6 +145,7 @@ impl Renderer {
             Characters::Still(place) => {
                 self.lone(job, model.rest.palette(), &model.rest_weights, place)
             }
+            Characters::Stills(places) => self.stills(job, places),
             Characters::Posed(palette, weights, place) => self.lone(job, palette, weights, place),
             Characters::Frames(crowd) => self.crowd(job, crowd),
             Characters::Baked(clips, instances) => {
@@ -178,7 +181,7 @@ impl Renderer {
             let fault = || format!("the model has {count} {what}, but {holder} hold {room}");
             if count <= room { Ok(()) } else { Err(Error::Device(fault())) }
         };
-        if self.palettes == Palettes::Uniform {
+        if self.palettes == PaletteBinding::Uniform {
             if shape.bones > UNIFORM_BONES {
                 return Err(Error::Bones { bones: shape.bones });
             }
@@ -215,6 +218,22 @@ impl Renderer {
         drawn
     }
 
+    /// All share one pose.
+    fn stills(&mut self, job: &mut Job<'_, '_>, places: &[Mat3x4]) -> Result<()> {
+        let (mut rows, mut placed) =
+            (std::mem::take(&mut self.rows), std::mem::take(&mut self.placed));
+        rows.clear();
+        let format = poses::append(&mut rows, job.model.rest.palette(), &job.model.rest_weights);
+        let drawn = places.chunks(self.stream.room / size_of::<Placed>()).try_for_each(|some| {
+            placed.clear();
+            placed.extend(some.iter().map(|&place| Placed::new(place, 0, format)));
+            let (instances, source) = (bytemuck::cast_slice(&placed), Source::Rows(&rows, 0));
+            self.batch(job, Batch { instances, source, lone: None })
+        });
+        (self.rows, self.placed) = (rows, placed);
+        drawn
+    }
+
     /// One that is beyond the device's largest buffer goes in parts.
     fn crowd(
         &mut self,
@@ -243,9 +262,11 @@ impl Renderer {
                 (Place::Texture(clips.group.clone()), &[][..], 0)
             }
             Source::Rows(rows, first) => match self.palettes {
-                Palettes::Storage => (Place::Storage, rows, first),
-                Palettes::Uniform if rows.len() <= UNIFORM_ROWS => (Place::Uniform, rows, first),
-                Palettes::Uniform => {
+                PaletteBinding::Storage => (Place::Storage, rows, first),
+                PaletteBinding::Uniform if rows.len() <= UNIFORM_ROWS => {
+                    (Place::Uniform, rows, first)
+                }
+                PaletteBinding::Uniform => {
                     let texture = self.textures.of_rows("the poses", rows)?;
                     (Place::Texture(self.layouts.pose_texture(&texture)), &[][..], first)
                 }
@@ -307,22 +328,23 @@ impl Renderer {
     }
 }
 
-fn choose_palettes(device: &Device, wanted: Option<Palettes>) -> Result<Palettes> {
+fn choose_palettes(device: &Device, wanted: Option<PaletteBinding>) -> Result<PaletteBinding> {
     let limits = device.limits();
-    let uniform = || needs::for_palettes(&limits, Palettes::Uniform).map(|()| Palettes::Uniform);
+    let uniform =
+        || needs::for_palettes(&limits, PaletteBinding::Uniform).map(|()| PaletteBinding::Uniform);
     let storage = || {
         // Some devices have storage buffers for fragment shaders alone, which no limit tells.
-        if checked(device, || Layouts::new(device, Palettes::Storage)).is_err() {
+        if checked(device, || Layouts::new(device, PaletteBinding::Storage)).is_err() {
             return Err(Error::Device(
-                "this device's vertex shaders have no storage buffers; use Palettes::Uniform"
+                "this device's vertex shaders have no storage buffers; use PaletteBinding::Uniform"
                     .into(),
             ));
         }
-        needs::for_palettes(&limits, Palettes::Storage).map(|()| Palettes::Storage)
+        needs::for_palettes(&limits, PaletteBinding::Storage).map(|()| PaletteBinding::Storage)
     };
     match wanted {
-        Some(Palettes::Storage) => storage(),
-        Some(Palettes::Uniform) => uniform(),
+        Some(PaletteBinding::Storage) => storage(),
+        Some(PaletteBinding::Uniform) => uniform(),
         None => storage().or_else(|_| uniform()),
     }
 }

@@ -5,7 +5,7 @@ use wgpu::{BindGroupLayout, CompareFunction, TextureFormat};
 /// Where the palettes of a frame go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Palettes {
+pub enum PaletteBinding {
     /// In storage buffers, with no limit on bones.
     Storage,
     /// In uniform buffers of [128 bones](crate::UNIFORM_BONES), and a crowd's in a texture, as WebGL2 needs.
@@ -20,7 +20,7 @@ pub struct Settings {
     pub(crate) depth: Option<TextureFormat>,
     pub(crate) compare: CompareFunction,
     pub(crate) samples: u32,
-    pub(crate) palettes: Option<Palettes>,
+    pub(crate) palettes: Option<PaletteBinding>,
     pub(crate) fragment: Option<String>,
     pub(crate) bindings: Option<BindGroupLayout>,
 }
@@ -57,7 +57,7 @@ impl Settings {
     }
 
     /// Sets where palettes go. By default it is storage buffers if the device has any.
-    pub fn palettes(self, palettes: Palettes) -> Self {
+    pub fn palette_binding(self, palettes: PaletteBinding) -> Self {
         Self { palettes: Some(palettes), ..self }
     }
 

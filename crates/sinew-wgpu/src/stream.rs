@@ -5,7 +5,7 @@
 
 use wgpu::{BindGroup, Buffer, BufferUsages, Device, Limits};
 
-use crate::Palettes;
+use crate::PaletteBinding;
 use crate::layouts::Layouts;
 use crate::poses::{Row, UNIFORM_ROWS};
 
@@ -42,16 +42,16 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub fn new(device: &Device, palettes: Palettes) -> Self {
+    pub fn new(device: &Device, palettes: PaletteBinding) -> Self {
         let (limits, usage) = (
             device.limits(),
             BufferUsages::COPY_DST | BufferUsages::VERTEX | BufferUsages::UNIFORM,
         );
         let (usage, largest) = match palettes {
-            Palettes::Storage => {
+            PaletteBinding::Storage => {
                 (usage | BufferUsages::STORAGE, limits.max_storage_buffer_binding_size)
             }
-            Palettes::Uniform => (usage, u64::MAX),
+            PaletteBinding::Uniform => (usage, u64::MAX),
         };
         let (alignment, largest) =
             (alignment(&limits), largest.min(limits.max_buffer_size).min(1 << 30));

@@ -179,3 +179,22 @@ fn a_stored_controllers_warnings_name_states_and_no_lines() {
     assert!(written.contains(r#""A" -> "B" (line 4)"#), "{written}");
     assert!(stored.contains(r#""A" -> "B""#) && !stored.contains("line"), "{stored}");
 }
+
+#[test]
+fn a_character_brings_its_own_controller_and_its_clips_lengths() {
+    let desk = Desk::new();
+    desk.write("arms.fsm", sinew_mannequin::CONTROLLER[1].1);
+    desk.write("hero.toml", "model = 'mannequin.glb'\ncontroller = 'arms.fsm'");
+    desk.run("convert hero.toml", 0);
+    for file in ["hero.toml", "hero.sinew"] {
+        let run = desk
+            .json(&format!("controller run {file} --set 0:ATTACK=1 --set 0.1:ATTACK=0 --until 9"));
+        let left = run["transitions"][1]["time"].as_f64().unwrap();
+        let length = sinew_mannequin::asset().clip("Attack").unwrap().duration();
+        assert!((left - f64::from(length) * 0.8).abs() < 1e-4, "{file}");
+        desk.run(&format!("render {file} --size 32 --until 0.4 -o free.png"), 0);
+        desk.run(&format!("render {file} --size 32 --until 0.4 --set 0:ATTACK=1 -o strike.png"), 0);
+        assert_ne!(desk.read("free.png"), desk.read("strike.png"));
+    }
+    assert!(desk.failure("render mannequin.glb --until 1 -o a.gif").contains("no controller"));
+}

@@ -68,7 +68,7 @@ fn a_condition_or_a_table_a_million_deep_is_refused() {
 fn a_cycle_of_parents_is_refused() {
     let mut model = arm();
     model["nodes"][1]["children"] = json!([0]);
-    assert_refused("cycle.gltf", model.to_string(), "own ancestor");
+    assert_refused("cycle.gltf", model.to_string(), "form a circle");
     assert_refused("cycle.dae", collada("<node id='a'><instance_node url='#a'/></node>"), "itself");
 }
 

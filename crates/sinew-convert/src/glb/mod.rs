@@ -29,6 +29,11 @@ pub(crate) fn write(asset: &Asset) -> Result<(Vec<u8>, Vec<String>), Fault> {
     document.warnings.extend(asset.machines().iter().map(|machine| {
         format!("controller {:?} is left out, since glTF cannot hold one", machine.name())
     }));
+    document.warnings.extend(
+        asset
+            .masks()
+            .map(|(name, _)| format!("mask {name:?} is left out, since glTF cannot hold one")),
+    );
     document.finish()
 }
 

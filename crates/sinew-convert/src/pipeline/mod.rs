@@ -42,6 +42,7 @@ pub(crate) fn run(
 fn take_parts(scene: &mut Scene) -> Result<Vec<Part>, Fault> {
     let vertices = scene.meshes.iter().map(|mesh| mesh.geometry.positions.len()).sum();
     limits::check("vertices", vertices, limits::VERTICES)?;
+    scene.warnings.extend(scene.meshes.iter().filter_map(weights::unusable));
     let meshes = std::mem::take(&mut scene.meshes).into_iter();
     meshes.filter(|mesh| !mesh.geometry.indices.is_empty()).map(Part::new).collect()
 }

@@ -1,8 +1,10 @@
 //! Normals for the vertices that lack them.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashMapExt};
 use sinew::glam::Vec3;
-use sinew::mesh::{Geometry, Topology};
+use sinew::mesh::{Geometry, MorphTarget, Topology};
 
 use super::part::{Part, bits};
 
@@ -15,6 +17,9 @@ pub(super) fn complete(part: &mut Part) {
     }
     if geometry.topology != Topology::Triangles {
         return geometry.normals.clear();
+    }
+    if !part.smooth && geometry.normals.is_empty() && !part.targets.is_empty() {
+        return flatten_with_morphs(part);
     }
     let made = if part.smooth {
         smooth(geometry)
@@ -29,6 +34,29 @@ pub(super) fn complete(part: &mut Part) {
     });
     let corners: Vec<_> = corners.collect();
     part.geometry.normals = part.split(&corners);
+}
+
+/// Gives each triangle vertices of its own, so that its normal can follow each morph.
+fn flatten_with_morphs(part: &mut Part) {
+    let numbers = (0..part.geometry.indices.len() as u32).map(|corner| [f32::from_bits(corner)]);
+    part.split(&Vec::from_iter(numbers));
+    let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).normalize_or(Vec3::Y);
+    let rest: Vec<_> = triangles(&part.geometry).collect();
+    part.geometry.normals = rest.iter().flat_map(|&own| [normal(own).into(); 3]).collect();
+    for target in &mut part.targets {
+        let mut moved = BTreeMap::<u32, [Vec3; 3]>::new();
+        for (&vertex, &offset) in target.vertices.iter().zip(&target.positions) {
+            moved.entry(vertex / 3).or_default()[vertex as usize % 3] += Vec3::from(offset);
+        }
+        *target = MorphTarget::new(target.morph, Vec::new(), Vec::new());
+        for (triangle, offsets) in moved {
+            let own = rest[triangle as usize];
+            let turn = normal(std::array::from_fn(|at| own[at] + offsets[at])) - normal(own);
+            target.vertices.extend(triangle * 3..triangle * 3 + 3);
+            target.positions.extend(offsets.map(<[f32; 3]>::from));
+            target.normals.extend([turn.to_array(); 3]);
+        }
+    }
 }
 
 fn triangles(geometry: &Geometry) -> impl Iterator<Item = [Vec3; 3]> + '_ {

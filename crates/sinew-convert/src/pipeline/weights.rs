@@ -2,7 +2,14 @@
 
 use super::part::{Part, Weights};
 use crate::MaxInfluences;
-use crate::scene::Weight;
+use crate::scene::{Mesh, Weight};
+
+/// The warning for a mesh with weights that [`gather`] leaves out, but for those that are 0 or nearly.
+pub(super) fn unusable(mesh: &Mesh) -> Option<String> {
+    let is_usable = |own: &Weight| (-1e-3..f32::INFINITY).contains(&own.weight);
+    let any = !mesh.skin.as_ref()?.weights.iter().all(is_usable);
+    any.then(|| format!("mesh {:?}: weights below 0 or not finite are left out", mesh.name))
+}
 
 /// Each vertex's weights. One with none follows the bone `fallback`.
 pub(super) fn gather(all: &[Weight], vertices: usize, fallback: u32) -> Vec<Weights> {

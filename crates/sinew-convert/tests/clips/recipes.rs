@@ -139,11 +139,12 @@ fn a_mistake_has_a_position_and_a_suggestion() {
             "clips.A.from = 'Riase'",
             "line 2, column 16: there is no clip named \"Riase\"; did you mean \"Rig|Raise\"?",
         ),
-        ("clips.Raise.events.hit = 1.5", "line 2, column 26: 1.500 s is beyond the end"),
+        ("clips.Raise.markers.hit = 1.5", "line 2, column 27: 1.500 s is beyond the end"),
         ("clips.Raise = { start = 0.8, end = 0.2 }", "after its end"),
         ("clips.Raise = { in-place = true, root-motion = true }", "not both"),
         ("sockets.Head = 'Neck'", "has a joint of this name already"),
         ("roles.left-fot = 'Hips'", "did you mean \"left-foot\"?"),
+        ("sources = { file = 'walk.glb', plant-feet = false }", "add retarget = true"),
         ("sources = 'missing.fbx'", "missing.fbx: no such file"),
         ("sources = 'hero.toml'", "only stand in place of the model"),
     ] {

@@ -226,7 +226,7 @@ fn a_recipe_corrects_a_humanoids_map() {
     let model = Figure { naming: UNREAL, ..PLAIN };
     let folder =
         Folder::with(&[("hero.glb", &model.model()), ("walk.glb", &PLAIN.walk("Walk", true))]);
-    let recipe = "model = 'hero.glb'\n[[sources]]\nfile = 'walk.glb'\n";
+    let recipe = "model = 'hero.glb'\n[[sources]]\nfile = 'walk.glb'\nretarget = true\n";
     let cooked = folder.cook(format!("{recipe}roles.head = 'Neck'\nmap.hand_l = ''")).unwrap();
     let source = |joint: &str| {
         cooked.joint_maps()[0].pairs.iter().find(|own| own.target == joint).map(|own| &*own.source)
@@ -235,7 +235,7 @@ fn a_recipe_corrects_a_humanoids_map() {
     let message = folder.cook(format!("{recipe}map.head = 'Haed'")).unwrap_err();
     assert!(
         message
-            .contains("hero.toml:4:12: there is no joint named \"Haed\"; did you mean \"Head\"?"),
+            .contains("hero.toml:5:12: there is no joint named \"Haed\"; did you mean \"Head\"?"),
         "{message}"
     );
 }

@@ -167,3 +167,21 @@ fn keys_out_of_order_are_sorted_with_their_tangents_and_a_warning() {
         assert_within(&[found], &[[0.0, time * time, 0.0]], BETWEEN_KEYS);
     }
 }
+
+#[test]
+fn a_flat_normal_follows_a_morph() {
+    let mut file = Gltf::triangle();
+    let laid_down = TRIANGLE.map(|[_, y, _]| [0.0, -y, -y]);
+    file.primitive()["targets"] = json!([{ "POSITION": file.floats(&laid_down) }]);
+    file.json["meshes"][0]["weights"] = json!([1]);
+    let (asset, mut vertices) = (file.asset(), sinew::skin::Vertices::default());
+    let mut buffers = sinew::Buffers::new(&asset, sinew::Skinning::Linear);
+    sinew::Player::new(&asset)
+        .evaluate(&mut buffers)
+        .skin(&asset.meshes()[0], &mut vertices)
+        .unwrap();
+    assert_near(
+        &Vec::from_iter(vertices.normals().iter().map(|&own| own.into())),
+        &[[0.0, 1.0, 0.0]; 3],
+    );
+}

@@ -29,7 +29,8 @@ fn text_may_start_with_a_byte_order_mark() {
 #[test]
 fn a_buffers_path_may_be_percent_encoded_or_not() {
     let file = Gltf::triangle();
-    for (uri, name) in [("my%20d%C3%A9.bin", "my dé.bin"), ("a b.bin", "a b.bin"), ("%41", "%41")]
+    for (uri, name) in
+        [("my%20d%C3%A9.bin", "my dé.bin"), ("a b.bin", "a b.bin"), ("%41.bin", "%41.bin")]
     {
         assert_triangle(&[("a.gltf", file.text(Some(uri)).as_bytes()), (name, &file.buffer)]);
     }

@@ -54,11 +54,12 @@ fn an_images_path_starts_at_its_library() {
 #[test]
 fn a_path_pulls_in_no_unrelated_file() {
     let text = painted("../notes.txt\nmtllib ../shared.mtl");
-    let files: [(&str, &[u8]); 4] = [
+    let files: [(&str, &[u8]); 5] = [
         ("art/model.OBJ", text.as_bytes()),
         ("notes.txt", RED),
-        ("shared.mtl", b"newmtl Paint\nmap_Kd notes.txt\nmap_Ke saved.dat\n"),
-        ("saved.dat", b"\0\0\x02 starts as a TGA image does"),
+        ("shared.mtl", b"newmtl Paint\nmap_Kd art/notes.txt\nmap_Ke art/saved.dat\n"),
+        ("art/notes.txt", RED),
+        ("art/saved.dat", b"\0\0\x02 starts as a TGA image does"),
     ];
     let model = Model::write(&files, &Options::default()).unwrap();
     assert!(!is_red(&model) && model.asset().textures().is_empty());

@@ -37,7 +37,7 @@ impl Copies {
             Some((_, clips)) if !self.instances.is_empty() => {
                 Some(Draw::baked(clips, &self.instances))
             }
-            _ => self.any.then(|| Draw::crowd(&self.crowd)),
+            _ => self.any.then(|| Draw::frames(&self.crowd)),
         }
     }
 

@@ -3,7 +3,7 @@
 use sinew::glam::Mat4;
 use sinew::{Buffers, Player, Skinning};
 use sinew_wgpu::wgpu::{self, Limits};
-use sinew_wgpu::{Draw, Error, Frames, Palettes, Renderer, Settings};
+use sinew_wgpu::{Draw, Error, Frames, PaletteBinding, Renderer, Settings};
 
 use crate::pictures::{UNLIT, WHITE, halves, unlit};
 use crate::rigs::{square, tentacle};
@@ -59,15 +59,15 @@ fn the_least_limits_draw_and_any_below_them_is_named() {
     let (frame, mut crowd) = (player.evaluate(&mut buffers), Frames::default());
     (0..1000).for_each(|_| crowd.push(&frame, Mat4::IDENTITY));
     for (limits, palettes) in [
-        (least.clone(), Palettes::Uniform),
-        (storage(0), Palettes::Uniform),
-        (storage((48 << 10) + 1), Palettes::Storage),
+        (least.clone(), PaletteBinding::Uniform),
+        (storage(0), PaletteBinding::Uniform),
+        (storage((48 << 10) + 1), PaletteBinding::Storage),
     ] {
         let stage = Stage::new(limits);
         let mut renderer = unlit(&stage);
-        assert_eq!(renderer.palettes(), palettes);
+        assert_eq!(renderer.palette_binding(), palettes);
         let model = renderer.freeze(&asset).unwrap();
-        for draw in [Draw::still(Mat4::IDENTITY), Draw::crowd(&crowd)] {
+        for draw in [Draw::still(Mat4::IDENTITY), Draw::frames(&crowd)] {
             assert_eq!(halves(&stage, &mut renderer, &model, draw)[0], WHITE);
         }
     }

@@ -2,7 +2,7 @@ use sinew::glam::{Mat4, Vec3, vec3};
 use sinew::mesh::{Alpha, Filter, TextureUse, Tiling};
 use sinew::{Buffers, Player, Skinning};
 use sinew_wgpu::wgpu::{self, Limits};
-use sinew_wgpu::{Draw, Error, Frames, Instance, Model, Palettes, Renderer, Settings};
+use sinew_wgpu::{Draw, Error, Frames, Instance, Model, PaletteBinding, Renderer, Settings};
 
 use crate::rigs::{image, square, tentacle};
 use crate::stage::{COLOR, SIDE, Stage};
@@ -110,8 +110,8 @@ fn the_stock_shader_lights_cuts_and_blends() {
 #[ignore = "needs a GPU adapter"]
 fn every_kind_of_draw_works_within_webgl2s_limits_and_beyond_the_largest_buffer() {
     for (limits, palettes) in [
-        (Limits::downlevel_webgl2_defaults(), Palettes::Uniform),
-        (Limits::default(), Palettes::Storage),
+        (Limits::downlevel_webgl2_defaults(), PaletteBinding::Uniform),
+        (Limits::default(), PaletteBinding::Storage),
     ] {
         let (stage, asset) =
             (Stage::new(Limits { max_buffer_size: 1 << 18, ..limits }), square(|_| ()));
@@ -128,17 +128,27 @@ fn every_kind_of_draw_works_within_webgl2s_limits_and_beyond_the_largest_buffer(
                 * Mat4::from_scale(Vec3::splat(1.0 / SIDE as f32))
         };
         (0..SIDE * SIDE).for_each(|pixel| crowd.push(&frame, place(pixel)));
+        let places = Vec::from_iter((0..SIDE * SIDE).map(|pixel| place(pixel).into()));
+        let (mut many, mut seen) =
+            (sinew::crowd::Crowd::new(&asset, Skinning::Linear), Frames::default());
+        many.evaluate(&mut vec![player.clone(); places.len() + 9]).unwrap();
+        seen.push_crowd(&many, |index| places.get(index).copied());
         let instances: Vec<_> =
             (0..SIDE * SIDE).map(|pixel| Instance::new(place(pixel), 0, 0.0)).collect();
         let one_by_one = (0..SIDE * SIDE).map(|pixel| Draw::posed(&frame, place(pixel))).collect();
-        for draws in [vec![Draw::crowd(&crowd)], vec![Draw::baked(&baked, &instances)], one_by_one]
-        {
+        for draws in [
+            vec![Draw::stills(&places)],
+            vec![Draw::frames(&seen)],
+            vec![Draw::frames(&crowd)],
+            vec![Draw::baked(&baked, &instances)],
+            one_by_one,
+        ] {
             let pixels = stage.pass(|pass| {
                 draws.into_iter().for_each(|draw| renderer.submit(pass, &model, draw).unwrap())
             });
             assert!(pixels.iter().all(|&pixel| pixel == WHITE));
         }
-        assert_eq!(renderer.palettes(), palettes);
+        assert_eq!(renderer.palette_binding(), palettes);
     }
 }
 
@@ -193,7 +203,7 @@ fn mistakes_are_errors() {
     crowd.push(&frame, Mat4::IDENTITY);
     stage.pass(|pass| {
         for draw in
-            [Draw::posed(&frame, Mat4::IDENTITY), Draw::crowd(&crowd), Draw::baked(&baked, &[])]
+            [Draw::posed(&frame, Mat4::IDENTITY), Draw::frames(&crowd), Draw::baked(&baked, &[])]
         {
             assert!(matches!(renderer.submit(pass, &model, draw), Err(Error::WrongAsset(_))));
         }
@@ -233,4 +243,24 @@ fn textures_that_one_sampler_cannot_serve_are_a_warning() {
             square(|own| (own.base_color_texture, own.emissive_texture) = (Some(base), Some(glow)));
         assert_eq!(renderer.freeze(&asset).unwrap().warnings().len(), warnings);
     }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_manuals_shaders_work() {
+    let block =
+        |page: &'static str| page.split("```wgsl").nth(1).unwrap().split_once("```").unwrap().0;
+    let stage = Stage::new(Limits::default());
+    let settings = Settings::new(COLOR).fragment(block(include_str!("../../../../docs/gpu.md")));
+    let mut renderer = Renderer::new(&stage.device, &stage.queue, settings).unwrap();
+    let model = renderer.freeze(&square(|_| ())).unwrap();
+    renderer.set_light(Vec3::Z);
+    assert_eq!(halves(&stage, &mut renderer, &model, Draw::still(Mat4::IDENTITY))[0], WHITE);
+
+    let text =
+        [sinew::skin::shaders::WGSL, block(include_str!("../../../../docs/shaders.md"))].concat();
+    let wanted =
+        wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(text.into()) };
+    let module = stage.device.create_shader_module(wanted);
+    assert!(pollster::block_on(module.get_compilation_info()).messages.is_empty());
 }

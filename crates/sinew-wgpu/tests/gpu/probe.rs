@@ -6,7 +6,7 @@ use sinew::mesh::{Mesh, Topology};
 use sinew::skin::Vertices;
 use sinew::{Asset, Frame};
 use sinew_wgpu::wgpu::{self, BufferUsages};
-use sinew_wgpu::{Draw, Model, Palettes, Renderer, Settings};
+use sinew_wgpu::{Draw, Model, PaletteBinding, Renderer, Settings};
 
 use crate::stage::{COLOR, Stage};
 
@@ -28,7 +28,7 @@ pub struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(stage: &'a Stage, palettes: Palettes) -> Self {
+    pub fn new(stage: &'a Stage, palettes: PaletteBinding) -> Self {
         let ty = wgpu::BufferBindingType::Storage { read_only: false };
         let ty =
             wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
@@ -41,8 +41,10 @@ impl<'a> Probe<'a> {
         let layout = stage
             .device
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-        let settings =
-            Settings::new(COLOR).palettes(palettes).fragment(RECORD).fragment_bindings(&layout);
+        let settings = Settings::new(COLOR)
+            .palette_binding(palettes)
+            .fragment(RECORD)
+            .fragment_bindings(&layout);
         let mut renderer = Renderer::new(&stage.device, &stage.queue, settings).unwrap();
         // Every point lands in one pixel.
         renderer.set_camera(

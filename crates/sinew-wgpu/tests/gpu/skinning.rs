@@ -1,17 +1,17 @@
 use sinew::glam::{Quat, Vec3, Vec4};
 use sinew::math::Mat3x4;
 use sinew::{Asset, Buffers, Clip, Play, Player, Skinning, Transform};
-use sinew_wgpu::{Draw, Error, Frames, Instance, Palettes, UNIFORM_BONES};
+use sinew_wgpu::{Draw, Error, Frames, Instance, PaletteBinding, UNIFORM_BONES};
 
 use crate::probe::{Probe, Skinned, on_cpu};
 use crate::rigs::tentacle;
 use crate::stage::Stage;
 
-const WAYS: [(Palettes, Skinning); 4] = [
-    (Palettes::Storage, Skinning::Linear),
-    (Palettes::Storage, Skinning::DualQuat),
-    (Palettes::Uniform, Skinning::Linear),
-    (Palettes::Uniform, Skinning::DualQuat),
+const WAYS: [(PaletteBinding, Skinning); 4] = [
+    (PaletteBinding::Storage, Skinning::Linear),
+    (PaletteBinding::Storage, Skinning::DualQuat),
+    (PaletteBinding::Uniform, Skinning::Linear),
+    (PaletteBinding::Uniform, Skinning::DualQuat),
 ];
 
 fn place(number: usize) -> Mat3x4 {
@@ -47,7 +47,7 @@ fn vertices_match_the_cpus_by_both_methods_on_both_paths() {
     for (palettes, skinning) in WAYS {
         let (mut probe, mut worst) = (Probe::new(&stage, palettes), 0.0_f32);
         for (name, asset) in &assets {
-            if palettes == Palettes::Uniform && asset.skin().len() > UNIFORM_BONES {
+            if palettes == PaletteBinding::Uniform && asset.skin().len() > UNIFORM_BONES {
                 let error = probe.freeze(asset).unwrap_err();
                 assert!(
                     matches!(error, Error::Bones { .. })
@@ -96,7 +96,7 @@ fn each_character_of_a_crowd_has_its_own_pose_and_place() {
             }
             probe.compare(
                 &model,
-                Draw::crowd(&crowd),
+                Draw::frames(&crowd),
                 &wanted,
                 &format!("{count}, {palettes:?}, {skinning:?}"),
             );
@@ -143,7 +143,7 @@ fn baked_clips_show_the_frames_that_level_2_does() {
 #[ignore = "needs a GPU adapter"]
 fn baked_clips_keep_their_stretch_and_morphs() {
     let (stage, asset) = (Stage::new(Default::default()), tentacle(12));
-    let mut probe = Probe::new(&stage, Palettes::Storage);
+    let mut probe = Probe::new(&stage, PaletteBinding::Storage);
     let baked = probe.renderer.freeze_clips(&asset, asset.clips(), Skinning::DualQuat).unwrap();
     let (model, mut buffers) =
         (probe.freeze(&asset).unwrap(), Buffers::new(&asset, Skinning::DualQuat));

@@ -1,7 +1,8 @@
+use sinew::crowd::{Crowd, SocketId};
 use sinew::glam::{Mat4, Vec3};
 use sinew::math::Mat3x4;
 use sinew::{Asset, Buffers, Controller, JointId, Player, Skinning};
-use sinew_wgpu::Instance;
+use sinew_wgpu::{Frames, Instance};
 use sinew_wgpu::wgpu::{Device, Queue, RenderPass, TextureFormat, TextureView};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -11,6 +12,7 @@ fn gpu(
     (color_format, depth_format, view_projection, eye): (TextureFormat, TextureFormat, Mat4, Vec3),
     (hero, sword, controller, player, mut buffers): (Asset, Asset, Controller, Player, Buffers),
     (place, hand, seconds, mut instances): (Mat3x4, JointId, f32, Vec<Instance>),
+    (crowd, grip, places, mut frames, mut swords): (Crowd, SocketId, &[Mat3x4], Frames, Vec<Mat3x4>),
 ) -> Outcome {
     use sinew_wgpu::{Draw, Renderer, Settings};
 
@@ -27,6 +29,13 @@ fn gpu(
     let red = renderer.texture(&std::fs::read("red.png")?)?;      // or a filterable 2D view of yours
     hero_model.set_texture("Armor", &red)?;                       // by name or by index
     let hit = Draw::posed(&frame, place).texture(0, &flash).tint([1.0, 0.5, 0.5, 1.0]);   // this draw only
+    frames.clear();
+    frames.push_crowd(&crowd, |index| Some(places[index]));       // None leaves one out
+    renderer.submit(&mut pass, &hero_model, Draw::frames(&frames))?;
+
+    swords.clear();
+    swords.extend((0..crowd.len()).map(|index| places[index] * crowd.socket(index, grip)));
+    renderer.submit(&mut pass, &sword_model, Draw::stills(&swords))?;
     let clips = renderer.freeze_clips(&hero, hero.clips(), Skinning::Linear)?;
     let walk = clips.index("Walk")?;
 

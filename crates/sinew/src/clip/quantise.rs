@@ -11,6 +11,8 @@ use crate::kernel::track::{LEAST_STEP, MOST_BITS, Track, Tracks, largest};
 /// A motion of fewer values than this takes less room than its ranges, so it keeps [`AMPLE_BITS`].
 const FEW_VALUES: usize = 1024;
 const AMPLE_BITS: u8 = 16;
+/// The most that a quaternion's component may err, whatever the tolerance, to stay near unit length.
+const ROTATION_ERROR: f32 = 0.015;
 
 /// How far an error in a joint's parts can move a point, for each unit of error.
 #[derive(Clone, Copy)]
@@ -125,6 +127,7 @@ impl<const N: usize> Exact<N> {
             return Some(constant);
         }
         let allowed = budget / self.lever;
+        let allowed = if N == 4 { allowed.min(ROTATION_ERROR) } else { allowed };
         let coarse = self.coarse_component(allowed).filter(|_| least == 0);
         let values = coarse.map_or(Cow::Borrowed(&self.values[..]), |(i, ruler)| {
             let stretch =

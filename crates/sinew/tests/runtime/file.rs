@@ -130,3 +130,13 @@ fn damage_behind_a_good_checksum_is_refused_or_plays() {
     }
     assert!((100..1400).contains(&loaded), "{loaded}");
 }
+
+#[test]
+fn a_clip_of_any_tolerance_loads_again() {
+    for (seed, tolerance) in (0..).zip([1e-9, 1e-3, 0.03, 0.3, 1.0, 30.0, 1e9]) {
+        let asset = Random(seed).asset(30, true, false);
+        let coarse = asset.clips()[0].to_builder().tolerance(tolerance).build().unwrap();
+        let asset = asset.to_builder().clip(coarse.bake_model_space().unwrap()).clip(coarse);
+        Asset::from_bytes(&asset.build().unwrap().to_bytes().unwrap()).unwrap();
+    }
+}
