@@ -28,6 +28,11 @@ install_from_git() {
   git -C "$copy" add -A
   git -C "$copy" -c user.name=CI -c user.email=ci@localhost commit -qm Sinew
   install_and_try "$outside/git" --locked --git "file://$copy" sinew-cli
+  nm -D "$sinew" >"$outside/imports.txt"
+  if grep -E ' (socket|connect|getaddrinfo)@' "$outside/imports.txt"; then
+    echo "The program must have no network code." >&2
+    return 1
+  fi
 }
 
 # The packages stand in for the registry. What is tried is that they are whole, so they are barely optimized.

@@ -1,5 +1,6 @@
 //! The `sinew` command. Each command has a file of its name; the other modules are what they share.
 
+mod attach;
 mod bbmod;
 mod bench;
 mod completions;

@@ -7,6 +7,7 @@ use sinew::machine::Machine;
 use sinew::{Asset, Clip, Controller, Player, Time};
 use sinew_preview::{Camera, Figure, Film, Model, Scene};
 
+use crate::attach::Attachments;
 use crate::console::Console;
 use crate::ik::Targets;
 use crate::machine::Attached;
@@ -29,6 +30,8 @@ pub struct Args {
     playback: Playback,
     #[command(flatten)]
     targets: Targets,
+    #[command(flatten)]
+    attachments: Attachments,
     /// Show the skeleton over the meshes
     #[arg(long)]
     skeleton: bool,
@@ -53,6 +56,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let asset = source.load_for(output, console)?.asset().clone();
     let clip = playback.clip(&asset, &source.file)?;
     let reaches = args.targets.resolve(asset.skeleton(), &source.file)?;
+    let props = args.attachments.load(asset.skeleton(), output, console)?;
     let model = Model::new(&asset);
     console.warn(&source.file, model.warnings())?;
 
@@ -71,9 +75,12 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let frames = 0..film.frame_count();
     let mut buffers = playback.buffers(&asset);
     let mut scene = |frame: usize| {
-        let figure = Figure::new(&model, &players[frame].evaluate(&mut buffers));
+        let frame = players[frame].evaluate(&mut buffers);
+        let figure = Figure::new(&model, &frame);
         let figure = if args.skeleton { figure.with_skeleton() } else { figure };
-        args.targets.points().fold(Scene::from(figure), Scene::with_marker)
+        let scene =
+            props.iter().map(|prop| prop.held_in(&frame)).fold(Scene::from(figure), Scene::with);
+        args.targets.points().fold(scene, Scene::with_marker)
     };
 
     let framing = console.progress("framing", frames.len());

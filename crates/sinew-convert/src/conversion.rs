@@ -129,12 +129,7 @@ impl Job {
         });
         let mut sources = recipe.as_ref().map_or(Vec::new(), |recipe| recipe.sources.clone());
         let given = options.clip_files.iter().cloned();
-        sources.extend(given.map(|file| Further {
-            file,
-            up: None,
-            scale: None,
-            retargeting: retargeting.clone(),
-        }));
+        sources.extend(given.map(|file| Further::new(file, retargeting.clone())));
         if options.retarget && options.clip_files.is_empty() {
             return Err(Error::new(
                 path,

@@ -51,3 +51,29 @@ fn an_undecodable_texture_is_a_warning() {
     );
     assert!(desk.path("out.png").exists());
 }
+
+#[test]
+fn an_attachment_is_drawn_where_its_joint_holds_it() {
+    let desk = Desk::new();
+    desk.write("armed.sinew", sinew_mannequin::asset().to_bytes().unwrap());
+    desk.write("unarmed.sinew", sinew_mannequin::unarmed().to_bytes().unwrap());
+    desk.write("sword.sinew", sinew_mannequin::sword().to_bytes().unwrap());
+    let pixels = |arguments: &str| {
+        desk.run(
+            &format!("render {arguments} --clip Attack --time 0.3 --size 96 -o a.gif --fps 1"),
+            0,
+        );
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let mut film = options.read_info(std::io::Cursor::new(desk.read("a.gif"))).unwrap();
+        film.read_next_frame().unwrap().unwrap().buffer.to_vec()
+    };
+    let armed = pixels("armed.sinew");
+    let unlike =
+        |other: Vec<u8>| armed.iter().zip(other).filter(|(a, b)| a.abs_diff(*b) > 40).count();
+    assert!(unlike(pixels("unarmed.sinew --attach Socket.R=sword.sinew")) < 10);
+    assert!(unlike(pixels("unarmed.sinew")) > 50);
+    assert!(
+        desk.failure("render armed.sinew --attach Hnad.R=sword.sinew -o a.png").contains("Hand.R")
+    );
+}

@@ -239,7 +239,7 @@ fn walkthrough() -> Outcome {
         feet.place(body, character, body.elapsed(), |above| physics.ray_down(above))
     })?;
     draw(&hero, character.to_matrix(), frame.palette());
-    draw_still(&sword, character.to_matrix() * frame.joint(grip));
+    draw_still(&sword, character * frame.joint(grip));
     assert_eq!(controller.state_name(LayerId::BASE), "Attack");
     Ok(())
 }

@@ -31,11 +31,12 @@ pub(crate) fn bind(
     drafts: Vec<Draft>,
     source: &Skeleton,
     target: &Skeleton,
+    ignored: &[JointId],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Draft>, Fault> {
     let (partners, mut keyed) = (pair(source, target), vec![false; source.len()]);
     drafts.iter().flat_map(|draft| &draft.joints).for_each(|own| keyed[own.joint.index()] = true);
-    check(source, &partners, &keyed, warnings)?;
+    check(source, &partners, &keyed, ignored, warnings)?;
     let mut partners: Vec<_> = partners.into_iter().map(Partner::joint).collect();
     let frames = Frames::between(source, target, &partners);
     if frames.misfit > OTHER_RIG {
@@ -66,10 +67,12 @@ fn check(
     source: &Skeleton,
     partners: &[Partner],
     keyed: &[bool],
+    ignored: &[JointId],
     warnings: &mut Vec<String>,
 ) -> Result<(), Fault> {
     const ADVICE: &str = "if it is for another rig, add --retarget";
-    let tracks = || source.joints().filter(|joint| keyed[joint.index()]);
+    let tracks =
+        || source.joints().filter(|joint| keyed[joint.index()] && !ignored.contains(joint));
     let names = |kind| -> Vec<_> {
         tracks().filter(|joint| partners[joint.index()] == kind).map(|j| source.name(j)).collect()
     };

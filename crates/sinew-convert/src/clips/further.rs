@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use sinew::Asset;
+use sinew::{Asset, JointId};
+use sinew_machine::settings::Text;
 
 use super::{Entry, bind};
 use crate::character::{Adjust, Character, Role};
@@ -17,13 +18,21 @@ pub(crate) struct Further {
     pub file: PathBuf,
     pub up: Option<Up>,
     pub scale: Option<f32>,
+    /// Its joints that need no namesake in the model.
+    pub ignored: Vec<Text>,
     pub retargeting: Option<Retargeting>,
+}
+
+impl Further {
+    pub fn new(file: PathBuf, retargeting: Option<Retargeting>) -> Self {
+        Self { file, up: None, scale: None, ignored: Vec::new(), retargeting }
+    }
 }
 
 /// Adds a file's clips to the character's, and gives the map if they were retargeted.
 pub(crate) fn add_further(
     character: &mut Character,
-    Further { file, up, scale, retargeting }: &Further,
+    Further { file, up, scale, ignored, retargeting }: &Further,
     options: &Options,
     adjust: Adjust<'_>,
     progress: &mut dyn FnMut(Progress<'_>),
@@ -44,7 +53,12 @@ pub(crate) fn add_further(
     let Character { model, clips, mut warnings, found } = read(file)?;
     character.found.extend(found);
     let rigs = Rigs { source: &model, target: &character.model, reference };
-    let taken = take(clips, file, rigs, retargeting.as_ref(), &mut warnings);
+    let find = |name: &Text| {
+        Ok(model.skeleton().joint(&name.text).map_err(|cause| name.place.error(cause))?)
+    };
+    let ignored: Result<Vec<_>, Fault> = ignored.iter().map(find).collect();
+    let taken = ignored
+        .and_then(|ignored| take(clips, file, rigs, &ignored, retargeting.as_ref(), &mut warnings));
     let (clips, pairs) = taken.map_err(|fault| Error::new(file, fault))?;
     for mut entry in clips {
         warnings.extend(make_name_unique(&mut entry, &character.clips, file));
@@ -58,6 +72,7 @@ fn take(
     mut entries: Vec<Entry>,
     file: &Path,
     rigs: Rigs<'_>,
+    ignored: &[JointId],
     retargeting: Option<&Retargeting>,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Entry>, Option<Vec<JointPair>>), Fault> {
@@ -83,7 +98,9 @@ fn take(
         Some(how) => {
             retarget(drafts, rigs, how, warnings).map(|(own, pairs)| (own, Some(pairs)))?
         }
-        None => (bind(drafts, rigs.source.skeleton(), rigs.target.skeleton(), warnings)?, None),
+        None => {
+            (bind(drafts, rigs.source.skeleton(), rigs.target.skeleton(), ignored, warnings)?, None)
+        }
     };
     Ok((drafts.into_iter().map(Entry::Draft).collect(), pairs))
 }

@@ -6,7 +6,7 @@ use sinew::skin::Skin;
 use sinew::{Asset, Skeleton, Transform};
 use sinew_machine::settings::{Table, Text, Value};
 
-use super::{Result, entries};
+use super::{Result, entries, positive};
 use crate::character::Character;
 use crate::clips::Entry;
 use crate::error::Fault;
@@ -41,7 +41,7 @@ fn socket(value: &Value) -> Result<(Text, Transform)> {
     if value.as_table().is_none() {
         return Ok((value.text()?, Transform::IDENTITY));
     }
-    let own = value.table_of(&[&["joint", "translation", "rotation"]])?;
+    let own = value.table_of(&[&["joint", "translation", "rotation", "scale"]])?;
     let vector = |value: &Value| match value.items() {
         [x, y, z] => {
             Ok(Vec3::new(x.number(-1e9..=1e9)?, y.number(-1e9..=1e9)?, z.number(-1e9..=1e9)?))
@@ -54,7 +54,7 @@ fn socket(value: &Value) -> Result<(Text, Transform)> {
     let place = Transform {
         translation,
         rotation: Quat::from_euler(EulerRot::ZYX, z, y, x),
-        scale: Vec3::ONE,
+        scale: Vec3::splat(own.read("scale", positive)?.unwrap_or(1.0)),
     };
     Ok((own.require("joint", &value.place)?.text()?, place))
 }

@@ -10,7 +10,7 @@ use crate::anatomy::Role;
 use crate::clips::Further;
 use crate::retarget::{Corrections, Retargeting};
 
-const KEYS: &[&str] = &["file", "scale", "up", "retarget"];
+const KEYS: &[&str] = &["file", "scale", "up", "ignore", "retarget"];
 const RETARGET_KEYS: &[&str] = &["reference", "plant-feet", "roles", "map"];
 
 /// `file` gives the path that a value names.
@@ -21,7 +21,7 @@ pub(super) fn read_all(
     let model_roles = roles(root)?;
     let source = |value: &Value| {
         if value.as_table().is_none() {
-            return Ok(Further { file: file(value)?, up: None, scale: None, retargeting: None });
+            return Ok(Further::new(file(value)?, None));
         }
         let own = value.table_of(&[KEYS, RETARGET_KEYS])?;
         let retarget = own.read("retarget", Value::switch)?;
@@ -45,6 +45,7 @@ pub(super) fn read_all(
             file: file(own.require("file", &value.place)?)?,
             up: own.read("up", up)?,
             scale: own.read("scale", positive)?,
+            ignored: own.items("ignore").iter().map(Value::text).collect::<Result<_>>()?,
             retargeting: retarget.unwrap_or(false).then_some(retargeting),
         })
     };

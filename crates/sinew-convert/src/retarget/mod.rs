@@ -46,7 +46,7 @@ pub(crate) fn retarget(
     let to = Reference::of(target, &bodies[1], other.as_ref().ok());
     if how.corrections.is_empty() && is_same_rig(source.skeleton(), target.skeleton(), &drafts) {
         let pairs = links::pairs(&links::by_name(&bodies, Vec::new(), &[]), &bodies);
-        return Ok((bind(drafts, source.skeleton(), target.skeleton(), warnings)?, pairs));
+        return Ok((bind(drafts, source.skeleton(), target.skeleton(), &[], warnings)?, pairs));
     }
     let flaw = own.as_ref().ok().and_then(|own| from.flaw(&bodies[0], own));
     if let Some(flaw) = flaw {
@@ -93,9 +93,10 @@ fn adopted(
     let rest = Reference::of(model, &own, Humanoid::find(&own, &[]).ok().as_ref());
     let mut drafts = vec![Draft::holding(&rest.local)?];
     drafts.extend(clips.into_iter().next().map(Entry::into_draft).transpose()?);
-    let drafts = bind(drafts, model.skeleton(), &body.skeleton, &mut Vec::new()).map_err(|_| {
-        fault!("its reference pose is of another rig: the joints' names do not match")
-    })?;
+    let drafts =
+        bind(drafts, model.skeleton(), &body.skeleton, &[], &mut Vec::new()).map_err(|_| {
+            fault!("its reference pose is of another rig: the joints' names do not match")
+        })?;
     let mut poses: Vec<_> =
         drafts.iter().map(|own| Reference::new(own.first_pose(&body.skeleton))).collect();
     let neutral =

@@ -200,3 +200,33 @@ fn an_option_wins_over_the_recipe_even_at_its_default() {
         1e-4
     );
 }
+
+#[test]
+fn a_socket_can_be_scaled() {
+    let hero = cooked("sockets.Grip = { joint = 'LeftHand', scale = 0.5 }");
+    assert_eq!(
+        hero.skeleton().rest(hero.skeleton().joint("Grip").unwrap()).scale,
+        Vec3::splat(0.5)
+    );
+}
+
+#[test]
+fn a_track_that_is_ignored_gives_no_warning() {
+    let rig = |names: &[&str]| {
+        let mut skeleton = sinew::Skeleton::builder();
+        names.iter().for_each(|&name| _ = skeleton.add(name, None, sinew::Transform::IDENTITY));
+        let (skeleton, rise) = (skeleton.build().unwrap(), [(0.0, Vec3::ZERO), (1.0, Vec3::Y)]);
+        let clip =
+            skeleton.joints().fold(Clip::builder(names.concat(), &skeleton), |clip, joint| {
+                clip.translation(joint, sinew::curve::Channel::linear(rise).unwrap())
+            });
+        alone(clip)
+    };
+    let folder =
+        Folder::with(&[("hero.glb", &rig(&["Box"])), ("take.glb", &rig(&["Box", "Camera"]))]);
+    let cook =
+        |keys| folder.cook(format!("model = 'hero.glb'\nsources = {{ file = 'take.glb'{keys} }}"));
+    assert!(cook("").unwrap().warnings().concat().contains("Camera"));
+    assert!(cook(", ignore = 'Camera'").unwrap().warnings().is_empty());
+    assert!(cook(", ignore = 'Camrea'").unwrap_err().contains("did you mean \"Camera\""));
+}

@@ -141,3 +141,12 @@ impl Default for Transform {
         Self::IDENTITY
     }
 }
+
+impl<T: Into<Mat3x4>> std::ops::Mul<T> for Transform {
+    type Output = Mat3x4;
+
+    /// `inner` first, and then this. The result is a matrix, since uneven scale can shear it.
+    fn mul(self, inner: T) -> Mat3x4 {
+        self.to_matrix() * inner.into()
+    }
+}

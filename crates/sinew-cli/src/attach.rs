@@ -1,0 +1,52 @@
+//! `--attach`: other models, held by joints.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use sinew::{Buffers, Frame, JointId, Player, Skeleton, Skinning};
+use sinew_preview::{Figure, Model};
+
+use crate::console::Console;
+use crate::source::Source;
+
+#[derive(clap::Args)]
+pub struct Attachments {
+    /// Draw another model at rest on a joint, such as a sword on a socket; may be repeated
+    #[arg(long, value_name = "JOINT=FILE", value_parser = attachment)]
+    attach: Vec<(String, PathBuf)>,
+}
+
+/// One of them, read.
+pub struct Prop {
+    joint: JointId,
+    figure: Figure,
+}
+
+impl Attachments {
+    /// Reads them, unless writing `output` would overwrite one.
+    pub fn load(&self, skeleton: &Skeleton, output: &Path, console: Console) -> Result<Vec<Prop>> {
+        let load = |(joint, file): &(String, PathBuf)| {
+            let joint = skeleton.joint(joint).context("--attach")?;
+            let asset = Source::new(file.clone()).load_for(output, console)?.asset().clone();
+            let (model, mut buffers) = (Model::new(&asset), Buffers::new(&asset, Skinning::Linear));
+            console.warn(file, model.warnings())?;
+            Ok(Prop {
+                joint,
+                figure: Figure::new(&model, &Player::new(&asset).evaluate(&mut buffers)),
+            })
+        };
+        self.attach.iter().map(load).collect()
+    }
+}
+
+impl Prop {
+    pub fn held_in(&self, frame: &Frame<'_>) -> Figure {
+        self.figure.clone().placed(frame.joint(self.joint))
+    }
+}
+
+fn attachment(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (joint, file) =
+        text.split_once('=').ok_or("expected a joint and a file, as in Grip=sword.fbx")?;
+    Ok((joint.into(), file.into()))
+}
