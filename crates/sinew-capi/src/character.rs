@@ -69,9 +69,7 @@ impl Driver {
 impl Character for SinewCharacter {
     #[inline]
     fn advance(&mut self, step: Time) -> sinew::Result<()> {
-        either!(self, own => own.advance(step))?;
-        self.walker.iter_mut().for_each(|walker| walker.wait(step));
-        Ok(())
+        either!(self, own => own.advance(step))
     }
 
     #[inline]

@@ -2,7 +2,6 @@
 
 use std::ffi::c_void;
 
-use sinew::Time;
 use sinew::ik::{Body, Feet, Footing, Ground, TwoBone};
 use sinew::math::Mat3x4;
 
@@ -67,23 +66,15 @@ pub(crate) struct Walker {
     ground: SinewGroundQuery,
     user: *mut c_void,
     to_world: Mat3x4,
-    /// Seconds since they were last placed.
-    waited: f64,
 }
 
 impl Walker {
-    pub fn wait(&mut self, step: Time) {
-        // After longer than this, they have settled anyway.
-        self.waited = (self.waited + step.seconds()).min(60.0);
-    }
-
     pub fn reset(&mut self) {
         self.feet.reset();
-        self.waited = 0.0;
     }
 
     pub fn place(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
-        self.feet.place(body, self.to_world, std::mem::take(&mut self.waited), |from| {
+        self.feet.place(body, self.to_world, body.elapsed(), |from| {
             let (mut point, mut normal) = (SinewVec3::default(), sinew::glam::Vec3::Y.into());
             // SAFETY: the game gave the function and its `user` together, and the points are ours.
             let hit =
@@ -136,7 +127,6 @@ pub unsafe extern "C" fn sinew_character_set_feet(
             ground: Some(need!(ground)),
             user,
             to_world: Mat3x4::IDENTITY,
-            waited: 0.0,
         }));
         Ok(())
     })

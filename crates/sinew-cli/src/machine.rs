@@ -44,7 +44,7 @@ impl Attached {
     pub fn load(&self, asset: &Asset, output: &Path, console: Console) -> Result<Option<Machine>> {
         if self.sources.is_empty() {
             let Names { map, stored } = &self.names;
-            ensure!(map.is_empty() && stored.is_none(), "--map and --stored need --controller");
+            ensure!(map.is_empty() && stored.is_none(), "--map and --stored need a controller");
             return Ok(None);
         }
         load(&self.sources, &self.names, Some(asset), Some(output), console).map(Some)
@@ -54,7 +54,16 @@ impl Attached {
 impl Names {
     /// Checks the controller that is stored in `asset`, which was read from `file`.
     pub fn pick_from(&self, asset: &Asset, file: &Path, console: Console) -> Result<Machine> {
-        self.check(stored(asset, file, self.stored.as_deref())?, file, Some(asset), console)
+        let source = stored(asset, file, self.stored.as_deref())?;
+        if !self.renames() && sinew_convert::is_recipe(file) {
+            // Following the recipe has checked it.
+            return Ok(source.machine().clone());
+        }
+        self.check(source, file, Some(asset), console)
+    }
+
+    pub fn renames(&self) -> bool {
+        !self.map.is_empty()
     }
 
     fn check(
@@ -75,6 +84,15 @@ pub fn is_character(path: &Path) -> bool {
     output::ends_in(path, "sinew") || sinew_convert::is_recipe(path)
 }
 
+/// Unless writing `output` would overwrite what is read.
+pub fn read_character(file: &Path, output: Option<&Path>, console: Console) -> Result<Asset> {
+    let source = crate::source::Source::new(file.to_owned());
+    match output {
+        Some(output) => Ok(source.load_for(output, console)?.asset().clone()),
+        None => source.load(console),
+    }
+}
+
 /// Reads and checks a controller, unless writing `output` would overwrite one of its sources.
 pub fn load(
     paths: &[PathBuf],
@@ -87,10 +105,11 @@ pub fn load(
     let source = match paths.iter().find(|path| is_character(path)) {
         Some(path) => {
             ensure!(paths.len() == 1, "{}: a character must be the only SOURCE", path.display());
-            let character = crate::source::Source::new(path.clone()).load(console)?;
-            stored(&character, path, names.stored.as_deref())?
+            stored(&read_character(path, output, console)?, path, names.stored.as_deref())?
         }
-        None if names.stored.is_some() => bail!("--stored needs a .sinew file as the SOURCE"),
+        None if names.stored.is_some() => {
+            bail!("--stored needs a .sinew file or a recipe as the SOURCE")
+        }
         None => sinew_machine::load(paths).map_err(|found| refuse(&found, first, console))?,
     };
     if let Some(output) = output {
@@ -106,7 +125,9 @@ fn refuse(found: &Diagnostics, file: &Path, console: Console) -> anyhow::Error {
 fn stored(asset: &Asset, path: &Path, name: Option<&str>) -> Result<Source> {
     let file = path.display();
     let machine = match (asset.machines(), name) {
-        ([], _) => bail!("{file}: it stores no controller; add one with convert --controller"),
+        ([], _) => bail!(
+            "{file}: it stores no controller; add one with convert --controller, or a recipe's controller"
+        ),
         (_, Some(name)) => asset.machine(name).with_context(|| file.to_string())?,
         ([only], None) => only,
         (several, None) => {

@@ -50,9 +50,6 @@ pub(crate) fn file_name(reference: &str) -> &str {
     reference.rsplit(['/', '\\']).next().unwrap_or(reference)
 }
 
-const ELSEWHERE: &str =
-    "is outside the model's folder; move it there, or name its folder with --search";
-
 /// Finds the files that one model refers to.
 pub(crate) struct Companions {
     folder: PathBuf,
@@ -92,7 +89,7 @@ impl Companions {
 
     /// Reads a file whose extension, with links followed, is one of `extensions`.
     pub fn of_kind(&self, reference: &str, extensions: &[&str]) -> Result<Vec<u8>, Fault> {
-        let path = self.choose(self.candidates(&[reference]), &[])?;
+        let path = self.choose(&[reference], &[])?;
         if !extensions.contains(&&*extension(&real(&path))) {
             return Err(fault!("does not end in .{}; rename it", extensions[0]));
         }
@@ -104,7 +101,7 @@ impl Companions {
     pub fn library(&self, reference: &str) -> Result<Vec<u8>, Fault> {
         match self.follow(reference).filter(|path| extension(&real(path)) == "mtl") {
             Some(path) => read_file(&path),
-            None => read_file(&self.choose(self.candidates(&[reference]), &[])?),
+            None => read_file(&self.choose(&[reference], &[])?),
         }
     }
 
@@ -124,11 +121,12 @@ impl Companions {
         const SHARED: [&str; 3] = ["textures", "../textures", "../../textures"];
         let name = file_name(reference);
         let [below, beside, above] = SHARED.map(|folder| format!("{folder}/{name}"));
-        let candidates = self.candidates(&[reference, name, &below, &beside, &above]);
         let shared = SHARED.iter().filter_map(|folder| follow(&self.folder, folder));
         // A link of that name, as an archive can hold, could lead anywhere.
-        let path =
-            self.choose(candidates, &Vec::from_iter(shared.filter(|own| !own.is_symlink())))?;
+        let path = self.choose(
+            &[reference, name, &below, &beside, &above],
+            &Vec::from_iter(shared.filter(|own| !own.is_symlink())),
+        )?;
         let bytes = read_file(&path)?;
         match image_type(&bytes) {
             // Much that is no image passes for TGA.
@@ -139,32 +137,42 @@ impl Companions {
         }
     }
 
-    /// The files at these relative paths, and then those of the first's name in the searched folders.
-    fn candidates(&self, places: &[&str]) -> Vec<PathBuf> {
-        let searched = self.searched.iter().map(|folder| (folder, file_name(places[0])));
+    /// The first file at one of these relative `places`, or else in a searched folder, that is in or below
+    /// the model's folder, a searched one or a `further` one, with links followed.
+    fn choose(&self, places: &[&str], further: &[PathBuf]) -> Result<PathBuf, Fault> {
+        let names = [places[0], file_name(places[0])];
+        let searched = self.searched.iter().flat_map(|folder| names.map(|name| (folder, name)));
         let all = places.iter().map(|&place| (&self.folder, place)).chain(searched);
-        all.filter_map(|(folder, place)| follow(folder, place))
-            .filter(|own| own.is_file())
-            .collect()
-    }
-
-    /// The first that, with links followed, is in or below the model's folder, a searched one or a
-    /// `further` one.
-    fn choose(&self, candidates: Vec<PathBuf>, further: &[PathBuf]) -> Result<PathBuf, Fault> {
-        if candidates.is_empty() {
-            return Err(fault!("is missing; put it beside the model"));
+        let found =
+            all.filter_map(|(folder, place)| follow(folder, place)).filter(|own| own.is_file());
+        let found: Vec<_> = found.collect();
+        if found.is_empty() {
+            return Err(fault!(
+                "is missing; put it beside the model, or name its folder with --search"
+            ));
         }
         let folders = [&self.folder].into_iter().chain(&self.searched).chain(further);
         let folders: Vec<_> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
         let belongs = |path: &PathBuf| {
             path.canonicalize().is_ok_and(|path| folders.iter().any(|own| path.starts_with(own)))
         };
-        candidates.into_iter().find(belongs).ok_or_else(|| fault!("{ELSEWHERE}"))
+        // If the very file that the model names is there, only a copy of it may stand in.
+        let named = self.follow(places[0]);
+        let is_meant =
+            |path: &PathBuf| named.as_ref().is_none_or(|own| own == path || are_alike(own, path));
+        found.into_iter().find(|own| belongs(own) && is_meant(own)).ok_or_else(|| {
+            fault!("is outside the model's folder; move it there, or name its folder with --search")
+        })
     }
 
     fn follow(&self, reference: &str) -> Option<PathBuf> {
         follow(&self.folder, reference).filter(|path| path.is_file())
     }
+}
+
+fn are_alike(a: &Path, b: &Path) -> bool {
+    let size = |path: &Path| path.metadata().ok().map(|own| own.len());
+    size(a) == size(b) && read_file(a).is_ok_and(|a| read_file(b).is_ok_and(|b| a == b))
 }
 
 /// With links followed.

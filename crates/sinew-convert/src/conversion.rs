@@ -122,6 +122,9 @@ impl Job {
         let is_recipe = Format::by_extension(path) == Some(Format::Recipe);
         let recipe = is_recipe.then(|| Recipe::load(path, options)).transpose();
         let recipe = recipe.map_err(|fault| Error::new(path, fault))?;
+        if let Some(folder) = options.search.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::new(folder, fault!("there is no such folder to search")));
+        }
         let retargeting = options.retarget.then(|| Retargeting {
             reference: options.reference.clone(),
             plant_feet: options.plant_feet,

@@ -12,7 +12,6 @@ use sinew_machine::Language;
 use crate::console::{self, Console};
 use crate::machine::{self, Names};
 use crate::output::{self, ending_in, ends_in};
-use crate::source::Source;
 use crate::summary;
 
 #[derive(clap::Subcommand)]
@@ -83,12 +82,11 @@ pub fn run(command: &Command, console: Console) -> Result<()> {
 impl Subject {
     /// Reads and checks the controller, unless writing `output` would overwrite what is read.
     fn load(&self, output: Option<&Path>, console: Console) -> Result<(Machine, Option<Asset>)> {
-        let read = |file: &PathBuf| match (Source::new(file.clone()), output) {
-            (source, Some(output)) => Ok(source.load_for(output, console)?.asset().clone()),
-            (source, None) => source.load(console),
-        };
+        let read = |file: &PathBuf| machine::read_character(file, output, console);
+        // Other names are for another character.
         if let ([file], None) = (&self.sources[..], &self.asset)
             && machine::is_character(file)
+            && !self.names.renames()
         {
             let asset = read(file)?;
             return Ok((self.names.pick_from(&asset, file, console)?, Some(asset)));

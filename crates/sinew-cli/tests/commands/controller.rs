@@ -198,3 +198,24 @@ fn a_character_brings_its_own_controller_and_its_clips_lengths() {
     }
     assert!(desk.failure("render mannequin.glb --until 1 -o a.gif").contains("no controller"));
 }
+
+#[test]
+fn a_recipe_as_the_source_keeps_its_files_and_can_be_renamed_for_another_character() {
+    let desk = Desk::new();
+    desk.write("logic.toml", "[[layers]]\nname = 'Body'\n[layers.states]\nmodel = 'Idle'");
+    desk.write("hero.toml", "model = 'mannequin.glb'\ncontroller = 'logic.toml'");
+    for line in [
+        "controller codegen hero.toml -o logic.toml",
+        "controller codegen hero.toml --asset mannequin.fbx -o logic.toml",
+        "convert mannequin.fbx --controller hero.toml -o mannequin.glb",
+    ] {
+        assert!(desk.failure(&format!("{line} -q")).contains("never overwritten"), "{line}");
+    }
+    for source in ["hero.toml", "logic.toml"] {
+        assert!(
+            desk.run(&format!("controller codegen {source} --map Idle=Rest"), 0)
+                .0
+                .contains("\"Rest\"")
+        );
+    }
+}

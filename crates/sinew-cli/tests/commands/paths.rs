@@ -90,3 +90,21 @@ fn only_a_data_file_of_the_models_passes_for_vertices() {
     }
     desk.run(&format!("convert {MODEL} --search ."), 0);
 }
+
+#[test]
+fn only_a_copy_stands_in_for_an_image_that_is_out_of_bounds() {
+    let (picture, beside) = ("game/art/photos/a.png", "game/art/models/a.png");
+    let desk = painted("../photos/a.png", picture);
+    desk.run(&format!("render arm.gltf --size 9 -o {beside}"), 0);
+    let (taken, warnings) = takes(&desk, MODEL, beside);
+    assert!(!taken && warnings.contains("outside"), "{warnings}");
+    desk.write(beside, desk.read(picture));
+    assert!(takes(&desk, MODEL, picture).0);
+}
+
+#[test]
+fn a_searched_folder_is_where_a_path_may_start_and_must_be_there() {
+    let desk = painted("wood/a.png", "library/wood/a.png");
+    assert!(takes(&desk, &format!("{MODEL} --search library"), "library/wood/a.png").0);
+    assert!(desk.failure(&format!("convert {MODEL} --search libary")).contains("no such folder"));
+}

@@ -18,8 +18,9 @@ pub(super) fn complete(part: &mut Part) {
     if geometry.topology != Topology::Triangles {
         return geometry.normals.clear();
     }
-    if !part.smooth && geometry.normals.is_empty() && !part.targets.is_empty() {
-        return flatten_with_morphs(part);
+    if !part.smooth && geometry.normals.is_empty() && can_follow(&part.targets, geometry) {
+        flatten_with_morphs(part);
+        return part.weld();
     }
     let made = if part.smooth {
         smooth(geometry)
@@ -34,6 +35,22 @@ pub(super) fn complete(part: &mut Part) {
     });
     let corners: Vec<_> = corners.collect();
     part.geometry.normals = part.split(&corners);
+}
+
+/// Whether there are morphs, and they would not grow out of all proportion. A vertex that is in six
+/// triangles, as most are, makes at most 18 rows.
+fn can_follow(targets: &[MorphTarget], geometry: &Geometry) -> bool {
+    const GROWTH: usize = 64;
+    let mut uses = vec![0; if targets.is_empty() { 0 } else { geometry.positions.len() }];
+    geometry
+        .indices
+        .iter()
+        .filter(|_| !targets.is_empty())
+        .for_each(|&own| uses[own as usize] += 1);
+    let moved = targets.iter().flat_map(|target| &target.vertices);
+    let rows =
+        moved.clone().fold(0_usize, |rows, &own| rows.saturating_add(3 * uses[own as usize]));
+    rows > 0 && rows / GROWTH <= moved.count()
 }
 
 /// Gives each triangle vertices of its own, so that its normal can follow each morph.

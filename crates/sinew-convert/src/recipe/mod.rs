@@ -47,8 +47,11 @@ pub fn is_recipe(path: impl AsRef<Path>) -> bool {
             .is_some_and(|key| key.trim_matches([' ', '\t', '"', '\'']) == "model")
     };
     Format::by_extension(path.as_ref()) == Some(Format::Recipe)
-        && read_file(path.as_ref())
-            .is_ok_and(|bytes| text::decode(&bytes).is_ok_and(|text| text.lines().any(names_model)))
+        && read_file(path.as_ref()).is_ok_and(|bytes| {
+            text::decode(&bytes).is_ok_and(|text| {
+                text.lines().take_while(|line| !line.trim().starts_with('[')).any(names_model)
+            })
+        })
 }
 
 pub(crate) struct Recipe {

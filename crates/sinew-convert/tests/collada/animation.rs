@@ -251,3 +251,15 @@ fn a_cycle_of_no_length_holds_and_one_of_nearly_none_is_refused() {
         assert!(error.to_string().contains("too much"), "{error}");
     }
 }
+
+#[test]
+fn a_turning_matrix_is_not_stretched_beyond_its_keys() {
+    let keys = moved(0., 0., 0.) + "0 -1 0 0 1 0 0 0 0 0 1 0 0 0 0 1";
+    let longer = channel("b", "Tip/transform", "0 3", &moved(1., 0., 0.).repeat(2), &[]);
+    for behaviour in ["GRADIENT", "CYCLE_RELATIVE"] {
+        let sampler = format!(r#"<sampler post_behavior="{behaviour}""#);
+        let turn = channel("a", "Arm.L/transform", "0 1", &keys, &[]).replace("<sampler", &sampler);
+        let asset = warned(&arm(STACK, &(turn + &longer)), &["holds its ends"]);
+        assert_joint(&asset, 3.0, "Tip", [0., 1., 0.]);
+    }
+}

@@ -180,8 +180,12 @@ fn a_flat_normal_follows_a_morph() {
         .evaluate(&mut buffers)
         .skin(&asset.meshes()[0], &mut vertices)
         .unwrap();
-    assert_near(
-        &Vec::from_iter(vertices.normals().iter().map(|&own| own.into())),
-        &[[0.0, 1.0, 0.0]; 3],
-    );
+    assert_near(vertices.normals(), &[[0.0, 1.0, 0.0]; 3]);
+}
+
+#[test]
+fn a_morph_of_a_vertex_in_very_many_triangles_stays_small() {
+    let mut file = morphing();
+    file.primitive()["indices"] = json!(file.accessor(5125, &[[0_u32], [1], [2]].repeat(1000)));
+    assert_eq!(file.asset().meshes()[0].targets()[0].vertices.len(), 3);
 }

@@ -19,8 +19,12 @@ pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, St
     if name.text.is_empty() || name.text == ANY {
         return Err(name.place.error(format!("a state cannot be named {:?}", name.text)));
     }
-    let is_space =
-        ["by", "clips", "sync", "match-speed"].iter().any(|key| settings.get(key).is_some());
+    let is_space = ["by", "clips", "sync"].iter().any(|key| settings.get(key).is_some());
+    if let Some(value) = settings.get("match-speed").filter(|_| !is_space) {
+        return Err(value.place.error(
+            "match-speed is for a blend space, which may have one clip: give by and clips",
+        ));
+    }
     let (mut state, clips) = match settings.read("clip", Value::text)? {
         Some(clip) if is_space => {
             return Err(clip.place.error("a state plays one clip or a blend space, not both"));

@@ -30,8 +30,6 @@ pub struct Hero {
     /// The joint that holds the sword.
     pub grip: JointId,
     speed: f32,
-    /// Seconds since the last pose.
-    unposed: f32,
     controller: Controller,
     ids: Ids,
     feet: Feet,
@@ -61,7 +59,6 @@ impl Hero {
             place: Transform::IDENTITY,
             grip: skeleton.joint("Socket.R")?,
             speed: 0.0,
-            unposed: 0.0,
             controller: Controller::new(asset, machine)?,
             ids: Ids {
                 speed: machine.float("speed")?,
@@ -89,7 +86,6 @@ impl Hero {
             controller.trigger(ids.attack);
         }
         controller.update(dt)?;
-        self.unposed += dt;
         Ok(())
     }
 
@@ -101,9 +97,8 @@ impl Hero {
             controller.is_in(ids.rise) && time > TAKE_OFF
                 || controller.is_in(ids.fall) && time < TOUCH_DOWN,
         );
-        let dt = std::mem::take(&mut self.unposed);
         Ok(controller.evaluate_with(buffers, |body| {
-            feet.place(body, *place, dt, |above| Some(ground::under(above)))
+            feet.place(body, *place, body.elapsed(), |above| Some(ground::under(above)))
         })?)
     }
 

@@ -110,8 +110,8 @@ impl<'a> Body<'a> {
         self.model
     }
 
-    /// The time since the character's last pose: one update's, or more at a low
-    /// [detail](crate::player::Detail). It is zero for a body from [`new`](Self::new).
+    /// The time of the character's updates since a step of your own last ran on it, however many there
+    /// were. It is zero for a body from [`new`](Self::new).
     #[must_use]
     pub fn elapsed(&self) -> Time {
         self.elapsed

@@ -94,6 +94,9 @@ impl State {
     }
 }
 
+/// Below about 5 cm/s, a standing clip's own pace counts for more than matching the speed.
+const CRAWL_SQUARED: f64 = 0.0025;
+
 /// A clip's place in a [`BlendSpace`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -154,7 +157,8 @@ impl BlendSpace {
 
     /// Takes the floats for the character's speed over the ground, and each clip's position for its own.
     /// The cycle then lasts as long as its blended stride takes at that speed, so that feet do not slide
-    /// between the clips or beyond them. It changes by at most 16 times, and not at all at speed 0.
+    /// between the clips or beyond them. It changes by at most 16 times. A clip at 0, such as an idle, keeps
+    /// its own pace as the character comes to a stop.
     pub fn matching_speed(self) -> Self {
         Self { matches_speed: true, ..self }
     }
@@ -162,19 +166,23 @@ impl BlendSpace {
     /// The length of the cycle, from those of the clips. Generated code has the same arithmetic.
     pub(crate) fn cycle(&self, lengths: impl Iterator<Item = f64>, floats: &[f32]) -> f64 {
         let position = self.position(floats);
-        let ([x, y], mut mean, mut stride) = (position.to_array().map(f64::from), 0.0, 0.0);
+        let ([x, y], mut mean, mut stride, mut still) =
+            (position.to_array().map(f64::from), 0.0, 0.0, 0.0);
         for ((weight, length), point) in
             self.weights(position).into_iter().zip(lengths).zip(&self.points)
         {
-            let (share, [own_x, own_y]) =
-                (f64::from(weight) * length, point.position.map(f64::from));
+            let [own_x, own_y] = point.position.map(f64::from);
+            let (share, stands) = (f64::from(weight) * length, own_x == 0.0 && own_y == 0.0);
             mean += share;
             stride += share * (own_x * x + own_y * y);
+            still += if stands { f64::from(weight) * CRAWL_SQUARED } else { 0.0 };
         }
-        if self.matches_speed && stride > 0.0 {
-            (stride / (x * x + y * y)).clamp(mean / 16.0, mean * 16.0)
-        } else {
-            mean
+        match self.matches_speed {
+            true if stride > 0.0 => {
+                ((stride + still * mean) / (x * x + y * y + still)).clamp(mean / 16.0, mean * 16.0)
+            }
+            true if still == 0.0 => mean * 16.0,
+            _ => mean,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Level of detail: how often and how finely a pose is computed. Clocks, events and root motion know
 //! nothing of it.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering};
 
 use crate::Time;
 use crate::clip::Level;
@@ -85,10 +85,8 @@ pub(crate) struct Pacing {
     updates: u64,
     /// Updates since the last one that was due.
     waited: u32,
-    /// The time of the updates up to the last one that was due, since the one before that was.
-    pub elapsed: Time,
-    /// The time of those since.
-    pending: Time,
+    /// The ticks since a step of the game's own last ran. Taking them is all that evaluating changes.
+    unadjusted: AtomicI64,
     /// How far IK has faded out.
     ik_gone: Time,
     stamp: Stamp,
@@ -104,8 +102,7 @@ impl Pacing {
             due: true,
             updates: 0,
             waited: u32::MAX,
-            elapsed: Time::ZERO,
-            pending: Time::ZERO,
+            unadjusted: AtomicI64::new(0),
             ik_gone: Time::ZERO,
             stamp,
         }
@@ -146,9 +143,10 @@ impl Pacing {
         self.due = interval > 0
             && (self.waited >= interval
                 || (self.updates + u64::from(turn)).is_multiple_of(interval.into()));
-        self.pending += step;
+        let unadjusted = self.unadjusted.get_mut();
+        *unadjusted = unadjusted.saturating_add(step.ticks());
         if self.due {
-            (self.waited, self.elapsed) = (0, std::mem::take(&mut self.pending));
+            self.waited = 0;
             self.renew();
         }
     }
@@ -156,6 +154,11 @@ impl Pacing {
     #[inline]
     fn renew(&mut self) {
         (self.due, self.stamp.pose) = (true, self.stamp.pose + 1);
+    }
+
+    /// The time of all updates since the last call.
+    pub fn take_elapsed(&self) -> Time {
+        Time::from_ticks(self.unadjusted.swap(0, Ordering::Relaxed))
     }
 
     /// How much of IK's effect shows.
@@ -174,7 +177,8 @@ impl Pacing {
 impl Clone for Pacing {
     /// A clone goes its own way, so it must not pass for the original.
     fn clone(&self) -> Self {
-        let Self { due, waited, stamp, .. } = Self::new();
-        Self { due, waited, stamp, ..*self }
+        let Self { detail, updates, ik_gone, .. } = *self;
+        let unadjusted = self.unadjusted.load(Ordering::Relaxed).into();
+        Self { detail, updates, unadjusted, ik_gone, ..Self::new() }
     }
 }

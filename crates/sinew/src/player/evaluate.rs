@@ -1,4 +1,4 @@
-//! From what plays to joints and a palette. Nothing here changes the player.
+//! From what plays to joints and a palette. Nothing here changes what the player does.
 
 use super::buffers::Work;
 use super::layer::Mode;

@@ -84,7 +84,7 @@ impl Player {
         self.mix(work, true);
         self.begin_ik(work);
         let mut body = work.body_and_outcomes().0;
-        body.elapsed = self.pacing.elapsed;
+        body.elapsed = self.pacing.take_elapsed();
         Ok(body)
     }
 

@@ -199,3 +199,20 @@ fn a_step_of_the_games_own_runs_for_each_pose_that_is_due_with_the_time_since_th
     // A pose that was kept with the step does not pass for one without.
     assert_ne!(crowd.palette(0), alone.evaluate(&mut buffers).palette());
 }
+
+#[test]
+fn no_time_is_lost_or_counted_twice_between_steps_of_the_games_own() {
+    let asset = Random(7).asset(9, false, false);
+    let (mut player, mut buffers) = (Player::new(&asset), Buffers::new(&asset, Skinning::Linear));
+    for updates in [2, 0, 1, 3] {
+        (0..updates).for_each(|_| player.update(0.25).unwrap());
+        let mut elapsed = None;
+        player
+            .evaluate_with(&mut buffers, |body| {
+                elapsed = Some(body.elapsed().seconds());
+                Ok(())
+            })
+            .unwrap();
+        assert_eq!(elapsed, Some(0.25 * f64::from(updates)));
+    }
+}

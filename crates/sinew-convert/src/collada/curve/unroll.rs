@@ -32,6 +32,15 @@ impl Curve {
         if first == last || (laps == [0.0; 2] && lines == [false; 2]) {
             return Ok(None);
         }
+        let gains = |side: usize| laps[side] != 0.0 && self.beyond[side] == Beyond::CycleRelative;
+        if width == 16 && (lines.contains(&true) || gains(0) || gains(1)) {
+            // Cell by cell, a turn would become a stretch.
+            document.warn(format!(
+                "{}: a matrix cannot go on beyond its keys, so it holds its ends",
+                channel.label()
+            ));
+            return Ok(None);
+        }
         let count = ((laps[1] - laps[0]) as usize).saturating_add(1);
         document
             .spend(channel, count.saturating_mul(keys * (1 + width / 2 + self.cubics.len())))?;

@@ -197,3 +197,23 @@ fn a_space_that_matches_speed_travels_at_the_speed_that_it_is_given() {
         assert_close(controller.root_motion().translation.length(), speed * 3.0, 1e-3);
     }
 }
+
+#[test]
+fn at_a_stop_an_idle_keeps_its_pace_and_a_walk_alone_nearly_stands() {
+    for (places, share) in
+        [(&[(0.0, "Idle"), (1.0, "Walk")][..], 0.25), (&[(1.0, "Walk")], 1.0 / 16.0)]
+    {
+        for speed in [-0.5, 0.0, 1e-7, 1e-4] {
+            let clips = vec![gait("Idle", 4.0, 0.0, &[]), gait("Walk", 1.0, 1.0, &[])];
+            let space = |x, _| {
+                let line = BlendSpace::line(x).matching_speed();
+                places.iter().fold(line, |line, &(place, clip)| line.at(place, clip))
+            };
+            let (mut controller, [x, _]) = blending(clips, space).unwrap();
+            controller.set_float(x, speed).unwrap();
+            controller.update(1.0).unwrap();
+            let player = controller.player();
+            assert_close(player.time() / player.clip().unwrap().duration(), share, 1e-3);
+        }
+    }
+}
