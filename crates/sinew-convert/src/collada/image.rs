@@ -6,19 +6,25 @@ use sinew::mesh::Texture;
 use super::xml::{Element, Read};
 use crate::companion::{Companions, image_type};
 use crate::error::{Fault, fault};
+use crate::gltf::decode_data;
 
 pub(super) fn read(image: Element<'_>, companions: &Companions) -> Result<Texture, Fault> {
     let start = image.at(&["init_from"]).or_else(|| largest_level(image));
+    let embedded = |bytes: Option<Vec<u8>>| {
+        let bytes = bytes.filter(|bytes| image_type(bytes).is_some());
+        let unknown = || fault!("{} is not a known kind of image; embed it as PNG", image.label());
+        Ok(Texture::new(image.name(), bytes.ok_or_else(unknown)?))
+    };
     if let Some(data) = image.at(&["data"]).or_else(|| start?.at(&["hex"])) {
-        let bytes =
-            from_hex(data).filter(|bytes| image_type(bytes).is_some()).ok_or_else(|| {
-                fault!("{} is not a known kind of image; embed it as PNG", image.label())
-            })?;
-        return Ok(Texture::new(image.name(), bytes));
+        return embedded(from_hex(data));
     }
     let link = start.map(|start| start.at(&["ref"]).unwrap_or(start));
     let uri = link.map(Read::content).filter(|uri| !uri.is_empty());
-    let path = without_scheme(uri.ok_or_else(|| fault!("{} names no file", image.label()))?);
+    let uri = uri.ok_or_else(|| fault!("{} names no file", image.label()))?;
+    if uri.starts_with("data:") {
+        return embedded(decode_data(uri).ok());
+    }
+    let path = without_scheme(uri);
     // Some exporters write a plain path, in which a percent sign is only that.
     (companions.texture(&percent_decode_str(path).decode_utf8_lossy()))
         .or_else(|fault| companions.texture(path).map_err(|_| fault))

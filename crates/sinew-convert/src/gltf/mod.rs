@@ -13,6 +13,8 @@ mod schema;
 mod source;
 mod winding;
 
+pub(crate) use source::decode_data;
+
 use crate::companion::Companions;
 use crate::error::{Fault, fault};
 use crate::scene::Scene;

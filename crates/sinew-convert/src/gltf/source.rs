@@ -120,7 +120,7 @@ pub(super) fn is_data(uri: &str) -> bool {
     uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
 }
 
-pub(super) fn decode_data(uri: &str) -> Result<Vec<u8>, Fault> {
+pub(crate) fn decode_data(uri: &str) -> Result<Vec<u8>, Fault> {
     const BASE64: GeneralPurpose = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
         GeneralPurposeConfig::new()

@@ -81,6 +81,7 @@ fn textures_are_found_by_any_spelling_and_stored_once() {
         ("<init_from>file://.\\my é.png</init_from>", SAMPLER_14),
         ("<init_from><ref>./my%20é.png</ref></init_from>", SAMPLER_15),
         ("<init_from><hex>8950 4E47</hex></init_from>", SAMPLER_15),
+        ("<init_from>data:image/png;base64,iVBORw==</init_from>", SAMPLER_14),
     ] {
         let conversion = read(textured(image, sampler).as_bytes(), &[("my é.png", PNG)]).unwrap();
         let (material, textures) =
