@@ -4,7 +4,8 @@
 
 checkout=$PWD
 
-# Runs the demo, and converts a file. Other crates' builds are shared, which saves minutes.
+# Runs the demo, and converts a file. Other crates are barely optimized and their builds are shared, which
+# saves minutes.
 install_and_try() {
   local root=$1
   shift
@@ -12,7 +13,7 @@ install_and_try() {
   cargo clean -q --release --workspace
   (
     mkdir -p "$root" && cd "$root"
-    cargo install --target-dir "$checkout/target" --root . "$@"
+    cargo install --target-dir "$checkout/target" --root . --config 'profile.release.package."*".opt-level=1' "$@"
     bin/sinew demo
     bin/sinew convert "$checkout/crates/sinew-mannequin/assets/mannequin.fbx" -o hero.sinew
     bin/sinew inspect hero.sinew | grep CrouchWalk
