@@ -41,12 +41,11 @@ pub(super) fn complete(part: &mut Part) {
 /// triangles, as most are, makes at most 18 rows.
 fn can_follow(targets: &[MorphTarget], geometry: &Geometry) -> bool {
     const GROWTH: usize = 64;
-    let mut uses = vec![0; if targets.is_empty() { 0 } else { geometry.positions.len() }];
-    geometry
-        .indices
-        .iter()
-        .filter(|_| !targets.is_empty())
-        .for_each(|&own| uses[own as usize] += 1);
+    if targets.is_empty() {
+        return false;
+    }
+    let mut uses = vec![0; geometry.positions.len()];
+    geometry.indices.iter().for_each(|&own| uses[own as usize] += 1);
     let moved = targets.iter().flat_map(|target| &target.vertices);
     let rows =
         moved.clone().fold(0_usize, |rows, &own| rows.saturating_add(3 * uses[own as usize]));
