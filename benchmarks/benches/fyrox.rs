@@ -50,8 +50,8 @@ fn node(joint: usize) -> ErasedHandle {
 
 /// Only the parts that differ from the rest pose get a track, and a constant one has one key.
 fn to_fyrox(clip: &Clip) -> Result<Animation> {
-    type Part = fn(&Transform) -> Vec<f32>;
-    let parts: [(_, _, Part); 3] = [
+    type Property = fn(&Transform) -> Vec<f32>;
+    let parts: [(_, _, Property); 3] = [
         (ValueBinding::Position, TrackValueKind::Vector3, |own| own.translation.to_array().into()),
         (ValueBinding::Rotation, TrackValueKind::UnitQuaternion, |own| {
             own.rotation.to_array().into()

@@ -22,8 +22,9 @@ mod folder;
 mod import;
 
 pub use axes::Up;
-pub use export::{Attributes, Export, File, Flips, Settings, export};
-#[doc(hidden)]
-pub use export::{Follows, Motion, Outline, OutlineNode, SLOTS, export_with, named_slot};
+pub use export::{
+    Attributes, Export, File, Flips, Follows, Motion, Outline, OutlineNode, SLOTS, Settings,
+    export, export_with, named_slot,
+};
 pub use folder::{clips_beside, load, model_beside};
 pub use import::{Import, Model};

@@ -113,6 +113,12 @@
 // The clip has reached a marker.
 #define SINEW_EVENT_MARKER 3
 
+// The layer's clip has entered a marker range.
+#define SINEW_EVENT_RANGE_BEGIN 4
+
+// That range is over. Every begin gets its end, also when the clip is cut short.
+#define SINEW_EVENT_RANGE_END 5
+
 // A layer replaces what is below it.
 #define SINEW_LAYER_OVERRIDE 0
 
@@ -171,7 +177,8 @@ typedef struct SinewAnimator SinewAnimator;
 // was then.
 typedef struct SinewAsset SinewAsset;
 
-// One character's playback: a player, which plays what it is told, or a controller, which decides.
+// One character: a player, which plays what it is told, or a controller, which decides. A controller takes
+// a player's calls too.
 typedef struct SinewCharacter SinewCharacter;
 
 // Compressed motion for one skeleton. Changing the handle leaves alone the asset that it came from, and
@@ -399,6 +406,8 @@ typedef struct SinewClipInfo {
     float loop_start;
     // Zero. It keeps later fields out of the padding.
     uint32_t reserved;
+    // The number of marker ranges.
+    size_t range_count;
 } SinewClipInfo;
 
 // A named time in a clip, which fires an event.
@@ -406,6 +415,13 @@ typedef struct SinewMarker {
     struct SinewText name;
     float seconds;
 } SinewMarker;
+
+// A named span of a clip, in seconds, which fires an event as it begins and as it ends.
+typedef struct SinewRange {
+    struct SinewText name;
+    float start;
+    float end;
+} SinewRange;
 
 // A box along the axes.
 typedef struct SinewBounds {
@@ -449,6 +465,11 @@ typedef struct SinewPlay {
     float start;
     // Unless it is 0, a level-2 clip computes the poses between its frames.
     uint32_t interpolate;
+    // Unless it is 0, the fade is inertial: only the new clip is sampled, and the old pose keeps its momentum.
+    // It needs a `fade` that is not negative.
+    uint32_t inertial;
+    // Unless it is 0, left and right are swapped.
+    uint32_t mirror;
 } SinewPlay;
 
 // Something that happened to a clip in the last update.
@@ -461,7 +482,7 @@ typedef struct SinewEvent {
     float weight;
     // The clip's name.
     struct SinewText clip;
-    // The marker's name, or else empty.
+    // The marker's or the range's name, or else empty.
     struct SinewText marker;
 } SinewEvent;
 
@@ -499,7 +520,7 @@ typedef struct SinewLayerInfo {
     float weight;
     // Whether there is no clip, or it has played to its end.
     bool is_finished;
-    // Whether a cross-fade is running.
+    // Whether a cross-fade or an inertial transition is running.
     bool is_fading;
     // Zero. It keeps later fields out of the padding.
     uint8_t reserved[6];
@@ -534,7 +555,7 @@ typedef struct SinewState {
     uint32_t layer;
     // The state's index in its layer.
     uint32_t state;
-    // The state's name.
+    // The state's name. One in a nested machine is named `Machine/State`.
     struct SinewText name;
 } SinewState;
 
@@ -842,6 +863,12 @@ SinewStatus sinew_clip_marker(const struct SinewClip *clip, uint32_t marker, str
 // Adds a marker.
 SinewStatus sinew_clip_add_marker(struct SinewClip *clip, const char *name, double seconds);
 
+// A marker range, in the order added.
+SinewStatus sinew_clip_range(const struct SinewClip *clip, uint32_t range, struct SinewRange *out);
+
+// Adds a marker range.
+SinewStatus sinew_clip_add_range(struct SinewClip *clip, const char *name, double start, double end);
+
 // Moves a joint's travel out of the pose and into root motion. `flags` are of `SINEW_ROOT_*`.
 SinewStatus sinew_clip_extract_root_motion(struct SinewClip *clip,
                                            const struct SinewAsset *asset,
@@ -930,7 +957,7 @@ SinewStatus sinew_character_clone(const struct SinewCharacter *character, struct
 // Frees it. Null is allowed.
 void sinew_character_destroy(struct SinewCharacter *character);
 
-// Lets time pass, and replaces the events and the root motion. It touches no joint.
+// Lets time pass, and replaces the events and the root motion. It computes no pose.
 SinewStatus sinew_character_update(struct SinewCharacter *character, double seconds);
 
 // The number of events in the last update.
@@ -984,6 +1011,9 @@ SinewStatus sinew_character_fade_layer(struct SinewCharacter *character,
                                        uint32_t layer,
                                        float weight,
                                        float seconds);
+
+// Sets aside the memory that a busy character needs, so that no frame allocates. Clones keep it.
+SinewStatus sinew_character_reserve(struct SinewCharacter *character);
 
 // Starts options that loop a clip from its start.
 SinewStatus sinew_play_defaults(struct SinewPlay *out, size_t size);
@@ -1134,7 +1164,7 @@ SinewStatus sinew_character_set_goals(struct SinewCharacter *character,
 SinewStatus sinew_footing_defaults(struct SinewFooting *out, size_t size);
 
 // Has the character's feet put on the ground in each pose, before its solvers run. No legs turn that off.
-// `ground` and `user` are kept, also by clones. Feet need clips at level 0.
+// `ground` and `user` are kept, also by clones.
 SinewStatus sinew_character_set_feet(struct SinewCharacter *character,
                                      uint32_t pelvis,
                                      const struct SinewLeg *legs,
@@ -1142,6 +1172,12 @@ SinewStatus sinew_character_set_feet(struct SinewCharacter *character,
                                      const struct SinewFooting *footing,
                                      SinewGroundQuery ground,
                                      void *user);
+
+// The same for a humanoid, whose legs are found by their names, and else by their shape.
+SinewStatus sinew_character_set_humanoid_feet(struct SinewCharacter *character,
+                                              const struct SinewFooting *footing,
+                                              SinewGroundQuery ground,
+                                              void *user);
 
 // Tells the feet where the character is in the world, and whether it is in the air. Call it every frame.
 SinewStatus sinew_character_place(struct SinewCharacter *character,
@@ -1183,6 +1219,27 @@ SinewStatus sinew_frame_socket(const struct SinewFrame *frame,
 
 // How one of the character's solvers fared.
 SinewStatus sinew_frame_outcome(const struct SinewFrame *frame, uint32_t solver, struct SinewOutcome *out);
+
+// Fades a layer to a copy of a whole pose, with a transform in parent space for each joint. It blends as a
+// clip does, and never ends. Of `how`, only the fade counts.
+SinewStatus sinew_player_play_pose(struct SinewCharacter *player,
+                                   uint32_t layer,
+                                   const struct SinewTransform *joints,
+                                   size_t count,
+                                   const struct SinewPlay *how);
+
+// The same, unless the layer plays a pose already: then this one takes its place. Call it every frame for a
+// pose that moves.
+SinewStatus sinew_player_change_pose(struct SinewCharacter *player,
+                                     uint32_t layer,
+                                     const struct SinewTransform *joints,
+                                     size_t count,
+                                     const struct SinewPlay *how);
+
+// Writes every joint in parent space to `joints`, which has room for `capacity`.
+SinewStatus sinew_frame_copy_pose(const struct SinewFrame *frame,
+                                  struct SinewTransform *joints,
+                                  size_t capacity);
 
 // Makes memory to skin in.
 SinewStatus sinew_vertices_create(struct SinewVertices **out);
@@ -1279,16 +1336,15 @@ SinewStatus sinew_crowd_socket(const struct SinewCrowd *crowd,
                                uint32_t socket,
                                struct SinewMatrix *out);
 
-// Writes all playback state to `buffer`: clips, clocks, fades, inputs, overrides and goals, but not feet or
+// Writes all playback state to `buffer`: clips, clocks, fades, inputs, overrides, goals and feet, but not
 // detail. `size` gets the bytes needed, also with `SINEW_ERROR_SHORT_BUFFER`.
 SinewStatus sinew_character_save(const struct SinewCharacter *character,
                                  uint8_t *buffer,
                                  size_t capacity,
                                  size_t *size);
 
-// Goes back to saved state, and then goes on bit for bit as it would have, but for feet, which are planted
-// anew. The character has the same asset, layers and solvers.
-// `clips` are those that were playing and are not the asset's own.
+// Goes back to saved state, and then goes on bit for bit as it would have. The character has the same
+// asset, layers, solvers and feet. `clips` are those that were playing and are not the asset's own.
 SinewStatus sinew_character_restore(struct SinewCharacter *character,
                                     const uint8_t *bytes,
                                     size_t size,

@@ -81,6 +81,16 @@ struct Play : SinewPlay {
         repeat = how;
         fade = fade_seconds;
     }
+    // Play().inertial_over(0.2f).mirrored()
+    Play& inertial_over(float seconds) {
+        inertial = 1;
+        fade = seconds;
+        return *this;
+    }
+    Play& mirrored() {
+        mirror = 1;
+        return *this;
+    }
 };
 struct Layer : SinewLayer {
     Layer() { require_ok(sinew_layer_defaults(this, sizeof(SinewLayer))); }
@@ -105,6 +115,8 @@ public:
     using Handle::Handle;
     SinewClipInfo info() const { return detail::ask_sized<SinewClipInfo>(sinew_clip_info, get()); }
     void add_marker(const char* name, double seconds) { require_ok(sinew_clip_add_marker(get(), name, seconds)); }
+    void add_range(const char* name, double start, double end) { require_ok(sinew_clip_add_range(get(), name, start, end)); }
+    SinewRange range(uint32_t id) const { return detail::ask<SinewRange>(sinew_clip_range, get(), id); }
 };
 
 class Asset : public detail::Handle<SinewAsset, sinew_asset_destroy> {
@@ -170,6 +182,10 @@ public:
     SinewMatrix socket(uint32_t id, const SinewTransform& offset) const {
         return detail::ask<SinewMatrix>(sinew_frame_socket, get(), id, &offset);
     }
+    // `joints` has an item for each joint.
+    void copy_pose(std::vector<SinewTransform>& joints) const {
+        require_ok(sinew_frame_copy_pose(get(), joints.data(), joints.size()));
+    }
     SinewOutcome outcome(uint32_t solver) const { return detail::ask<SinewOutcome>(sinew_frame_outcome, get(), solver); }
 };
 
@@ -204,6 +220,17 @@ public:
     uint32_t add_ik(const SinewSolver& solver) { return detail::ask<uint32_t>(sinew_character_add_ik, get(), &solver); }
     void set_goal(uint32_t solver, const SinewGoal& goal) { require_ok(sinew_character_set_goals(get(), solver, &goal, 1)); }
     void clear_goal(uint32_t solver) { require_ok(sinew_character_set_goals(get(), solver, nullptr, 0)); }
+    void set_humanoid_feet(SinewGroundQuery ground, void* user, const SinewFooting& footing = Footing()) {
+        require_ok(sinew_character_set_humanoid_feet(get(), &footing, ground, user));
+    }
+    void place(const SinewMatrix& to_world, bool airborne) { require_ok(sinew_character_place(get(), &to_world, airborne)); }
+    void play_pose(uint32_t layer, const std::vector<SinewTransform>& joints, const SinewPlay& how = Play()) {
+        require_ok(sinew_player_play_pose(get(), layer, joints.data(), joints.size(), &how));
+    }
+    void change_pose(uint32_t layer, const std::vector<SinewTransform>& joints, const SinewPlay& how = Play()) {
+        require_ok(sinew_player_change_pose(get(), layer, joints.data(), joints.size(), &how));
+    }
+    void reserve() { require_ok(sinew_character_reserve(get())); }
 
     // Replaces `bytes`, in the memory that they have if it is enough.
     void save(std::vector<uint8_t>& bytes) const {

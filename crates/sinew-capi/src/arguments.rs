@@ -82,16 +82,31 @@ pub(crate) unsafe fn copy_out<T: Copy>(
     pointer: *mut T,
     capacity: usize,
 ) -> Result {
-    if capacity < items.len() {
-        return Err(Failure(
-            SINEW_ERROR_SHORT_BUFFER,
-            format!("`{name}` has room for {capacity}, but needs {}", items.len()),
-        ));
-    }
-    check_list(name, pointer, capacity)?;
+    check_capacity(name, items.len(), pointer, capacity)?;
     // SAFETY: it is aligned and not null, and the caller promises the room.
     unsafe { pointer.copy_from(items.as_ptr(), items.len()) };
     Ok(())
+}
+
+/// The same for items that are made one by one.
+pub(crate) unsafe fn write_out<T>(
+    name: &str,
+    items: impl ExactSizeIterator<Item = T>,
+    pointer: *mut T,
+    capacity: usize,
+) -> Result {
+    check_capacity(name, items.len(), pointer, capacity)?;
+    // SAFETY: as above.
+    items.enumerate().for_each(|(index, item)| unsafe { pointer.add(index).write(item) });
+    Ok(())
+}
+
+fn check_capacity<T>(name: &str, needed: usize, pointer: *const T, capacity: usize) -> Result {
+    if capacity < needed {
+        let message = format!("`{name}` has room for {capacity}, but needs {needed}");
+        return Err(Failure(SINEW_ERROR_SHORT_BUFFER, message));
+    }
+    check_list(name, pointer, capacity)
 }
 
 /// A struct of options. It starts with its size as a `u32`, and has no field that some bytes would not fit.
@@ -158,6 +173,6 @@ pub(crate) fn with_scratch<T: Default, R>(
 ) -> R {
     let mut scratch = key.try_with(Cell::take).unwrap_or_default();
     let result = work(&mut scratch);
-    _ = key.try_with(|own| own.set(scratch));
+    _ = key.try_with(|cell| cell.set(scratch));
     result
 }

@@ -2,85 +2,43 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
-use sinew::crowd::Character;
 use sinew::player::{Detail, EventKind, IkId, LayerId};
-use sinew::{Asset, Player, Time};
+use sinew::pose::Pose;
+use sinew::{Asset, Player};
 
 use crate::arguments::*;
-use crate::controller::Controlled;
+use crate::controller::Inputs;
 use crate::feet::Walker;
 use crate::plain::*;
 use crate::status::*;
 
-/// One character's playback: a player, which plays what it is told, or a controller, which decides.
+/// One character: a player, which plays what it is told, or a controller, which decides. A controller takes
+/// a player's calls too.
 #[derive(Clone)]
 pub struct SinewCharacter {
-    pub(crate) driver: Driver,
+    pub(crate) player: Player,
+    /// A controller's.
+    pub(crate) inputs: Option<Arc<Inputs>>,
     pub(crate) solvers: Vec<IkId>,
-    pub(crate) walker: Option<Box<Walker>>,
+    pub(crate) walker: Option<Walker>,
+    /// Memory for a pose on its way from C to the player.
+    pub(crate) pose: Option<Box<Pose>>,
 }
-
-#[derive(Clone)]
-#[allow(clippy::large_enum_variant, reason = "a box would cost each update a cache miss")]
-pub(crate) enum Driver {
-    Player(Player),
-    Controller(Controlled),
-}
-
-/// Evaluates `$body` with `$own` as the player or the controller, whose methods have the same names.
-macro_rules! either {
-    ($character:expr, $own:ident => $body:expr) => {
-        match &mut $character.driver {
-            $crate::character::Driver::Player($own) => $body,
-            $crate::character::Driver::Controller($crate::controller::Controlled {
-                controller: $own,
-                ..
-            }) => $body,
-        }
-    };
-}
-pub(crate) use either;
 
 impl SinewCharacter {
-    pub(crate) fn new(driver: Driver) -> Self {
-        Self { driver, solvers: Vec::new(), walker: None }
+    pub(crate) fn new(player: Player) -> Self {
+        Self { player, inputs: None, solvers: Vec::new(), walker: None, pose: None }
     }
 
     pub(crate) fn asset(&self) -> &Asset {
-        self.player().asset()
+        self.player.asset()
     }
 }
 
 pub(crate) fn layer_of(player: &Player, layer: u32) -> Result<LayerId> {
     pick("layer", player.layer_ids(), layer)
-}
-
-impl Driver {
-    #[inline]
-    pub(crate) fn player(&self) -> &Player {
-        match self {
-            Self::Player(player) => player,
-            Self::Controller(own) => own.controller.player(),
-        }
-    }
-}
-
-impl Character for SinewCharacter {
-    #[inline]
-    fn advance(&mut self, step: Time) -> sinew::Result<()> {
-        either!(self, own => own.advance(step))
-    }
-
-    #[inline]
-    fn player(&self) -> &Player {
-        self.driver.player()
-    }
-
-    #[inline]
-    fn needs_adjusting(&self) -> bool {
-        self.walker.is_some()
-    }
 }
 
 /// A layer has gone over to this clip.
@@ -91,6 +49,10 @@ pub const SINEW_EVENT_LOOP: u32 = 1;
 pub const SINEW_EVENT_END: u32 = 2;
 /// The clip has reached a marker.
 pub const SINEW_EVENT_MARKER: u32 = 3;
+/// The layer's clip has entered a marker range.
+pub const SINEW_EVENT_RANGE_BEGIN: u32 = 4;
+/// That range is over. Every begin gets its end, also when the clip is cut short.
+pub const SINEW_EVENT_RANGE_END: u32 = 5;
 
 /// Something that happened to a clip in the last update.
 #[derive(Clone, Copy)]
@@ -104,7 +66,7 @@ pub struct SinewEvent {
     pub weight: f32,
     /// The clip's name.
     pub clip: SinewText,
-    /// The marker's name, or else empty.
+    /// The marker's or the range's name, or else empty.
     pub marker: SinewText,
 }
 
@@ -131,7 +93,7 @@ pub struct SinewLayerInfo {
     pub weight: f32,
     /// Whether there is no clip, or it has played to its end.
     pub is_finished: bool,
-    /// Whether a cross-fade is running.
+    /// Whether a cross-fade or an inertial transition is running.
     pub is_fading: bool,
     /// Zero. It keeps later fields out of the padding.
     pub reserved: [u8; 6],
@@ -176,13 +138,13 @@ pub extern "C" fn sinew_character_destroy(character: Option<Box<SinewCharacter>>
     drop(character);
 }
 
-/// Lets time pass, and replaces the events and the root motion. It touches no joint.
+/// Lets time pass, and replaces the events and the root motion. It computes no pose.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_character_update(
     character: Option<&mut SinewCharacter>,
     seconds: f64,
 ) -> SinewStatus {
-    guard(|| Ok(need!(character).advance(Time::step(seconds)?)?))
+    guard(|| Ok(need!(character).player.update(seconds)?))
 }
 
 /// The number of events in the last update.
@@ -191,7 +153,7 @@ pub extern "C" fn sinew_character_event_count(
     character: Option<&SinewCharacter>,
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
-    guard(|| give_index(need!(out), need!(character).player().events().len()))
+    guard(|| give_index(need!(out), need!(character).player.events().len()))
 }
 
 /// One of them, in order.
@@ -203,20 +165,24 @@ pub unsafe extern "C" fn sinew_character_event(
     size: usize,
 ) -> SinewStatus {
     guard(|| {
-        let own = pick("event", need!(character).player().events(), event)?;
-        let (kind, marker) = match own.kind() {
+        let event = pick("event", need!(character).player.events(), event)?;
+        let (kind, marker) = match event.kind() {
             EventKind::Change => (SINEW_EVENT_CHANGE, ""),
             EventKind::Loop => (SINEW_EVENT_LOOP, ""),
             EventKind::End => (SINEW_EVENT_END, ""),
             EventKind::Marker(name) => (SINEW_EVENT_MARKER, name),
+            EventKind::RangeBegin(name) => (SINEW_EVENT_RANGE_BEGIN, name),
+            EventKind::RangeEnd(name) => (SINEW_EVENT_RANGE_END, name),
             _ => (SINEW_NONE, ""),
         };
-        let (layer, clip) = (own.layer().index() as u32, own.clip().name().into());
-        fill(
-            out,
-            size,
-            SinewEvent { kind, layer, weight: own.weight(), clip, marker: marker.into() },
-        )
+        let event = SinewEvent {
+            kind,
+            layer: event.layer().index() as u32,
+            weight: event.weight(),
+            clip: event.clip().name().into(),
+            marker: marker.into(),
+        };
+        fill(out, size, event)
     })
 }
 
@@ -227,8 +193,11 @@ pub extern "C" fn sinew_character_root_motion(
     out: Option<&mut MaybeUninit<SinewRootMotion>>,
 ) -> SinewStatus {
     guard(|| {
-        let own = need!(character).player().root_motion();
-        give(need!(out), SinewRootMotion { translation: own.translation.into(), yaw: own.yaw })
+        let motion = need!(character).player.root_motion();
+        give(
+            need!(out),
+            SinewRootMotion { translation: motion.translation.into(), yaw: motion.yaw },
+        )
     })
 }
 
@@ -250,7 +219,7 @@ pub extern "C" fn sinew_character_curve(
     out: Option<&mut MaybeUninit<f32>>,
 ) -> SinewStatus {
     guard(|| {
-        give(need!(out), need!(character).player().curve(sinew::clip::CurveId::from_bits(curve)))
+        give(need!(out), need!(character).player.curve(sinew::clip::CurveId::from_bits(curve)))
     })
 }
 
@@ -260,7 +229,7 @@ pub extern "C" fn sinew_character_set_speed(
     character: Option<&mut SinewCharacter>,
     speed: f32,
 ) -> SinewStatus {
-    guard(|| Ok(either!(need!(character), own => own.set_speed(speed))?))
+    guard(|| Ok(need!(character).player.set_speed(speed)?))
 }
 
 /// Stops or restarts the flow of time.
@@ -270,7 +239,7 @@ pub extern "C" fn sinew_character_set_paused(
     paused: bool,
 ) -> SinewStatus {
     guard(|| {
-        either!(need!(character), own => own.set_paused(paused));
+        need!(character).player.set_paused(paused);
         Ok(())
     })
 }
@@ -288,15 +257,13 @@ pub unsafe extern "C" fn sinew_character_set_detail(
     detail: *const SinewDetail,
 ) -> SinewStatus {
     guard(|| {
-        let own = options(detail)?;
-        let detail = if own.every == 0 {
-            Detail::HIDDEN
-        } else {
-            Detail::FULL.every(own.every, own.turn as usize)
+        let asked = options(detail)?;
+        let detail = match asked.every {
+            0 => Detail::HIDDEN,
+            every => Detail::FULL.every(every, asked.turn as usize),
         };
-        let detail =
-            if own.without_ik == 0 { detail } else { detail.without_ik() }.level(level(own.level)?);
-        either!(need!(character), own => own.set_detail(detail));
+        let detail = if asked.without_ik == 0 { detail } else { detail.without_ik() };
+        need!(character).player.set_detail(detail.level(level(asked.level)?));
         Ok(())
     })
 }
@@ -307,7 +274,7 @@ pub extern "C" fn sinew_character_layer_count(
     character: Option<&SinewCharacter>,
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
-    guard(|| give_index(need!(out), need!(character).player().layer_ids().len()))
+    guard(|| give_index(need!(out), need!(character).player.layer_ids().len()))
 }
 
 /// The index of the layer of this name.
@@ -317,9 +284,7 @@ pub unsafe extern "C" fn sinew_character_find_layer(
     name: *const c_char,
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
-    guard(|| {
-        give_index(need!(out), need!(character).player().layer_id(text("name", name)?)?.index())
-    })
+    guard(|| give_index(need!(out), need!(character).player.layer_id(text("name", name)?)?.index()))
 }
 
 /// Tells what a layer is doing.
@@ -332,14 +297,14 @@ pub unsafe extern "C" fn sinew_character_layer(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let own = character.player().layer(layer_of(character.player(), layer)?);
+        let state = character.player.layer(layer_of(&character.player, layer)?);
         let info = SinewLayerInfo {
-            name: own.name().into(),
-            clip: own.clip().map_or("", |clip| clip.name()).into(),
-            seconds: own.time(),
-            weight: own.weight(),
-            is_finished: own.is_finished(),
-            is_fading: own.is_fading(),
+            name: state.name().into(),
+            clip: state.clip().map_or("", |clip| clip.name()).into(),
+            seconds: state.time(),
+            weight: state.weight(),
+            is_finished: state.is_finished(),
+            is_fading: state.is_fading(),
             reserved: [0; 6],
         };
         fill(out, size, info)
@@ -356,10 +321,18 @@ pub extern "C" fn sinew_character_fade_layer(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let layer = layer_of(character.player(), layer)?;
-        Ok(match &mut character.driver {
-            Driver::Player(own) => own.layer_mut(layer).fade_weight(weight, seconds),
-            Driver::Controller(own) => own.controller.fade_layer_weight(layer, weight, seconds),
-        }?)
+        let layer = layer_of(&character.player, layer)?;
+        Ok(character.player.layer_mut(layer).fade_weight(weight, seconds)?)
+    })
+}
+
+/// Sets aside the memory that a busy character needs, so that no frame allocates. Clones keep it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_reserve(character: Option<&mut SinewCharacter>) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        character.player.reserve();
+        character.pose = Some(Box::new(Pose::new(character.asset().skeleton())));
+        Ok(())
     })
 }

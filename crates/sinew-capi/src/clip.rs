@@ -39,6 +39,8 @@ pub struct SinewClipInfo {
     pub loop_start: f32,
     /// Zero. It keeps later fields out of the padding.
     pub reserved: u32,
+    /// The number of marker ranges.
+    pub range_count: usize,
 }
 
 /// A named time in a clip, which fires an event.
@@ -47,6 +49,15 @@ pub struct SinewClipInfo {
 pub struct SinewMarker {
     pub name: SinewText,
     pub seconds: f32,
+}
+
+/// A named span of a clip, in seconds, which fires an event as it begins and as it ends.
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct SinewRange {
+    pub name: SinewText,
+    pub start: f32,
+    pub end: f32,
 }
 
 /// A box along the axes.
@@ -96,17 +107,18 @@ pub unsafe extern "C" fn sinew_clip_info(
     size: usize,
 ) -> SinewStatus {
     guard(|| {
-        let own = &need!(clip).0;
+        let clip = &need!(clip).0;
         let info = SinewClipInfo {
-            name: own.name().into(),
-            duration: own.duration(),
-            level: own.level() as u32,
-            markers: own.markers().len() as u32,
-            is_loop: own.is_loop(),
-            has_root_motion: own.has_root_motion(),
-            byte_count: own.size_in_bytes(),
-            loop_start: own.loop_start().seconds() as f32,
+            name: clip.name().into(),
+            duration: clip.duration(),
+            level: clip.level() as u32,
+            markers: clip.markers().len() as u32,
+            is_loop: clip.is_loop(),
+            has_root_motion: clip.has_root_motion(),
+            byte_count: clip.size_in_bytes(),
+            loop_start: clip.loop_start().seconds() as f32,
             reserved: 0,
+            range_count: clip.ranges().len(),
         };
         fill(out, size, info)
     })
@@ -120,8 +132,8 @@ pub extern "C" fn sinew_clip_marker(
     out: Option<&mut MaybeUninit<SinewMarker>>,
 ) -> SinewStatus {
     guard(|| {
-        let own = pick("marker", need!(clip).0.markers(), marker)?;
-        give(need!(out), SinewMarker { name: own.name().into(), seconds: own.time() })
+        let marker = pick("marker", need!(clip).0.markers(), marker)?;
+        give(need!(out), SinewMarker { name: marker.name().into(), seconds: marker.time() })
     })
 }
 
@@ -133,8 +145,37 @@ pub unsafe extern "C" fn sinew_clip_add_marker(
     seconds: f64,
 ) -> SinewStatus {
     guard(|| {
-        let own = &mut need!(clip).0;
-        *own = own.with_marker(text("name", name)?, seconds)?;
+        let clip = &mut need!(clip).0;
+        *clip = clip.with_marker(text("name", name)?, seconds)?;
+        Ok(())
+    })
+}
+
+/// A marker range, in the order added.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_range(
+    clip: Option<&SinewClip>,
+    range: u32,
+    out: Option<&mut MaybeUninit<SinewRange>>,
+) -> SinewStatus {
+    guard(|| {
+        let range = pick("range", need!(clip).0.ranges(), range)?;
+        let [start, end] = [range.start(), range.end()].map(|time| time.seconds() as f32);
+        give(need!(out), SinewRange { name: range.name().into(), start, end })
+    })
+}
+
+/// Adds a marker range.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_clip_add_range(
+    clip: Option<&mut SinewClip>,
+    name: *const c_char,
+    start: f64,
+    end: f64,
+) -> SinewStatus {
+    guard(|| {
+        let clip = &mut need!(clip).0;
+        *clip = clip.with_range(text("name", name)?, start..end)?;
         Ok(())
     })
 }
@@ -148,12 +189,12 @@ pub extern "C" fn sinew_clip_extract_root_motion(
     flags: u32,
 ) -> SinewStatus {
     guard(|| {
-        let (own, mut how) =
+        let (clip, mut how) =
             (&mut need!(clip).0, Extraction::new(joint_of(&need!(asset).asset, joint)?));
         pick("set of root flags", 0..4, flags)?;
         how = if flags & SINEW_ROOT_HEIGHT != 0 { how.with_height() } else { how };
         how = if flags & SINEW_ROOT_NO_YAW != 0 { how.without_yaw() } else { how };
-        *own = own.with_root_motion(how)?;
+        *clip = clip.with_root_motion(how)?;
         Ok(())
     })
 }
@@ -167,12 +208,12 @@ pub extern "C" fn sinew_clip_bake(
     skinning: u32,
 ) -> SinewStatus {
     guard(|| {
-        let (own, skin, skinning) =
+        let (clip, skin, skinning) =
             (&mut need!(clip).0, need!(asset).asset.skin(), self::skinning(skinning)?);
-        *own = match self::level(level)? {
-            Level::ParentSpace => own.with_added_level(Level::ParentSpace, skin, skinning)?,
-            Level::ModelSpace => own.bake_model_space()?,
-            Level::ShaderReady => own.bake_palettes(skin, skinning)?,
+        *clip = match self::level(level)? {
+            Level::ParentSpace => clip.with_added_level(Level::ParentSpace, skin, skinning)?,
+            Level::ModelSpace => clip.bake_model_space()?,
+            Level::ShaderReady => clip.bake_palettes(skin, skinning)?,
         };
         Ok(())
     })

@@ -9,20 +9,14 @@ use sinew::machine::{FlagId, FloatId, LayerId, Machine, StateEvent, StateId, Tri
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
-use crate::character::{Driver, SinewCharacter, layer_of};
+use crate::character::{SinewCharacter, layer_of};
 use crate::clip::SinewClip;
 use crate::plain::*;
 use crate::player::{SinewPlay, play};
 use crate::status::*;
 
-#[derive(Clone)]
-pub(crate) struct Controlled {
-    pub controller: Controller,
-    inputs: Arc<Inputs>,
-}
-
 /// The typed id for each index.
-struct Inputs {
+pub(crate) struct Inputs {
     flags: Vec<FlagId>,
     triggers: Vec<TriggerId>,
     floats: Vec<FloatId>,
@@ -30,19 +24,14 @@ struct Inputs {
 
 impl Inputs {
     fn of(machine: &Machine) -> sinew::Result<Self> {
-        let own = machine.definition();
+        let definition = machine.definition();
+        let flags = definition.flags.iter().map(|name| machine.flag(name));
+        let triggers = definition.triggers.iter().map(|trigger| machine.trigger(&trigger.name));
+        let floats = definition.floats.iter().map(|float| machine.float(&float.name));
         Ok(Self {
-            flags: own.flags.iter().map(|name| machine.flag(name)).collect::<sinew::Result<_>>()?,
-            triggers: own
-                .triggers
-                .iter()
-                .map(|own| machine.trigger(&own.name))
-                .collect::<sinew::Result<_>>()?,
-            floats: own
-                .floats
-                .iter()
-                .map(|own| machine.float(&own.name))
-                .collect::<sinew::Result<_>>()?,
+            flags: flags.collect::<sinew::Result<_>>()?,
+            triggers: triggers.collect::<sinew::Result<_>>()?,
+            floats: floats.collect::<sinew::Result<_>>()?,
         })
     }
 }
@@ -52,23 +41,16 @@ fn not_a_controller() -> Failure {
 }
 
 fn read(controller: Option<&SinewCharacter>) -> Result<&Controller> {
-    let Driver::Controller(own) = &need!(controller).driver else { return Err(not_a_controller()) };
-    Ok(&own.controller)
+    need!(controller).player.as_controller().ok_or_else(not_a_controller)
 }
 
 fn change(controller: Option<&mut SinewCharacter>) -> Result<(&mut Controller, &Inputs)> {
-    let Driver::Controller(own) = &mut need!(controller).driver else {
-        return Err(not_a_controller());
-    };
-    Ok((&mut own.controller, &own.inputs))
+    let SinewCharacter { player, inputs, .. } = need!(controller);
+    player.as_controller_mut().zip(inputs.as_deref()).ok_or_else(not_a_controller)
 }
 
 fn state_of(controller: &Controller, layer: u32, state: u32) -> Result<StateId> {
-    pick(
-        "state",
-        controller.machine().definition().state_ids(layer_of(controller.player(), layer)?),
-        state,
-    )
+    pick("state", controller.machine().definition().state_ids(layer_of(controller, layer)?), state)
 }
 
 /// A state was entered.
@@ -86,7 +68,7 @@ pub struct SinewState {
     pub layer: u32,
     /// The state's index in its layer.
     pub state: u32,
-    /// The state's name.
+    /// The state's name. One in a nested machine is named `Machine/State`.
     pub name: SinewText,
 }
 
@@ -122,11 +104,9 @@ pub unsafe extern "C" fn sinew_controller_create(
         } else {
             asset.machine(text("name", name)?)?
         };
-        let own = Controlled {
-            controller: Controller::new(asset, machine)?,
-            inputs: Arc::new(Inputs::of(machine)?),
-        };
-        give(need!(out), SinewCharacter::new(Driver::Controller(own)))
+        let player = Controller::new(asset, machine)?.into();
+        let inputs = Some(Arc::new(Inputs::of(machine)?));
+        give(need!(out), SinewCharacter { inputs, ..SinewCharacter::new(player) })
     })
 }
 
@@ -173,9 +153,9 @@ pub unsafe extern "C" fn sinew_controller_find_state(
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
     guard(|| {
-        let own = read(controller)?;
-        let layer = &own.machine().definition()[layer_of(own.player(), layer)?].name;
-        give_index(need!(out), own.machine().state(layer, text("name", name)?)?.index())
+        let controller = read(controller)?;
+        let layer = &controller.machine().definition()[layer_of(controller, layer)?].name;
+        give_index(need!(out), controller.machine().state(layer, text("name", name)?)?.index())
     })
 }
 
@@ -187,8 +167,8 @@ pub extern "C" fn sinew_controller_set_flag(
     on: bool,
 ) -> SinewStatus {
     guard(|| {
-        let (own, inputs) = change(controller)?;
-        own.set_flag(*pick("flag", &inputs.flags, flag)?, on);
+        let (controller, inputs) = change(controller)?;
+        controller.set_flag(*pick("flag", &inputs.flags, flag)?, on);
         Ok(())
     })
 }
@@ -200,8 +180,8 @@ pub extern "C" fn sinew_controller_trigger(
     trigger: u32,
 ) -> SinewStatus {
     guard(|| {
-        let (own, inputs) = change(controller)?;
-        own.trigger(*pick("trigger", &inputs.triggers, trigger)?);
+        let (controller, inputs) = change(controller)?;
+        controller.trigger(*pick("trigger", &inputs.triggers, trigger)?);
         Ok(())
     })
 }
@@ -214,8 +194,8 @@ pub extern "C" fn sinew_controller_set_float(
     value: f32,
 ) -> SinewStatus {
     guard(|| {
-        let (own, inputs) = change(controller)?;
-        Ok(own.set_float(*pick("float", &inputs.floats, id)?, value)?)
+        let (controller, inputs) = change(controller)?;
+        Ok(controller.set_float(*pick("float", &inputs.floats, id)?, value)?)
     })
 }
 
@@ -228,8 +208,8 @@ pub extern "C" fn sinew_controller_force(
     blend_seconds: f32,
 ) -> SinewStatus {
     guard(|| {
-        let (own, _) = change(controller)?;
-        Ok(own.force(state_of(own, layer, state)?, blend_seconds)?)
+        let (controller, _) = change(controller)?;
+        Ok(controller.force(state_of(controller, layer, state)?, blend_seconds)?)
     })
 }
 
@@ -243,9 +223,9 @@ pub unsafe extern "C" fn sinew_controller_play_one_off(
     how: *const SinewPlay,
 ) -> SinewStatus {
     guard(|| {
-        let (own, _) = change(controller)?;
+        let (controller, _) = change(controller)?;
         let how = if how.is_null() { sinew::Play::once() } else { play(how)? };
-        Ok(own.play_one_off(layer_of(own.player(), layer)?, &need!(clip).0, how)?)
+        Ok(controller.play_one_off(layer_of(controller, layer)?, &need!(clip).0, how)?)
     })
 }
 
@@ -256,8 +236,8 @@ pub extern "C" fn sinew_controller_end_one_off(
     layer: u32,
 ) -> SinewStatus {
     guard(|| {
-        let (own, _) = change(controller)?;
-        own.end_one_off(layer_of(own.player(), layer)?);
+        let (controller, _) = change(controller)?;
+        controller.end_one_off(layer_of(controller, layer)?);
         Ok(())
     })
 }
@@ -270,8 +250,11 @@ pub extern "C" fn sinew_controller_state(
     out: Option<&mut MaybeUninit<SinewState>>,
 ) -> SinewStatus {
     guard(|| {
-        let own = read(controller)?;
-        give(need!(out), SinewState::new(own, own.state(layer_of(own.player(), layer)?)))
+        let controller = read(controller)?;
+        give(
+            need!(out),
+            SinewState::new(controller, controller.state(layer_of(controller, layer)?)),
+        )
     })
 }
 
@@ -293,13 +276,13 @@ pub unsafe extern "C" fn sinew_controller_state_event(
     size: usize,
 ) -> SinewStatus {
     guard(|| {
-        let own = read(controller)?;
-        let (kind, state) = match *pick("event", own.state_events(), event)? {
+        let controller = read(controller)?;
+        let (kind, state) = match *pick("event", controller.state_events(), event)? {
             StateEvent::Enter(state) => (SINEW_STATE_ENTER, state),
             StateEvent::Exit(state) => (SINEW_STATE_EXIT, state),
             StateEvent::Cycle(state) => (SINEW_STATE_CYCLE, state),
-            _ => (SINEW_NONE, own.state(LayerId::BASE)),
+            _ => (SINEW_NONE, controller.state(LayerId::BASE)),
         };
-        fill(out, size, SinewStateEvent { kind, state: SinewState::new(own, state) })
+        fill(out, size, SinewStateEvent { kind, state: SinewState::new(controller, state) })
     })
 }

@@ -5,8 +5,9 @@ use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::sync::{Mutex, PoisonError};
 
-use sinew::crowd::{Character, Crowd, Part, SocketId};
-use sinew::ik::Body;
+use sinew::crowd::{Character, Crowd, CrowdSlice, SocketId};
+use sinew::glam::Vec3;
+use sinew::ik::Ground;
 use sinew::player::Socket;
 use sinew::{Asset, Player, Time, Transform};
 
@@ -37,48 +38,41 @@ struct Member(NonNull<SinewCharacter>);
 // SAFETY: a list for several threads is checked for repeats, and a ground query agrees to run on any.
 unsafe impl Send for Member {}
 
-impl Member {
+impl AsMut<Player> for Member {
     #[inline]
-    fn get(&self) -> &SinewCharacter {
+    fn as_mut(&mut self) -> &mut Player {
         // SAFETY: by the header's rules it is valid, and nothing else uses it during the call.
-        unsafe { self.0.as_ref() }
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> &mut SinewCharacter {
-        // SAFETY: as above.
-        unsafe { self.0.as_mut() }
-    }
-
-    fn place_feet(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
-        self.get_mut().walker.as_mut().map_or(Ok(()), |walker| walker.place(body))
+        unsafe { &mut (*self.0.as_ptr()).player }
     }
 }
 
 impl Character for Member {
     #[inline]
     fn advance(&mut self, step: Time) -> sinew::Result<()> {
-        self.get_mut().advance(step)
+        self.as_mut().advance(step)
     }
 
     #[inline]
     fn player(&self) -> &Player {
-        self.get().player()
+        // SAFETY: as above.
+        unsafe { &(*self.0.as_ptr()).player }
     }
+}
 
-    #[inline]
-    fn needs_adjusting(&self) -> bool {
-        self.get().needs_adjusting()
-    }
+/// The ground query for a list that has been gathered.
+unsafe fn ground_of(
+    characters: *const *mut SinewCharacter,
+) -> impl Fn(usize, Vec3) -> Option<Ground> + Copy {
+    // SAFETY: the index is a member's, and of that only the player is borrowed.
+    move |index, from| unsafe { (**characters.add(index)).walker }?.ground_below(from)
 }
 
 impl SinewCrowd {
     unsafe fn gather(&mut self, characters: *const *mut SinewCharacter, count: usize) -> Result {
         self.members.clear();
-        for (index, &own) in list("characters", characters, count)?.iter().enumerate() {
-            self.members.push(Member(
-                NonNull::new(own).ok_or_else(|| null(&format!("characters[{index}]")))?,
-            ));
+        for (index, &character) in list("characters", characters, count)?.iter().enumerate() {
+            let missing = || null(&format!("characters[{index}]"));
+            self.members.push(Member(NonNull::new(character).ok_or_else(missing)?));
         }
         Ok(())
     }
@@ -111,15 +105,21 @@ pub type SinewDispatch =
 
 /// The parts of one update, each with its result once it has run.
 struct Work<'a> {
-    parts: Vec<Mutex<(Option<Part<'a, Member>>, Result)>>,
+    parts: Vec<Mutex<(Option<CrowdSlice<'a, Member>>, Result)>>,
+    characters: *const *mut SinewCharacter,
     seconds: f64,
 }
 
 impl Work<'_> {
     fn run(&self, part: usize) {
-        let Some(mut own) = self.parts.get(part).and_then(|own| own.lock().ok()) else { return };
-        if let Some(part) = own.0.take() {
-            own.1 = contain(|| Ok(part.update_with(self.seconds, Member::place_feet)?));
+        let Some(mut entry) = self.parts.get(part).and_then(|entry| entry.lock().ok()) else {
+            return;
+        };
+        let (slice, result) = &mut *entry;
+        if let Some(slice) = slice.take() {
+            // SAFETY: the slice is of this list.
+            let ground = unsafe { ground_of(self.characters) };
+            *result = contain(|| Ok(slice.update_on(self.seconds, ground)?));
         }
     }
 }
@@ -167,13 +167,14 @@ pub extern "C" fn sinew_crowd_add_socket(
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
     guard(|| {
-        let (own, out) = (need!(crowd), need!(out));
+        let crowd = need!(crowd);
+        let out = need!(out);
         let socket = Socket::new(
-            joint_of(&own.asset, joint)?,
-            offset.map_or(Transform::IDENTITY, |&own| own.into()),
+            joint_of(&crowd.asset, joint)?,
+            offset.map_or(Transform::IDENTITY, |&offset| offset.into()),
         );
-        own.sockets.push(own.crowd.add_socket(socket)?);
-        give_index(out, own.sockets.len() - 1)
+        crowd.sockets.push(crowd.crowd.add_socket(socket)?);
+        give_index(out, crowd.sockets.len() - 1)
     })
 }
 
@@ -187,9 +188,9 @@ pub unsafe extern "C" fn sinew_crowd_update(
     seconds: f64,
 ) -> SinewStatus {
     guard(|| {
-        let own = need!(crowd);
-        own.gather(characters, count)?;
-        Ok(own.crowd.update_with(&mut own.members, seconds, Member::place_feet)?)
+        let crowd = need!(crowd);
+        crowd.gather(characters, count)?;
+        Ok(crowd.crowd.update_on(&mut crowd.members, seconds, ground_of(characters))?)
     })
 }
 
@@ -201,9 +202,9 @@ pub unsafe extern "C" fn sinew_crowd_evaluate(
     count: usize,
 ) -> SinewStatus {
     guard(|| {
-        let own = need!(crowd);
-        own.gather(characters, count)?;
-        Ok(own.crowd.evaluate_with(&mut own.members, Member::place_feet)?)
+        let crowd = need!(crowd);
+        crowd.gather(characters, count)?;
+        Ok(crowd.crowd.evaluate_on(&mut crowd.members, ground_of(characters))?)
     })
 }
 
@@ -220,19 +221,20 @@ pub unsafe extern "C" fn sinew_crowd_update_parallel(
     user: *mut c_void,
 ) -> SinewStatus {
     guard(|| {
-        let (own, dispatch) = (need!(crowd), need!(dispatch));
-        own.gather(characters, count)?;
-        own.refuse_repeats()?;
+        let crowd = need!(crowd);
+        let dispatch = need!(dispatch);
+        crowd.gather(characters, count)?;
+        crowd.refuse_repeats()?;
         Time::step(seconds)?;
-        let parts = own.crowd.parts(&mut own.members, parts as usize);
+        let parts = crowd.crowd.parts(&mut crowd.members, parts as usize);
         let parts = parts.map(|part| Mutex::new((Some(part), Ok(()))));
-        let work = Work { parts: parts.collect(), seconds };
+        let work = Work { parts: parts.collect(), characters, seconds };
         dispatch(user, work.parts.len() as u32, Some(job), (&raw const work).cast_mut().cast());
         // Any part that the dispatcher left out.
         (0..work.parts.len()).for_each(|part| work.run(part));
         work.parts
             .into_iter()
-            .try_for_each(|own| own.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+            .try_for_each(|entry| entry.into_inner().unwrap_or_else(PoisonError::into_inner).1)
     })
 }
 
@@ -253,8 +255,8 @@ pub extern "C" fn sinew_crowd_palette(
     out: Option<&mut MaybeUninit<SinewPalette>>,
 ) -> SinewStatus {
     guard(|| {
-        let own = need!(crowd);
-        give(need!(out), own.crowd.palette(own.index(character)?))
+        let crowd = need!(crowd);
+        give(need!(out), crowd.crowd.palette(crowd.index(character)?))
     })
 }
 
@@ -266,8 +268,8 @@ pub extern "C" fn sinew_crowd_morph_weights(
     out: Option<&mut MaybeUninit<SinewFloats>>,
 ) -> SinewStatus {
     guard(|| {
-        let own = need!(crowd);
-        give(need!(out), own.crowd.morph_weights(own.index(character)?))
+        let crowd = need!(crowd);
+        give(need!(out), crowd.crowd.morph_weights(crowd.index(character)?))
     })
 }
 
@@ -295,10 +297,10 @@ pub extern "C" fn sinew_crowd_socket(
     out: Option<&mut MaybeUninit<SinewMatrix>>,
 ) -> SinewStatus {
     guard(|| {
-        let own = need!(crowd);
+        let crowd = need!(crowd);
         give(
             need!(out),
-            own.crowd.socket(own.index(character)?, *pick("socket", &own.sockets, socket)?),
+            crowd.crowd.socket(crowd.index(character)?, *pick("socket", &crowd.sockets, socket)?),
         )
     })
 }

@@ -2,7 +2,9 @@
 
 use std::ffi::c_void;
 
-use sinew::ik::{Body, Feet, Footing, Ground, TwoBone};
+use sinew::adjust::StageId;
+use sinew::glam::Vec3;
+use sinew::ik::{Feet, Footing, Ground, TwoBone};
 use sinew::math::Mat3x4;
 
 use crate::arguments::*;
@@ -59,28 +61,43 @@ impl Default for SinewFooting {
     }
 }
 
-/// Feet, with all that placing them needs.
-#[derive(Clone)]
+/// A character's feet, and the game's query for their ground.
+#[derive(Clone, Copy)]
 pub(crate) struct Walker {
-    feet: Feet,
+    feet: StageId<Feet>,
     ground: SinewGroundQuery,
     user: *mut c_void,
-    to_world: Mat3x4,
 }
 
 impl Walker {
-    pub fn reset(&mut self) {
-        self.feet.reset();
+    pub fn ground_below(&self, from: Vec3) -> Option<Ground> {
+        let mut point = SinewVec3::default();
+        let mut normal = Vec3::Y.into();
+        // SAFETY: the game gave the function and its `user` together, and the points are ours.
+        let hit = unsafe { self.ground?(self.user, &from.into(), &raw mut point, &raw mut normal) };
+        hit.then(|| Ground::new(point.into(), normal.into()))
     }
+}
 
-    pub fn place(&mut self, body: &mut Body<'_>) -> sinew::Result<()> {
-        self.feet.place(body, self.to_world, body.elapsed(), |from| {
-            let (mut point, mut normal) = (SinewVec3::default(), sinew::glam::Vec3::Y.into());
-            // SAFETY: the game gave the function and its `user` together, and the points are ours.
-            let hit =
-                unsafe { self.ground?(self.user, &from.into(), &raw mut point, &raw mut normal) };
-            hit.then(|| Ground::new(point.into(), normal.into()))
-        })
+impl SinewCharacter {
+    fn set_feet(
+        &mut self,
+        feet: Feet,
+        asked: SinewFooting,
+        ground: SinewGroundQuery,
+        user: *mut c_void,
+    ) -> Result {
+        let mut footing = Footing::default();
+        footing.step = asked.step;
+        footing.contact = asked.contact;
+        footing.hold = asked.hold;
+        footing.tilt = asked.tilt;
+        footing.fade = asked.fade;
+        let feet = feet.with_footing(footing)?;
+        let ground = Some(need!(ground));
+        self.player.clear_stages();
+        self.walker = Some(Walker { feet: self.player.add_stage(feet)?, ground, user });
+        Ok(())
     }
 }
 
@@ -94,7 +111,7 @@ pub unsafe extern "C" fn sinew_footing_defaults(
 }
 
 /// Has the character's feet put on the ground in each pose, before its solvers run. No legs turn that off.
-/// `ground` and `user` are kept, also by clones. Feet need clips at level 0.
+/// `ground` and `user` are kept, also by clones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_character_set_feet(
     character: Option<&mut SinewCharacter>,
@@ -106,29 +123,36 @@ pub unsafe extern "C" fn sinew_character_set_feet(
     user: *mut c_void,
 ) -> SinewStatus {
     guard(|| {
-        let (character, legs, own) =
-            (need!(character), list("legs", legs, leg_count)?, options(footing)?);
+        let character = need!(character);
+        let legs = list("legs", legs, leg_count)?;
+        let footing = options(footing)?;
         if legs.is_empty() {
+            character.player.clear_stages();
             character.walker = None;
             return Ok(());
         }
-        let (skeleton, joint) =
-            (character.asset().skeleton(), |index| joint_of(character.asset(), index));
+        let skeleton = character.asset().skeleton();
+        let joint = |index| joint_of(character.asset(), index);
         let legs = legs.iter().map(|leg| {
             Ok(TwoBone::new(skeleton, joint(leg.hip)?, joint(leg.knee)?, joint(leg.ankle)?)?)
         });
-        let mut footing = Footing::default();
-        (footing.step, footing.contact, footing.hold, footing.tilt, footing.fade) =
-            (own.step, own.contact, own.hold, own.tilt, own.fade);
-        let feet = Feet::new(skeleton, joint(pelvis)?, legs.collect::<Result<Vec<_>>>()?)?
-            .with_footing(footing)?;
-        character.walker = Some(Box::new(Walker {
-            feet,
-            ground: Some(need!(ground)),
-            user,
-            to_world: Mat3x4::IDENTITY,
-        }));
-        Ok(())
+        let feet = Feet::new(skeleton, joint(pelvis)?, legs.collect::<Result<Vec<_>>>()?)?;
+        character.set_feet(feet, footing, ground, user)
+    })
+}
+
+/// The same for a humanoid, whose legs are found by their names, and else by their shape.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_set_humanoid_feet(
+    character: Option<&mut SinewCharacter>,
+    footing: *const SinewFooting,
+    ground: SinewGroundQuery,
+    user: *mut c_void,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let feet = Feet::humanoid(character.asset().skeleton())?;
+        character.set_feet(feet, options(footing)?, ground, user)
     })
 }
 
@@ -140,14 +164,10 @@ pub extern "C" fn sinew_character_place(
     airborne: bool,
 ) -> SinewStatus {
     guard(|| {
-        let walker = need!(character)
-            .walker
-            .as_mut()
-            .ok_or_else(|| invalid("the character has no feet to place"))?;
-        let to_world = Mat3x4::from(*need!(to_world));
-        to_world.inverse().ok_or_else(|| invalid("`to_world` is not finite, or flattens space"))?;
-        walker.to_world = to_world;
-        walker.feet.set_airborne(airborne);
+        let SinewCharacter { player, walker, .. } = need!(character);
+        let walker = walker.ok_or_else(|| invalid("the character has no feet to place"))?;
+        player.set_place(Mat3x4::from(*need!(to_world)))?;
+        player.stage_mut(walker.feet)?.set_airborne(airborne);
         Ok(())
     })
 }

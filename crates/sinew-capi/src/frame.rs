@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use sinew::ik::Outcome;
 use sinew::math::Mat3x4;
 use sinew::player::IkId;
-use sinew::{Buffers, Clip, Frame, JointId, Skeleton};
+use sinew::{Buffers, Frame, JointId, Skeleton};
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
@@ -18,35 +18,30 @@ use crate::status::*;
 /// The memory in which a pose is computed, and then that pose. Give each character its own, or share one on
 /// a thread. Used with another asset, it allocates anew.
 pub struct SinewFrame {
-    /// It borrows from `buffers`, and at level 2 from `lender`.
+    /// It borrows from `buffers`.
     frame: Option<Frame<'static>>,
     /// Owned. A box would claim that nothing else points into it.
     buffers: NonNull<Buffers>,
-    lender: Option<Clip>,
-    skeleton: Skeleton,
+    pub(crate) skeleton: Skeleton,
     solvers: Vec<IkId>,
 }
 
 impl SinewFrame {
     fn evaluate(&mut self, character: &mut SinewCharacter) -> Result {
         self.frame = None;
-        let player = character.driver.player();
+        let player = &mut character.player;
         // SAFETY: the buffers are ours, and the only borrow of them has just ended.
         let buffers = unsafe { self.buffers.as_mut() };
-        let frame = match &mut character.walker {
-            Some(walker) => player.evaluate_with(buffers, |body| walker.place(body))?,
+        let frame = match character.walker {
+            Some(walker) => player.evaluate_on(buffers, |from| walker.ground_below(from))?,
             None => player.evaluate(buffers),
         };
-        if self.lender.as_ref() != frame.lender() {
-            self.lender = frame.lender().cloned();
-        }
         // Cloning counts references, which threads would contend for.
         if self.skeleton != *player.asset().skeleton() {
             self.skeleton = player.asset().skeleton().clone();
         }
         self.solvers.clone_from(&character.solvers);
-        // SAFETY: a frame points only into its buffers and its lender. Both are kept, unmoved and unchanged,
-        // until it is dropped.
+        // SAFETY: a frame points only into its buffers. They are kept, unmoved and unchanged, until it is dropped.
         self.frame = Some(unsafe { std::mem::transmute::<Frame<'_>, Frame<'static>>(frame) });
         Ok(())
     }
@@ -88,15 +83,15 @@ pub extern "C" fn sinew_frame_create(
     out: Option<&mut MaybeUninit<Box<SinewFrame>>>,
 ) -> SinewStatus {
     guard(|| {
-        let (asset, skinning, out) =
-            (need!(asset).asset.clone(), self::skinning(skinning)?, need!(out));
-        let buffers = NonNull::from(Box::leak(Box::new(Buffers::new(&asset, skinning))));
+        let asset = &need!(asset).asset;
+        let skinning = self::skinning(skinning)?;
+        let out = need!(out);
+        let buffers = NonNull::from(Box::leak(Box::new(Buffers::new(asset, skinning))));
         give(
             out,
             SinewFrame {
                 frame: None,
                 buffers,
-                lender: None,
                 skeleton: asset.skeleton().clone(),
                 solvers: Vec::new(),
             },

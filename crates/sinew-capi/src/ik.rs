@@ -7,7 +7,7 @@ use sinew::Asset;
 use sinew::ik::{Chain, Effort, Goal, Limit, LookAt, Solver, Tree, TwoBone};
 
 use crate::arguments::*;
-use crate::character::{SinewCharacter, either};
+use crate::character::SinewCharacter;
 use crate::plain::*;
 use crate::skeleton::joint_of;
 use crate::status::*;
@@ -193,7 +193,7 @@ pub unsafe extern "C" fn sinew_character_add_ik(
     guard(|| {
         let (character, out) = (need!(character), need!(out));
         let solver = options(solver)?.build(character.asset())?;
-        let id = either!(character, own => own.add_ik(solver))?;
+        let id = character.player.add_ik(solver)?;
         character.solvers.push(id);
         give_index(out, id.index())
     })
@@ -214,7 +214,7 @@ pub unsafe extern "C" fn sinew_character_set_goals(
         with_scratch(&GOALS, |all| {
             all.clear();
             all.extend(goals.iter().map(|goal| goal.build()));
-            Ok(either!(character, own => own.set_goals(id, all))?)
+            Ok(character.player.set_goals(id, all)?)
         })
     })
 }

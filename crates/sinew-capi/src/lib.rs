@@ -41,6 +41,8 @@ pub mod feet;
 
 pub mod frame;
 
+pub mod pose;
+
 pub mod skinning;
 
 pub mod crowd;

@@ -3,7 +3,7 @@
 use sinew::glam::{Quat, Vec3};
 
 use crate::arguments::*;
-use crate::character::{SinewCharacter, either};
+use crate::character::SinewCharacter;
 use crate::plain::*;
 use crate::skeleton::joint_of;
 use crate::status::*;
@@ -17,9 +17,9 @@ pub extern "C" fn sinew_character_override_translation(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let (joint, value) =
-            (joint_of(character.asset(), joint)?, translation.copied().map(Vec3::from));
-        Ok(either!(character, own => own.override_translation(joint, value))?)
+        let joint = joint_of(character.asset(), joint)?;
+        let value = translation.copied().map(Vec3::from);
+        Ok(character.player.override_translation(joint, value)?)
     })
 }
 
@@ -32,9 +32,9 @@ pub extern "C" fn sinew_character_override_rotation(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let (joint, value) =
-            (joint_of(character.asset(), joint)?, rotation.copied().map(Quat::from));
-        Ok(either!(character, own => own.override_rotation(joint, value))?)
+        let joint = joint_of(character.asset(), joint)?;
+        let value = rotation.copied().map(Quat::from);
+        Ok(character.player.override_rotation(joint, value)?)
     })
 }
 
@@ -47,8 +47,9 @@ pub extern "C" fn sinew_character_override_scale(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let (joint, value) = (joint_of(character.asset(), joint)?, scale.copied().map(Vec3::from));
-        Ok(either!(character, own => own.override_scale(joint, value))?)
+        let joint = joint_of(character.asset(), joint)?;
+        let value = scale.copied().map(Vec3::from);
+        Ok(character.player.override_scale(joint, value)?)
     })
 }
 
@@ -61,8 +62,9 @@ pub extern "C" fn sinew_character_add_rotation(
 ) -> SinewStatus {
     guard(|| {
         let character = need!(character);
-        let (joint, value) = (joint_of(character.asset(), joint)?, turn.copied().map(Quat::from));
-        Ok(either!(character, own => own.add_rotation(joint, value))?)
+        let joint = joint_of(character.asset(), joint)?;
+        let value = turn.copied().map(Quat::from);
+        Ok(character.player.add_rotation(joint, value)?)
     })
 }
 
@@ -72,7 +74,7 @@ pub extern "C" fn sinew_character_clear_overrides(
     character: Option<&mut SinewCharacter>,
 ) -> SinewStatus {
     guard(|| {
-        either!(need!(character), own => own.clear_overrides());
+        need!(character).player.clear_overrides();
         Ok(())
     })
 }

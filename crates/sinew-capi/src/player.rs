@@ -11,7 +11,7 @@ use sinew::{Asset, Play, Player};
 use crate::animation::{SINEW_REPEAT_LOOP, ease};
 use crate::arguments::*;
 use crate::asset::SinewAsset;
-use crate::character::{Driver, SinewCharacter, layer_of};
+use crate::character::{SinewCharacter, layer_of};
 use crate::clip::SinewClip;
 use crate::plain::SINEW_NONE;
 use crate::skeleton::joint_of;
@@ -35,6 +35,11 @@ pub struct SinewPlay {
     pub start: f32,
     /// Unless it is 0, a level-2 clip computes the poses between its frames.
     pub interpolate: u32,
+    /// Unless it is 0, the fade is inertial: only the new clip is sampled, and the old pose keeps its momentum.
+    /// It needs a `fade` that is not negative.
+    pub inertial: u32,
+    /// Unless it is 0, left and right are swapped.
+    pub mirror: u32,
 }
 
 impl Options for SinewPlay {}
@@ -49,18 +54,24 @@ impl Default for SinewPlay {
             speed: 1.0,
             start: -1.0,
             interpolate: 0,
+            inertial: 0,
+            mirror: 0,
         }
     }
 }
 
 pub(crate) unsafe fn play(how: *const SinewPlay) -> Result<Play> {
-    let own = options(how)?;
-    let how =
-        pick("way to repeat", [Play::once(), Play::looping(), Play::ping_pong()], own.repeat)?;
-    let how = how.speed(own.speed).ease(ease(own.ease)?);
-    let how = if own.fade < 0.0 { how } else { how.fade(own.fade) };
-    let how = if own.start < 0.0 { how } else { how.start_at(own.start) };
-    Ok(if own.interpolate == 0 { how } else { how.interpolated() })
+    let asked = options(how)?;
+    let ways = [Play::once(), Play::looping(), Play::ping_pong()];
+    let how = pick("way to repeat", ways, asked.repeat)?.speed(asked.speed).ease(ease(asked.ease)?);
+    let how = match asked.inertial {
+        0 if asked.fade < 0.0 => how,
+        0 => how.fade(asked.fade),
+        _ => how.inertial(asked.fade),
+    };
+    let how = if asked.start < 0.0 { how } else { how.start_at(asked.start) };
+    let how = if asked.mirror == 0 { how } else { how.mirrored() };
+    Ok(if asked.interpolate == 0 { how } else { how.interpolated() })
 }
 
 /// A layer replaces what is below it.
@@ -115,7 +126,8 @@ impl Default for SinewLayer {
 
 impl SinewLayer {
     unsafe fn mask(&self, asset: &Asset) -> Result<Option<Mask>> {
-        let (none, joints) = (Mask::none(asset.skeleton()), asset.skeleton().joints());
+        let none = Mask::none(asset.skeleton());
+        let joints = asset.skeleton().joints();
         Ok(Some(if self.mask_top != SINEW_NONE {
             none.with_subtree(joint_of(asset, self.mask_top)?, 1.0)?
         } else if !self.mask_name.is_null() {
@@ -152,17 +164,8 @@ impl SinewLayer {
     }
 }
 
-fn player_mut(player: Option<&mut SinewCharacter>) -> Result<&mut Player> {
-    match &mut need!(player).driver {
-        Driver::Player(player) => Ok(player),
-        Driver::Controller(_) => {
-            Err(invalid("this character is a controller, which decides for itself what to play"))
-        }
-    }
-}
-
 fn layer_mut(player: Option<&mut SinewCharacter>, layer: u32) -> Result<LayerMut<'_>> {
-    let player = player_mut(player)?;
+    let player = &mut need!(player).player;
     Ok(player.layer_mut(layer_of(player, layer)?))
 }
 
@@ -184,9 +187,7 @@ pub extern "C" fn sinew_player_create(
     asset: Option<&SinewAsset>,
     out: Option<&mut MaybeUninit<Box<SinewCharacter>>>,
 ) -> SinewStatus {
-    guard(|| {
-        give(need!(out), SinewCharacter::new(Driver::Player(Player::new(&need!(asset).asset))))
-    })
+    guard(|| give(need!(out), SinewCharacter::new(Player::new(&need!(asset).asset))))
 }
 
 /// Adds a layer on top of the others, and gives its index.
@@ -198,7 +199,8 @@ pub unsafe extern "C" fn sinew_player_add_layer(
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
     guard(|| {
-        let (player, out) = (player_mut(player)?, need!(out));
+        let player = &mut need!(player).player;
+        let out = need!(out);
         let layer = options(layer)?.build(text("name", name)?, player.asset())?;
         give_index(out, player.add_layer(layer)?.index())
     })

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use sinew::player::Snapshot;
 
 use crate::arguments::*;
-use crate::character::{Driver, SinewCharacter, either};
+use crate::character::SinewCharacter;
 use crate::clip::SinewClip;
 use crate::status::*;
 
@@ -15,7 +15,7 @@ thread_local! {
     static SCRATCH: Cell<Snapshot> = Cell::default();
 }
 
-/// Writes all playback state to `buffer`: clips, clocks, fades, inputs, overrides and goals, but not feet or
+/// Writes all playback state to `buffer`: clips, clocks, fades, inputs, overrides, goals and feet, but not
 /// detail. `size` gets the bytes needed, also with `SINEW_ERROR_SHORT_BUFFER`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_character_save(
@@ -26,19 +26,15 @@ pub unsafe extern "C" fn sinew_character_save(
 ) -> SinewStatus {
     guard(|| {
         with_scratch(&SCRATCH, |snapshot| {
-            match &need!(character).driver {
-                Driver::Player(own) => own.snapshot_into(snapshot),
-                Driver::Controller(own) => own.controller.snapshot_into(snapshot),
-            }
+            need!(character).player.snapshot_into(snapshot);
             need!(size).write(snapshot.as_bytes().len());
             copy_out("buffer", snapshot.as_bytes(), buffer, capacity)
         })
     })
 }
 
-/// Goes back to saved state, and then goes on bit for bit as it would have, but for feet, which are planted
-/// anew. The character has the same asset, layers and solvers.
-/// `clips` are those that were playing and are not the asset's own.
+/// Goes back to saved state, and then goes on bit for bit as it would have. The character has the same
+/// asset, layers, solvers and feet. `clips` are those that were playing and are not the asset's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_character_restore(
     character: Option<&mut SinewCharacter>,
@@ -48,14 +44,13 @@ pub unsafe extern "C" fn sinew_character_restore(
     clip_count: usize,
 ) -> SinewStatus {
     guard(|| {
-        let (character, bytes) = (need!(character), list("bytes", bytes, size)?);
+        let character = need!(character);
+        let bytes = list("bytes", bytes, size)?;
         let clips = list("clips", clips, clip_count)?.iter().map(|&clip| Ok(need!(clip).0.clone()));
         let clips: Vec<_> = clips.collect::<Result<_>>()?;
         with_scratch(&SCRATCH, |snapshot| {
             snapshot.set_bytes(bytes);
-            either!(character, own => own.restore_with(snapshot, &clips))?;
-            character.walker.iter_mut().for_each(|walker| walker.reset());
-            Ok(())
+            Ok(character.player.restore_with(snapshot, &clips)?)
         })
     })
 }

@@ -82,7 +82,7 @@ impl Setting {
             Ok(Some(Change::End(on()?)))
         } else {
             let all = definition.flags.iter().chain(triggers).chain(floats).map(String::as_str);
-            sinew::find_name("input", name, all)?;
+            sinew::names::find("input", name, all)?;
             bail!("there is no input {name:?}; give its whole name")
         }
     }

@@ -224,6 +224,9 @@ pub(crate) struct Marks {
     pub fades: Option<[f32; 2]>,
     /// Names and seconds.
     pub markers: Vec<(String, f64)>,
+    /// Names, with the seconds at which each starts and ends.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ranges: Vec<(String, f64, f64)>,
 }
 
 impl Marks {
@@ -234,6 +237,11 @@ impl Marks {
             loop_start: clip.loop_start().seconds(),
             fades: Some([clip.fade_in(), clip.fade_out()]).filter(|fades| *fades != [0.1, 0.0]),
             markers: markers.map(|it| (it.name().into(), it.exact_time().seconds())).collect(),
+            ranges: clip
+                .ranges()
+                .iter()
+                .map(|range| (range.name().into(), range.start().seconds(), range.end().seconds()))
+                .collect(),
         }
     }
 }

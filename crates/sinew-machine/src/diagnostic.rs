@@ -37,8 +37,14 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn about_file(file: &Path, message: impl Display) -> Self {
-        let (severity, message) = (Severity::Error, message.to_string());
-        Self { severity, message, file: file.into(), line: 0, column: 0, place: None }
+        Self {
+            severity: Severity::Error,
+            message: message.to_string(),
+            file: file.into(),
+            line: 0,
+            column: 0,
+            place: None,
+        }
     }
 
     /// The same with no place, and that place's whole text in the message.
@@ -49,8 +55,8 @@ impl Diagnostic {
     }
 }
 
-#[doc(hidden)]
 impl Place {
+    /// An error here.
     pub fn error(&self, message: impl Display) -> Diagnostic {
         let (line, bytes) = self.line();
         let column = self.file.text[bytes.start..self.span.start].chars().count() + 1;
@@ -58,12 +64,12 @@ impl Place {
         Diagnostic { line, column, place: Some(self.clone()), ..unplaced }
     }
 
+    /// A warning here.
     pub fn warning(&self, message: impl Display) -> Diagnostic {
         Diagnostic { severity: Severity::Warning, ..self.error(message) }
     }
 }
 
-#[doc(hidden)]
 impl Text {
     /// Its index among `names`, or an error that suggests the nearest.
     pub fn find<'a>(
@@ -71,7 +77,7 @@ impl Text {
         kind: &'static str,
         names: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<usize> {
-        sinew::find_name(kind, &self.text, names).map_err(|cause| self.place.error(cause))
+        sinew::names::find(kind, &self.text, names).map_err(|cause| self.place.error(cause))
     }
 }
 

@@ -4,24 +4,31 @@ use crate::expression::Expression;
 use crate::text::{Place, Text};
 use crate::value::Table;
 
-pub(crate) const INPUT_KEYS: &[&str] = &["flags", "triggers", "floats"];
+pub(crate) const INPUT_KEYS: &[&str] = &["flags", "triggers", "floats", "ranges"];
+/// What only a whole layer has.
 pub(crate) const LAYER_KEYS: &[&str] =
-    &["weight", "mask", "feather", "mode", "reference", "reference-time", "blend", "ease"];
+    &["weight", "mask", "feather", "mode", "reference", "reference-time"];
+/// A machine has these for the transitions that give none.
+pub(crate) const BLEND_KEYS: &[&str] = &["blend", "ease", "inertial"];
 pub(crate) const STATE_KEYS: &[&str] =
-    &["clip", "repeat", "speed", "final", "by", "clips", "sync", "match-speed"];
-pub(crate) const TRANSITION_KEYS: &[&str] = &["blend", "ease", "priority", "exit", "after", "lock"];
+    &["clip", "repeat", "speed", "mirror", "ranges", "final", "by", "clips", "sync", "match-speed"];
+pub(crate) const TRANSITION_KEYS: &[&str] = &["priority", "exit", "after", "lock"];
 
 /// The name that stands for any state.
 pub(crate) const ANY: &str = "*";
+/// In a nested machine, where transitions from its parent come in, and where it is left.
+pub(crate) const ENTRY: &str = "ENTRY";
+pub(crate) const EXIT: &str = "EXIT";
 
 pub(crate) struct Draft {
     pub name: Text,
     /// A TOML file's top level, with its inputs and its tables of names.
     pub settings: Table,
-    pub layers: Vec<LayerDraft>,
+    pub layers: Vec<MachineDraft>,
 }
 
-pub(crate) struct LayerDraft {
+/// A layer, or a machine that is nested in one.
+pub(crate) struct MachineDraft {
     pub name: Text,
     /// With a diagram's inputs among them.
     pub settings: Table,
@@ -33,9 +40,20 @@ pub(crate) struct LayerDraft {
     pub infers_inputs: bool,
 }
 
+impl MachineDraft {
+    /// Visits it, and then all that are nested in it.
+    pub fn try_for_each<E>(&self, visit: &mut impl FnMut(&Self) -> Result<(), E>) -> Result<(), E> {
+        visit(self)?;
+        let mut nested = self.states.iter().filter_map(|state| state.machine.as_ref());
+        nested.try_for_each(|machine| machine.try_for_each(visit))
+    }
+}
+
 pub(crate) struct StateDraft {
     pub name: Text,
     pub settings: Table,
+    /// What it holds in place of a clip.
+    pub machine: Option<MachineDraft>,
 }
 
 pub(crate) struct TransitionDraft {

@@ -16,13 +16,12 @@ mod draft;
 mod encoding;
 mod expression;
 mod graph;
+mod include;
 mod origin;
 mod qfsm;
 mod source;
-#[doc(hidden)]
 mod text;
 mod toml;
-#[doc(hidden)]
 mod value;
 
 pub use codegen::{Language, generate};
@@ -30,8 +29,8 @@ pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use graph::{to_dot, to_svg};
 pub use source::{Source, load, load_text, load_with};
 
-/// For `sinew-convert` alone, whose recipes and text formats are read in the same ways.
-#[doc(hidden)]
+/// Reading text and TOML as controllers are read, with errors that point into the file. Recipes are read
+/// with it, and so can a game's own settings be.
 pub mod settings {
     pub use crate::encoding::{Decoded, decode as decode_text};
     pub use crate::text::{Place, Text};

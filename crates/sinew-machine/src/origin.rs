@@ -13,20 +13,19 @@ pub(crate) struct LayerOrigin {
     pub reference: Place,
     pub joints: Vec<Place>,
     pub states: Vec<StateOrigin>,
-    pub transitions: Vec<Place>,
+    pub transitions: Vec<TransitionOrigin>,
     /// Whether the places are in a real text, so that their line numbers mean something.
     pub has_lines: bool,
 }
 
 impl LayerOrigin {
     pub fn new(place: &Place) -> Self {
-        let (joints, states, transitions) = (Vec::new(), Vec::new(), Vec::new());
         Self {
             place: place.clone(),
             reference: place.clone(),
-            joints,
-            states,
-            transitions,
+            joints: Vec::new(),
+            states: Vec::new(),
+            transitions: Vec::new(),
             has_lines: true,
         }
     }
@@ -45,9 +44,17 @@ impl LayerOrigin {
                 is_final: true,
             }
         });
-        let transitions = layer.transitions.iter().map(|transition| {
+        let transitions = layer.transitions.iter().enumerate().map(|(index, transition)| {
             let from = transition.from.map_or("*", |from| name(from.index()));
-            place(&format!(", from {from:?} to {:?}", name(transition.to.index())))
+            let ends = transition.from.into_iter().chain([transition.to]);
+            // How nested machines were written is not stored, so theirs are compared with no others.
+            let is_nested =
+                ends.into_iter().any(|end| !layer.states[end.index()].nesting.is_empty());
+            TransitionOrigin {
+                place: place(&format!(", from {from:?} to {:?}", name(transition.to.index()))),
+                written: index,
+                machine: if is_nested { index + 1 } else { 0 },
+            }
         });
         Self {
             joints: vec![place(", mask"); layer.mask.len()],
@@ -65,4 +72,14 @@ pub(crate) struct StateOrigin {
     pub clips: Vec<Place>,
     /// Whether its author means it to have no way out.
     pub is_final: bool,
+}
+
+/// Flattening makes several transitions of one that leaves or enters a nested machine.
+#[derive(Clone, Debug)]
+pub(crate) struct TransitionOrigin {
+    pub place: Place,
+    /// The same for all that were written as one.
+    pub written: usize,
+    /// The same for all that were written in one machine.
+    pub machine: usize,
 }

@@ -9,13 +9,14 @@ use sinew::machine::{Definition, Machine};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::draft::Draft;
+use crate::include::{Includes, Open};
 use crate::origin::LayerOrigin;
-use crate::text::{File, Reader, Text, read_from_disk};
+use crate::text::{File, Reader, read_from_disk};
 use crate::value::{Table, Value};
 use crate::{assemble, check, qfsm, toml};
 
-/// Reads a controller. Each `.fsm` file is a layer, the first at the bottom; a `.toml` file is a
-/// whole controller.
+/// Reads a controller. Each `.fsm` file that no other includes is a layer, the first at the bottom; a
+/// `.toml` file is a whole controller.
 ///
 /// # Errors
 /// A file cannot be read or understood. What is only doubtful is left to [`Source::check`].
@@ -51,7 +52,9 @@ pub fn load_text(files: &[(impl AsRef<Path>, impl AsRef<str>)]) -> Result<Source
 
 /// By its extension, or else by how it starts.
 fn is_toml(file: &File) -> bool {
-    let is = |wanted| file.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    let is = |wanted| {
+        file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    };
     is("toml") || !is("fsm") && !file.text.trim_start().starts_with('<')
 }
 
@@ -79,28 +82,20 @@ pub struct Source {
 }
 
 impl Source {
-    fn new(
-        roots: Vec<Arc<File>>,
-        open: &dyn Fn(&Path) -> Result<Arc<File>, String>,
-    ) -> Result<Self, Diagnostics> {
-        let mut files: Vec<_> = roots.iter().map(|file| file.path.clone()).collect();
-        let mut warnings = Vec::new();
+    fn new(roots: Vec<Arc<File>>, open: Open<'_>) -> Result<Self, Diagnostics> {
+        let mut includes = Includes::new(open);
         let draft = match roots.iter().find(|file| is_toml(file)) {
-            None => diagrams(&roots, &mut warnings)?,
+            None => diagrams(&roots, open, &mut includes)?,
             Some(file) if roots.len() > 1 => {
                 let rule = "a TOML file is a whole controller, so give it alone; \
                             a layer in it can include a diagram with file = \"name.fsm\"";
                 return Err(file.place(0..0).error(rule).into());
             }
-            Some(file) => {
-                let mut include = |name: &Text| {
-                    let path = file.path.with_file_name("").join(name.text.replace('\\', "/"));
-                    files.extend((!files.contains(&path)).then(|| path.clone()));
-                    open(&path).map_err(|cause| name.place.error(cause))
-                };
-                toml::read(file, &mut include, &mut warnings)?
-            }
+            Some(file) => toml::read(file, &mut includes)?,
         };
+        let Includes { mut included, warnings, .. } = includes;
+        included.retain(|path| roots.iter().all(|root| root.path != *path));
+        let files = roots.iter().map(|root| root.path.clone()).chain(included).collect();
         let (machine, origins) = assemble::machine(&draft)?;
         let mut source = Self { machine, files, origins, warnings };
         source.map_names(&draft.settings, "clips", "clip", Names::CLIPS)?;
@@ -111,9 +106,9 @@ impl Source {
     /// A controller that has no text, such as one from the `.sinew` file at `path`, so that it can be
     /// checked and renamed. Its diagnostics name a layer and a state in place of a line.
     #[must_use]
-    #[doc(hidden)]
     pub fn stored(machine: &Machine, path: impl AsRef<Path>) -> Self {
-        let (path, layers) = (path.as_ref(), machine.definition().layers.iter());
+        let path = path.as_ref();
+        let layers = machine.definition().layers.iter();
         Self {
             machine: machine.clone(),
             files: vec![path.into()],
@@ -153,7 +148,7 @@ impl Source {
         let mut all = self.warnings.clone();
         all.extend(check::machine(&self.machine, &self.origins, asset, &self.files[0]));
         all.sort_by_key(|one| {
-            (self.files.iter().position(|own| *own == one.file), one.line, one.column)
+            (self.files.iter().position(|file| *file == one.file), one.line, one.column)
         });
         let is_stored = self.origins.iter().any(|origin| !origin.has_lines);
         Diagnostics(if is_stored { all.iter().map(Diagnostic::inlined).collect() } else { all })
@@ -183,14 +178,15 @@ impl Source {
         which: Names,
     ) -> Result<(), (usize, String)> {
         let mut definition = self.machine.definition().clone();
-        let (mut used, mut seen) = (Vec::new(), HashSet::new());
+        let mut used = Vec::new();
+        let mut seen = HashSet::new();
         which.visit(&mut definition, |name| {
             used.extend(seen.insert(name.to_owned()).then(|| name.to_owned()));
             None
         });
         let mut new_names = HashMap::new();
         for (index, (from, to)) in names.enumerate() {
-            let found = sinew::find_name(noun, from, used.iter().map(String::as_str));
+            let found = sinew::names::find(noun, from, used.iter().map(String::as_str));
             let found = found.map_err(|cause| (index, format!("cannot rename: {cause}")))?;
             if new_names.insert(&used[found], to).is_some() {
                 return Err((index, format!("{from:?} is renamed twice")));
@@ -202,10 +198,16 @@ impl Source {
     }
 }
 
-/// The controller takes its bottom layer's name.
-fn diagrams(files: &[Arc<File>], warnings: &mut Vec<Diagnostic>) -> Result<Draft> {
-    let layers: Vec<_> =
-        files.iter().map(|file| qfsm::read(file, warnings)).collect::<Result<_>>()?;
+/// Each is a layer, unless another holds it as a nested machine. The controller takes its bottom
+/// layer's name.
+fn diagrams(files: &[Arc<File>], open: Open<'_>, includes: &mut Includes<'_>) -> Result<Draft> {
+    let mut survey = Includes::new(open);
+    files.iter().try_for_each(|file| qfsm::read(file, &mut survey).map(drop))?;
+    let is_nested =
+        |file: &File| survey.included.iter().any(|path| plain(path) == plain(&file.path));
+    let layers =
+        files.iter().filter(|file| !is_nested(file)).map(|file| qfsm::read(file, includes));
+    let layers: Vec<_> = layers.collect::<Result<_>>()?;
     let none =
         || Diagnostic::about_file(Path::new(""), "a controller needs a .toml or an .fsm file");
     Ok(Draft {

@@ -14,14 +14,14 @@ const LARGEST_FILE: u64 = 64 << 20;
 pub type Reader<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 /// Stops once a file is known to be too large.
-pub fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 /// A file's text, with `\n` at the end of its lines.
-pub struct File {
+pub(crate) struct File {
     pub path: PathBuf,
     pub text: String,
     line_starts: Vec<usize>,
@@ -72,13 +72,13 @@ impl fmt::Debug for File {
 /// Some bytes of a file.
 #[derive(Clone, Debug)]
 pub struct Place {
-    pub file: Arc<File>,
-    pub span: Range<usize>,
+    pub(crate) file: Arc<File>,
+    pub(crate) span: Range<usize>,
 }
 
 impl Place {
     /// The line on which it starts, from 1, and that line's bytes.
-    pub fn line(&self) -> (usize, Range<usize>) {
+    pub(crate) fn line(&self) -> (usize, Range<usize>) {
         let File { line_starts, text, .. } = &*self.file;
         let line = line_starts.partition_point(|&start| start <= self.span.start);
         (line, line_starts[line - 1]..line_starts.get(line).map_or(text.len(), |next| next - 1))
@@ -94,27 +94,31 @@ impl Display for Place {
 /// A string with its escapes resolved, and where it was written.
 #[derive(Clone, Debug)]
 pub struct Text {
+    /// The string.
     pub text: String,
+    /// Where it was written.
     pub place: Place,
 }
 
 impl Text {
+    /// A string that counts as written at `place`.
     pub fn new(text: impl Into<String>, place: &Place) -> Self {
         Self { text: text.into(), place: place.clone() }
     }
 
     /// Some bytes of it. Escapes only make the written form longer, so a part is written at its own
     /// offset or soon after. One that holds an escape itself keeps the place of the whole.
-    pub fn part(&self, range: Range<usize>) -> Self {
+    pub(crate) fn part(&self, range: Range<usize>) -> Self {
         const REACH: usize = 4096;
-        let (text, Place { file, span }) = (&self.text[range.clone()], &self.place);
+        let text = &self.text[range.clone()];
+        let Place { file, span } = &self.place;
         let window = span.start + range.start..span.end.min(span.start + range.end + REACH);
         let window = file.place(window).span;
         let found = file.text[window.clone()].find(text).map(|at| window.start + at);
         Self::new(text, &file.place(found.map_or(span.clone(), |at| at..at + text.len())))
     }
 
-    pub fn trimmed(&self) -> Self {
+    pub(crate) fn trimmed(&self) -> Self {
         let start = self.text.len() - self.text.trim_start().len();
         self.part(start..start + self.text.trim().len())
     }

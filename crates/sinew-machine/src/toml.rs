@@ -7,32 +7,32 @@ use ::toml::de::{DeTable, DeValue};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::draft::{
-    Draft, INPUT_KEYS, LAYER_KEYS, LayerDraft, STATE_KEYS, StateDraft, TRANSITION_KEYS,
-    TransitionDraft,
+    BLEND_KEYS, Draft, INPUT_KEYS, LAYER_KEYS, MachineDraft, STATE_KEYS, StateDraft,
+    TRANSITION_KEYS, TransitionDraft,
 };
 use crate::expression::Expression;
+use crate::include::Includes;
 use crate::qfsm;
 use crate::text::{File, Reader, Text};
 use crate::value::{Kind, Table, Value};
 
-/// Opens a file that a layer names.
-pub(crate) type Include<'a> = dyn FnMut(&Text) -> Result<Arc<File>> + 'a;
+const MACHINE_KEYS: &[&str] = &["file", "start", "states", "transitions"];
 
-pub(crate) fn read(
-    file: &Arc<File>,
-    include: &mut Include<'_>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Draft> {
-    let (root, place) = (parse(file)?, file.place(0..0));
+pub(crate) fn read(file: &Arc<File>, includes: &mut Includes<'_>) -> Result<Draft> {
+    let place = file.place(0..0);
+    let root = parse(file)?;
     let root = root.table_of(&[&["name", "layers", "clips", "joints"], INPUT_KEYS])?;
     let name = root.read("name", Value::text)?.unwrap_or_else(|| Text::new(file.stem(), &place));
+    includes.declares_flags = root.get("flags").is_some();
     let mut layers = Vec::new();
-    for own in root.require("layers", &place)?.items() {
+    for value in root.require("layers", &place)?.items() {
         sinew::limits::check("layers", layers.len() + 1, sinew::limits::LAYERS)
-            .map_err(|cause| own.place.error(cause))?;
-        let mut own = layer(own, include, warnings)?;
-        own.infers_inputs &= root.get("flags").is_none();
-        layers.push(own);
+            .map_err(|cause| value.place.error(cause))?;
+        let table = value.table_of(&[&["name"], MACHINE_KEYS, LAYER_KEYS, BLEND_KEYS])?;
+        if table.get("file").is_none() {
+            table.require("name", &value.place)?;
+        }
+        layers.push(machine(table, table.read("name", Value::text)?, includes)?);
     }
     Ok(Draft { name, settings: root.clone(), layers })
 }
@@ -60,17 +60,15 @@ fn malformed(file: &Arc<File>, cause: &::toml::de::Error) -> Diagnostic {
     place.error(format!("not valid TOML: {}{}", cause.message(), hint.unwrap_or_default()))
 }
 
-/// What the table says goes over what its diagram does, if it has one.
-fn layer(
-    value: &Value,
-    include: &mut Include<'_>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<LayerDraft> {
-    let own = value.table_of(&[&["name", "file", "start", "states", "transitions"], LAYER_KEYS])?;
-    let mut layer = match own.read("file", Value::text)? {
-        Some(path) => qfsm::read(&include(&path)?, warnings)?,
-        None => LayerDraft {
-            name: own.require("name", &value.place)?.text()?,
+/// What the table says goes over what its diagram does, if it has one. Without one, it has a `name`.
+fn machine(table: &Table, name: Option<Text>, includes: &mut Includes<'_>) -> Result<MachineDraft> {
+    let mut machine = match (table.read("file", Value::text)?, name) {
+        (Some(path), name) => {
+            let drawn = qfsm::read(&includes.include(&path)?, includes)?;
+            MachineDraft { name: name.unwrap_or(drawn.name), ..drawn }
+        }
+        (None, name) => MachineDraft {
+            name: name.expect("a machine without a file has a name"),
             settings: Table::default(),
             start: None,
             states: Vec::new(),
@@ -78,41 +76,52 @@ fn layer(
             infers_inputs: false,
         },
     };
-    layer.name = own.read("name", Value::text)?.unwrap_or(layer.name);
-    layer.start = own.read("start", Value::text)?.or(layer.start);
-    let settings = own.0.iter().filter(|(key, _)| LAYER_KEYS.contains(&key.text.as_str()));
-    layer.settings.0.extend(settings.cloned());
-    let drawn = layer.states.len();
-    for (name, value) in
-        own.get("states").map(Value::table).transpose()?.iter().flat_map(|all| &all.0)
-    {
-        let settings = match value.kind {
-            Kind::String(_) => Table(vec![(Text::new("clip", &value.place), value.clone())]),
-            _ => value.table_of(&[STATE_KEYS])?.clone(),
-        };
-        let state = StateDraft { name: name.clone(), settings };
-        match layer.states[..drawn].iter_mut().find(|drawn| drawn.name.text == name.text) {
+    machine.start = table.read("start", Value::text)?.or(machine.start);
+    machine.settings.0.extend(table.only(&[LAYER_KEYS, BLEND_KEYS]).0);
+    let drawn = machine.states.len();
+    let states = table.get("states").map(Value::table).transpose()?;
+    for (name, value) in states.iter().flat_map(|states| &states.0) {
+        let state = state(name, value, includes)?;
+        match machine.states[..drawn].iter_mut().find(|drawn| drawn.name.text == name.text) {
             Some(drawn) => *drawn = state,
-            None => layer.states.push(state),
+            None => machine.states.push(state),
         }
     }
-    for value in own.items("transitions") {
-        layer.transitions.extend(transitions(value, warnings)?);
+    for value in table.items("transitions") {
+        machine.transitions.extend(transitions(value, &mut includes.warnings)?);
     }
-    Ok(layer)
+    Ok(machine)
+}
+
+fn state(name: &Text, value: &Value, includes: &mut Includes<'_>) -> Result<StateDraft> {
+    let name = name.clone();
+    if let Kind::String(_) = value.kind {
+        let settings = Table(vec![(Text::new("clip", &value.place), value.clone())]);
+        return Ok(StateDraft { name, settings, machine: None });
+    }
+    if value.table()?.only(&[MACHINE_KEYS]).0.is_empty() {
+        // A misspelt key of a machine gets its suggestion too.
+        let settings = value.table_of(&[STATE_KEYS, MACHINE_KEYS])?.clone();
+        return Ok(StateDraft { name, settings, machine: None });
+    }
+    let table = value.table_of(&[MACHINE_KEYS, BLEND_KEYS, STATE_KEYS])?;
+    let read = |includes: &mut Includes<'_>| machine(table, Some(name.clone()), includes);
+    let machine = Some(includes.nested(&name.place, read)?);
+    Ok(StateDraft { name, settings: table.only(&[STATE_KEYS]), machine })
 }
 
 /// One for each source.
 fn transitions(value: &Value, warnings: &mut Vec<Diagnostic>) -> Result<Vec<TransitionDraft>> {
-    let own = value.table_of(&[&["from", "to", "when", "default"], TRANSITION_KEYS])?;
-    let (from, to) = (own.require("from", &value.place)?, own.require("to", &value.place)?.text()?);
+    let table =
+        value.table_of(&[&["from", "to", "when", "default"], BLEND_KEYS, TRANSITION_KEYS])?;
+    let from = table.require("from", &value.place)?;
+    let to = table.require("to", &value.place)?.text()?;
     if from.items().is_empty() {
         return Err(from.place.error("a transition needs a state to leave, or \"*\" for any"));
     }
-    let text = own.read("when", Value::text)?;
+    let text = table.read("when", Value::text)?;
     let when =
         text.as_ref().map_or(Ok(Expression::ALWAYS), |text| Expression::parse(text, warnings))?;
-    let settings = own.0.iter().filter(|(key, _)| TRANSITION_KEYS.contains(&key.text.as_str()));
     let one = |from: &Value| {
         Ok(TransitionDraft {
             place: text.as_ref().map_or(&value.place, |text| &text.place).clone(),
@@ -120,27 +129,27 @@ fn transitions(value: &Value, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Tran
             to: to.clone(),
             when: when.clone(),
             text: text.as_ref().map(|text| text.text.clone()),
-            settings: Table(settings.clone().cloned().collect()),
-            is_fallback: own.read("default", Value::switch)?.unwrap_or(false),
+            settings: table.only(&[BLEND_KEYS, TRANSITION_KEYS]),
+            is_fallback: table.read("default", Value::switch)?.unwrap_or(false),
         })
     };
     from.items().iter().map(one).collect()
 }
 
 fn table(file: &Arc<File>, table: &DeTable<'_>) -> Result<Kind> {
-    let entries = table.iter().map(|(key, own)| {
-        Ok((Text::new(key.get_ref().as_ref(), &file.place(key.span())), value(file, own)?))
+    let entries = table.iter().map(|(key, item)| {
+        Ok((Text::new(key.get_ref().as_ref(), &file.place(key.span())), value(file, item)?))
     });
     Ok(Kind::Table(Table(entries.collect::<Result<_>>()?)))
 }
 
 /// The parser has bounded the depth.
-fn value(file: &Arc<File>, own: &Spanned<DeValue<'_>>) -> Result<Value> {
-    let place = file.place(own.span());
+fn value(file: &Arc<File>, item: &Spanned<DeValue<'_>>) -> Result<Value> {
+    let place = file.place(item.span());
     let number = |number: Option<f64>| {
         number.map(Kind::Number).ok_or_else(|| place.error("this number is too large"))
     };
-    let kind = match own.get_ref() {
+    let kind = match item.get_ref() {
         DeValue::String(text) => Kind::String(text.to_string()),
         DeValue::Integer(whole) => number(
             i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64),

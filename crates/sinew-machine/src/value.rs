@@ -5,14 +5,16 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Place, Text};
 
+/// A string, a number, a list or a table. Each method that reads it fails with what was expected.
 #[derive(Clone, Debug)]
 pub struct Value {
-    pub kind: Kind,
+    pub(crate) kind: Kind,
+    /// Where it was written.
     pub place: Place,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub(crate) enum Kind {
     String(String),
     /// From a diagram, where a value is text or a number as its key requires.
     Word(String),
@@ -23,7 +25,7 @@ pub enum Kind {
 }
 
 impl Value {
-    pub fn word(Text { text, place }: Text) -> Self {
+    pub(crate) fn word(Text { text, place }: Text) -> Self {
         Self { kind: Kind::Word(text), place }
     }
 
@@ -39,6 +41,7 @@ impl Value {
         self.place.error(format!("expected {what}, but found {found}"))
     }
 
+    /// One string.
     pub fn text(&self) -> Result<Text> {
         match &self.kind {
             Kind::String(text) | Kind::Word(text) => Ok(Text::new(text, &self.place)),
@@ -54,6 +57,7 @@ impl Value {
         }
     }
 
+    /// A number in a range.
     pub fn number(&self, range: RangeInclusive<f32>) -> Result<f32> {
         let number = self.as_number().ok_or_else(|| self.expected("a number such as 0.25"))? as f32;
         let outside =
@@ -61,6 +65,7 @@ impl Value {
         if range.contains(&number) { Ok(number) } else { Err(outside()) }
     }
 
+    /// A whole number in a range.
     pub fn whole(&self, range: RangeInclusive<i32>) -> Result<i32> {
         let exact = self.as_number().filter(|&number| f64::from(number as i32) == number);
         exact.map(|number| number as i32).filter(|number| range.contains(number)).ok_or_else(|| {
@@ -68,6 +73,7 @@ impl Value {
         })
     }
 
+    /// True or false.
     pub fn switch(&self) -> Result<bool> {
         match &self.kind {
             Kind::Switch(on) => Ok(*on),
@@ -87,10 +93,12 @@ impl Value {
         if let Kind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
     }
 
+    /// The table, if it is one.
     pub fn as_table(&self) -> Option<&Table> {
         if let Kind::Table(table) = &self.kind { Some(table) } else { None }
     }
 
+    /// A table.
     pub fn table(&self) -> Result<&Table> {
         self.as_table().ok_or_else(|| self.expected("a table"))
     }
@@ -133,8 +141,9 @@ pub(crate) fn known(key: &Text, keys: &[&[&str]]) -> Result<()> {
 pub struct Table(pub Vec<(Text, Value)>);
 
 impl Table {
+    /// A key's value.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.iter().rfind(|(own, _)| own.text == key).map(|(_, value)| value)
+        self.0.iter().rfind(|(written, _)| written.text == key).map(|(_, value)| value)
     }
 
     /// A key's value as `read` understands it, if the key is there.
@@ -142,12 +151,20 @@ impl Table {
         self.get(key).map(read).transpose()
     }
 
+    /// A key's number, if the key is there.
     pub fn number(&self, key: &str, range: RangeInclusive<f32>) -> Result<Option<f32>> {
         self.read(key, |value| value.number(range))
     }
 
+    /// A key's value, or an error at the table's `owner`.
     pub fn require(&self, key: &str, owner: &Place) -> Result<&Value> {
         self.get(key).ok_or_else(|| owner.error(format!("the key {key:?} is missing")))
+    }
+
+    /// The entries whose keys are in one of the lists.
+    pub(crate) fn only(&self, keys: &[&[&str]]) -> Self {
+        let is_listed = |key: &Text| keys.iter().any(|keys| keys.contains(&key.text.as_str()));
+        Self(self.0.iter().filter(|(key, _)| is_listed(key)).cloned().collect())
     }
 
     /// The items of a key's list, or none.

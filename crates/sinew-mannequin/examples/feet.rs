@@ -1,7 +1,7 @@
 //! Walking up a hill with the feet on the ground.
 
 use sinew::glam::Vec3;
-use sinew::ik::{Feet, Ground, TwoBone};
+use sinew::ik::{Feet, Ground};
 use sinew::{Buffers, Play, Player, Skinning, Transform};
 
 /// A game would cast a ray down from `above`.
@@ -11,26 +11,24 @@ fn hill(above: Vec3) -> Option<Ground> {
 
 fn main() -> sinew::Result<()> {
     let hero = sinew_mannequin::asset();
-    let skeleton = hero.skeleton();
-    let joint = |name: &str, side: &str| skeleton.joint(&format!("{name}.{side}"));
-    let leg = |side| {
-        TwoBone::new(skeleton, joint("Thigh", side)?, joint("Shin", side)?, joint("Foot", side)?)
-    };
-    let mut feet = Feet::new(skeleton, skeleton.joint("Hips")?, [leg("L")?, leg("R")?])?;
+    let left_ankle = hero.skeleton().joint("Foot.L")?;
+    let mut player = Player::new(&hero);
+    let mut buffers = Buffers::new(&hero, Skinning::DualQuat);
+    let feet = player.add_stage(Feet::humanoid(hero.skeleton())?)?;
 
-    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::DualQuat));
-    let (mut character, dt) = (Transform::IDENTITY, 0.1);
+    let mut character = Transform::IDENTITY;
+    let dt = 0.1;
     player.play("Walk", Play::looping())?;
     for _ in 0..12 {
         character.translation += Vec3::new(0.0, 0.25, 1.0) * sinew_mannequin::WALK_SPEED * dt;
         player.update(dt)?;
-        let frame =
-            player.evaluate_with(&mut buffers, |body| feet.place(body, character, dt, hill))?;
-        let ankle = character.transform_point(frame.joint(joint("Foot", "L")?).translation());
+        player.set_place(character)?;
+        let frame = player.evaluate_on(&mut buffers, hill)?;
+        let ankle = character.transform_point(frame.joint(left_ankle).translation());
         println!(
             "left ankle {ankle:.2}, {:.2} m above the hill, planted: {}",
             ankle.y - ankle.z * 0.25,
-            feet.is_planted(0)
+            player.stage(feet)?.is_planted(0)
         );
     }
     Ok(())

@@ -9,7 +9,7 @@ use sinew::glam::{DMat3, DVec3, Mat3, Vec3};
 use sinew::math::Mat3x4;
 
 use crate::footing::Footing;
-use crate::part::Part;
+use crate::posed_mesh::PosedMesh;
 use crate::{Picture, Scene, View, draw};
 
 /// The tangent of half the angle across the picture's shorter side: a portrait lens.
@@ -51,7 +51,7 @@ impl Camera {
         for scene in scenes {
             scene.borrow().rest_bounds().into_iter().for_each(|rest| footing.include(rest));
             let parts = scene.borrow().parts(Mat3x4::IDENTITY);
-            extent.include(parts.iter().flat_map(Part::points).map(|point| point.as_dvec3()));
+            extent.include(parts.iter().flat_map(PosedMesh::points).map(|point| point.as_dvec3()));
             scene.borrow().markers.iter().for_each(|marker| extent.keep_in_view(marker.as_dvec3()));
         }
         extent.give_room();

@@ -8,7 +8,7 @@ use sinew::glam::{DVec3, Vec3, Vec4};
 use crate::facet::{self, Facet};
 use crate::floor::{BACKDROP, Floor};
 use crate::light::Lights;
-use crate::part::{Layer, Part, Spot};
+use crate::posed_mesh::{Layer, PosedMesh, Spot};
 use crate::{Camera, Picture, srgb};
 
 const BAND_ROWS: usize = 16;
@@ -26,7 +26,7 @@ const SAMPLES: [(f64, f64); 8] = [
     (15.01, 1.0),
 ];
 
-pub(crate) fn picture(camera: &Camera, parts: &[Part<'_>]) -> Picture {
+pub(crate) fn picture(camera: &Camera, parts: &[PosedMesh<'_>]) -> Picture {
     let (width, height) = (camera.view.width, camera.view.height);
     let is_flat = parts.iter().all(|part| part.paint.layer != Layer::Ground);
     let ((lights, floor), facets) = rayon::join(

@@ -4,12 +4,12 @@ use sinew::glam::{DVec2, DVec3, Vec3};
 use sinew::mesh::Topology;
 
 use crate::Camera;
-use crate::part::{Layer, Part};
+use crate::posed_mesh::{Layer, PosedMesh};
 use crate::raster::Triangle;
 
 /// One triangle on the picture: a mesh's own, or half of a line or a point.
 pub(crate) struct Facet<'a> {
-    pub part: &'a Part<'a>,
+    pub part: &'a PosedMesh<'a>,
     pub vertices: [u32; 3],
     pub triangle: Triangle,
     /// The unit normal on the side that is seen. Lines and points have none.
@@ -20,7 +20,7 @@ pub(crate) struct Facet<'a> {
 }
 
 /// Solid facets first, then see-through ones from far to near, then overlays.
-pub(crate) fn collect<'a>(camera: &Camera, parts: &'a [Part<'a>]) -> Vec<Facet<'a>> {
+pub(crate) fn collect<'a>(camera: &Camera, parts: &'a [PosedMesh<'a>]) -> Vec<Facet<'a>> {
     let (mut solid, mut see_through, mut overlays) = (Vec::new(), Vec::new(), Vec::new());
     for part in parts {
         let list = match part.paint.layer {
@@ -38,7 +38,7 @@ pub(crate) fn collect<'a>(camera: &Camera, parts: &'a [Part<'a>]) -> Vec<Facet<'
 
 struct Cutter<'a, 'c> {
     camera: &'c Camera,
-    part: &'a Part<'a>,
+    part: &'a PosedMesh<'a>,
     projected: Vec<DVec3>,
 }
 

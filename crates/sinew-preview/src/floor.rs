@@ -3,7 +3,7 @@
 use image::{ImageBuffer, Luma, imageops};
 use sinew::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::part::Part;
+use crate::posed_mesh::PosedMesh;
 use crate::shadow::Rays;
 use crate::{Camera, light};
 
@@ -26,7 +26,7 @@ pub(crate) struct Floor<'a> {
 }
 
 impl<'a> Floor<'a> {
-    pub fn new(camera: &'a Camera, parts: &[Part<'_>]) -> Self {
+    pub fn new(camera: &'a Camera, parts: &[PosedMesh<'_>]) -> Self {
         let (key, above) = (Rays::new(light::toward_key(camera), CELLS), Rays::new(Vec3::Y, CELLS));
         let (cast, contact) = (lowest(key, parts), lowest(above, parts));
         // A shadow is sharp and dark near what casts it, and wide and faint farther off.
@@ -83,7 +83,7 @@ pub(crate) fn presence(point: Vec3) -> f32 {
 }
 
 /// The height of the lowest surface on each ray.
-fn lowest(rays: Rays, parts: &[Part<'_>]) -> Vec<f32> {
+fn lowest(rays: Rays, parts: &[PosedMesh<'_>]) -> Vec<f32> {
     let mut heights = vec![f32::INFINITY; CELLS.pow(2) as usize];
     rays.trace(parts, |cell, height| heights[cell] = heights[cell].min(height.max(0.0)));
     heights

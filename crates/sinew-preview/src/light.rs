@@ -5,7 +5,7 @@ use sinew::glam::{Mat3, Vec3, Vec4};
 use crate::Camera;
 use crate::facet::Facet;
 use crate::floor::{self, BACKDROP};
-use crate::part::{Layer, Part, Spot};
+use crate::posed_mesh::{Layer, PosedMesh, Spot};
 use crate::shadow::ShadowMap;
 
 const KEY: Vec3 = Vec3::new(0.78, 0.72, 0.63);
@@ -34,7 +34,7 @@ pub(crate) struct Lights {
 }
 
 impl Lights {
-    pub fn new(camera: &Camera, parts: &[Part<'_>], is_flat: bool) -> Self {
+    pub fn new(camera: &Camera, parts: &[PosedMesh<'_>], is_flat: bool) -> Self {
         let key = toward_key(camera);
         Self {
             eye: camera.eye.as_vec3(),
@@ -74,7 +74,7 @@ impl Lights {
         seen.extend(color.w)
     }
 
-    fn reflect(&self, part: &Part<'_>, base: Vec3, point: Vec3, normal: Vec3) -> Vec3 {
+    fn reflect(&self, part: &PosedMesh<'_>, base: Vec3, point: Vec3, normal: Vec3) -> Vec3 {
         let facing = |light: Vec3| normal.dot(light).max(0.0);
         let mut key = KEY * facing(self.key);
         if key != Vec3::ZERO && part.paint.layer != Layer::Overlay {

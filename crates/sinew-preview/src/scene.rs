@@ -10,7 +10,7 @@ use sinew::skin::Vertices;
 use sinew::{Buffers, Frame, Player, Skinning};
 
 use crate::model::Model;
-use crate::part::{Layer, Paint, Part};
+use crate::posed_mesh::{Layer, Paint, PosedMesh};
 use crate::sticks;
 
 static WHITE: LazyLock<Material> = LazyLock::new(|| Material::new("white"));
@@ -103,25 +103,25 @@ impl Figure {
             let mut buffers = Buffers::new(asset, Skinning::Linear);
             let rest = Self::new(&self.model, &Player::new(asset).evaluate(&mut buffers));
             let parts: Vec<_> = rest.parts(Mat3x4::IDENTITY).collect();
-            let points = parts.iter().flat_map(Part::points);
+            let points = parts.iter().flat_map(PosedMesh::points);
             points.map(|point| Bounds { min: point, max: point }).reduce(Bounds::union)
         });
         in_model.map(|bounds| bounds.transformed(self.placement))
     }
 
-    fn parts(&self, to_stage: Mat3x4) -> impl Iterator<Item = Part<'_>> {
+    fn parts(&self, to_stage: Mat3x4) -> impl Iterator<Item = PosedMesh<'_>> {
         let (asset, matrix) = (self.model.asset(), to_stage * self.placement);
         let layer = if self.sticks.is_some() { Layer::Paled } else { Layer::Solid };
         let meshes = self.meshes.iter().map(move |skinned| {
             let mesh = &asset.meshes()[skinned.index];
             let material = mesh.material().map_or(&*WHITE, |index| &asset.materials()[index]);
             let paint = Paint { material, model: Some(&self.model), layer };
-            Part::new(mesh.geometry(), &skinned.positions, &skinned.normals, matrix, paint)
+            PosedMesh::new(mesh.geometry(), &skinned.positions, &skinned.normals, matrix, paint)
         });
         let sticks = self.sticks.iter().map(move |sticks| {
             let layer = if self.is_bare() { Layer::Solid } else { Layer::Overlay };
             let paint = Paint { material: &WHITE, model: Some(&self.model), layer };
-            Part::new(sticks, &sticks.positions, &sticks.normals, matrix, paint)
+            PosedMesh::new(sticks, &sticks.positions, &sticks.normals, matrix, paint)
         });
         meshes.chain(sticks)
     }
@@ -172,7 +172,7 @@ impl Scene {
         &self,
         to_stage: Mat3x4,
         radius: impl Fn(Vec3) -> f32,
-    ) -> impl Iterator<Item = Part<'_>> {
+    ) -> impl Iterator<Item = PosedMesh<'_>> {
         let ground = self.ground.iter().map(move |ground| plain(ground, to_stage, Layer::Ground));
         ground.chain(self.markers.iter().map(move |&marker| {
             let at = to_stage.transform_point(marker);
@@ -188,15 +188,15 @@ impl Scene {
     }
 
     /// The figures, moved by `to_stage`.
-    pub(crate) fn parts(&self, to_stage: Mat3x4) -> Vec<Part<'_>> {
+    pub(crate) fn parts(&self, to_stage: Mat3x4) -> Vec<PosedMesh<'_>> {
         self.figures.iter().flat_map(|figure| figure.parts(to_stage)).collect()
     }
 }
 
 /// A mesh in its vertex colours.
-fn plain(mesh: &Geometry, matrix: Mat3x4, layer: Layer) -> Part<'_> {
+fn plain(mesh: &Geometry, matrix: Mat3x4, layer: Layer) -> PosedMesh<'_> {
     let paint = Paint { material: &WHITE, model: None, layer };
-    Part::new(mesh, &mesh.positions, &mesh.normals, matrix, paint)
+    PosedMesh::new(mesh, &mesh.positions, &mesh.normals, matrix, paint)
 }
 
 impl From<Figure> for Scene {

@@ -3,7 +3,7 @@
 use sinew::glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use sinew::mesh::Alpha;
 
-use crate::part::{Layer, Part, Spot};
+use crate::posed_mesh::{Layer, PosedMesh, Spot};
 use crate::raster::Triangle;
 
 /// A square of cells on the floor about the stage's origin, each lit along one ray.
@@ -28,8 +28,8 @@ impl Rays {
     }
 
     /// Calls `hit` with the cell's index and the height wherever a ray meets a surface.
-    pub fn trace(&self, parts: &[Part<'_>], mut hit: impl FnMut(usize, f32)) {
-        let casts = |part: &&Part<'_>| matches!(part.paint.layer, Layer::Solid | Layer::Paled);
+    pub fn trace(&self, parts: &[PosedMesh<'_>], mut hit: impl FnMut(usize, f32)) {
+        let casts = |part: &&PosedMesh<'_>| matches!(part.paint.layer, Layer::Solid | Layer::Paled);
         for part in parts.iter().filter(casts) {
             let solid = part.paint.material.alpha == Alpha::Opaque;
             for &vertices in part.triangles() {
@@ -63,7 +63,7 @@ pub(crate) struct ShadowMap {
 impl ShadowMap {
     const CELLS: u32 = 768;
 
-    pub fn new(toward_light: Vec3, parts: &[Part<'_>]) -> Self {
+    pub fn new(toward_light: Vec3, parts: &[PosedMesh<'_>]) -> Self {
         let rays = Rays::new(toward_light, Self::CELLS);
         let mut tops = vec![f32::MIN; Self::CELLS.pow(2) as usize];
         rays.trace(parts, |cell, height| tops[cell] = tops[cell].max(height));

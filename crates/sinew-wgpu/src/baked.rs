@@ -100,7 +100,7 @@ impl BakedClips {
     /// # Errors
     /// There is none; the message suggests the nearest.
     pub fn index(&self, name: &str) -> Result<usize> {
-        Ok(sinew::find_name("clip", name, self.clips.iter().map(Clip::name))?)
+        Ok(sinew::names::find("clip", name, self.clips.iter().map(Clip::name))?)
     }
 
     /// What shows the two heaviest clips of a player's base layer, unless one of those is not baked here.

@@ -96,7 +96,7 @@ impl Model {
     pub(crate) fn find_meshes(&self, slot: Slot<'_>) -> Result<impl Iterator<Item = usize>> {
         let names = &self.mesh_names;
         let first = match slot {
-            Slot::Name(name) => sinew::find_name("mesh", name, names.iter().map(String::as_str))?,
+            Slot::Name(name) => sinew::names::find("mesh", name, names.iter().map(String::as_str))?,
             Slot::Index(index) if index < names.len() => index,
             Slot::Index(index) => {
                 let fault = format!("there is no mesh {index}: the model has {}", names.len());
@@ -117,7 +117,7 @@ impl Model {
         let own = &self.materials[..self.materials.len() - 1];
         Ok(match slot {
             Slot::Name(name) => {
-                sinew::find_name("material", name, own.iter().map(|own| own.name.as_str()))?
+                sinew::names::find("material", name, own.iter().map(|own| own.name.as_str()))?
             }
             Slot::Index(index) if index <= own.len() => index,
             Slot::Index(index) => {

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::level::Level;
+
 /// The result of anything in Sinew that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -61,9 +63,9 @@ pub enum Error {
         /// The clip's name.
         clip: String,
         /// The clip's level.
-        found: crate::clip::Level,
+        found: Level,
         /// The level that can do it.
-        needed: crate::clip::Level,
+        needed: Level,
     },
     /// One of the [`limits`](crate::limits) is exceeded.
     #[error("{count} {what} are more than the limit of {limit}")]
@@ -113,7 +115,6 @@ impl Error {
 
     /// This error, with the name of the file that it is about.
     #[must_use]
-    #[doc(hidden)]
     pub fn about(self, path: impl AsRef<Path>) -> Self {
         Self::File { path: path.as_ref().to_owned(), cause: Box::new(self) }
     }

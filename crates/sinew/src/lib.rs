@@ -23,39 +23,45 @@
 //! round, a twin has the exact [`Time`]: `advance` for `update`, `sample_at` for `sample`, `end` for
 //! `duration`, and `exact_time` for `time`.
 
+pub mod adjust;
 pub mod asset;
 pub mod clip;
 pub mod controller;
 pub mod crowd;
 pub mod curve;
 mod error;
+mod evaluate;
 mod file;
 pub mod ik;
 mod kernel;
+mod level;
 pub mod limits;
+mod logic;
 pub mod machine;
 pub mod math;
 pub mod mesh;
-mod names;
+pub mod names;
+pub mod plan;
+mod playback;
 pub mod player;
 pub mod pose;
 mod reserved;
 pub mod skeleton;
 pub mod skin;
+mod snapshot;
 mod time;
 
 pub use asset::Asset;
 pub use clip::Clip;
 pub use controller::Controller;
 pub use error::{Error, Result};
-#[doc(hidden)]
+pub use evaluate::{Buffers, Frame};
 pub use file::StagedFile;
 pub use glam;
 pub use kernel::InstructionSet;
 pub use math::Transform;
-#[doc(hidden)]
-pub use names::find as find_name;
-pub use player::{Buffers, Frame, Play, Player};
+pub use playback::Play;
+pub use player::Player;
 pub use skeleton::{JointId, Skeleton};
 pub use skin::Skinning;
 pub use time::Time;

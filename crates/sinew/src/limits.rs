@@ -20,23 +20,31 @@ pub const FLAGS: usize = 64;
 pub const FLOATS: usize = 256;
 /// States in a controller's layer.
 pub const STATES: usize = 4096;
+/// Machines that are nested in one another.
+pub const NESTING: usize = 16;
 /// Transitions in a controller's layer. One from any state counts once for each state.
 pub const TRANSITIONS: usize = 1 << 20;
 /// Alternatives in a condition, once it is multiplied out.
 pub const TERMS: usize = 256;
 /// Clips in a blend space.
 pub const BLEND_CLIPS: usize = 32;
-/// IK solvers on a player.
+/// IK solvers on a player, and stages.
 pub const SOLVERS: usize = 64;
 /// Layers in a player or a controller.
 pub const LAYERS: usize = 64;
+/// Markers in a clip.
+pub const MARKERS: usize = 1 << 22;
+/// Marker ranges in a clip, and in a controller.
+pub const RANGES: usize = 32;
 /// The length of a clip and the time of a key, in seconds: one day.
 pub const SECONDS: usize = 86_400;
 /// The size of a file, in bytes.
 pub const FILE_BYTES: usize = (1 << 31) - 1;
 
 /// Refuses a `count` of `what` (a plural noun) that is over `limit`.
-#[doc(hidden)]
+///
+/// # Errors
+/// [`Error::Limit`].
 pub fn check(what: &'static str, count: usize, limit: usize) -> Result<()> {
     if count > limit { Err(Error::Limit { what, count, limit }) } else { Ok(()) }
 }

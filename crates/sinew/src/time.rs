@@ -76,7 +76,6 @@ impl Time {
     /// # Errors
     /// It is negative, not finite, or over a billion.
     #[inline]
-    #[doc(hidden)]
     pub fn step(seconds: f64) -> Result<Self> {
         if (0.0..=1e9).contains(&seconds) {
             Self::from_seconds(seconds)

@@ -121,7 +121,10 @@ fn a_controller_allocates_nothing_and_neither_does_rolling_it_back() {
     let (asset, random) = (asset(), &mut random::Random(2));
     let mut buffers = Buffers::new(&asset, Skinning::DualQuat);
     for _ in 0..10 {
-        let mut controller = sinew::Controller::new(&asset, &random.machine()).unwrap().clone();
+        // Random machines chain many transitions at one instant.
+        let mut controller = sinew::Controller::new(&asset, &random.machine()).unwrap();
+        controller.reserve();
+        let mut controller = controller.clone();
         let mut snapshot = sinew::player::Snapshot::from_bytes(Vec::with_capacity(4096));
         let count = allocations(|| {
             (0..200).try_for_each(|_| {
@@ -162,6 +165,7 @@ fn inverse_kinematics_allocates_nothing() {
 fn a_crowd_allocates_nothing_once_it_has_been_as_large() {
     let (asset, random) = (asset(), &mut random::Random(4));
     let mut controllers = vec![sinew::Controller::new(&asset, &random.machine()).unwrap(); 50];
+    controllers.iter_mut().for_each(|controller| controller.reserve());
     for skinning in [Skinning::Linear, Skinning::DualQuat] {
         let mut crowd = sinew::crowd::Crowd::new(&asset, skinning);
         crowd.parts(&mut controllers, 2).try_for_each(|part| part.evaluate()).unwrap();
@@ -198,4 +202,52 @@ fn showing_and_hiding_meshes_allocates_nothing() {
         Ok(())
     });
     assert_eq!(count, 0);
+}
+
+#[test]
+fn inertial_transitions_poses_mirroring_plans_and_stages_allocate_nothing() {
+    let random = &mut random::Random(5);
+    let skeleton = random.symmetrical_skeleton();
+    let clip = random.clip("A", &skeleton, true, false).with_range("Hit", 0.0..0.1).unwrap();
+    let asset = Asset::builder(&skeleton).clip(clip).build().unwrap();
+    let mut player = Player::new(&asset);
+    let (_, feet) = random::rig_for_ik(&mut player);
+    player.add_stage(feet).unwrap();
+    player.reserve();
+    let mut player = player.clone();
+    let mut buffers = Buffers::new(&asset, Skinning::Linear);
+    let mut pose = Pose::new(&skeleton);
+    let mut snapshot = sinew::player::Snapshot::from_bytes(Vec::with_capacity(4096));
+    let how = Play::looping().inertial(0.3);
+    let count = allocations(|| {
+        (0..60).try_for_each(|frame| {
+            match frame % 3 {
+                0 => player.play("A", how)?,
+                1 => player.play("A", how.mirrored())?,
+                _ => player.layer_mut(sinew::player::LayerId::BASE).play_pose(&pose, how)?,
+            }
+            player.update(0.07)?;
+            player.evaluate_on(&mut buffers, random::ramp)?.copy_pose(&mut pose)?;
+            player.snapshot_into(&mut snapshot);
+            player.restore(&snapshot)
+        })
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn a_character_of_two_layers_takes_under_1536_bytes() {
+    let asset = asset();
+    let mask =
+        Mask::none(asset.skeleton()).with_subtree(asset.skeleton().joint("J5").unwrap(), 1.0);
+    let mut player = Player::new(&asset);
+    let upper = player.add_layer(Layer::new("Upper").mask(mask.unwrap())).unwrap();
+    player.play("A", Play::looping()).unwrap();
+    player.layer_mut(upper).play("B", Play::looping()).unwrap();
+    let controller = sinew::Controller::new(&asset, &random::Random(2).machine()).unwrap();
+    for character in [player, controller.into()] {
+        let bytes = allocation_counter::measure(|| drop(Box::new(character.clone()))).bytes_total;
+        println!("{bytes} bytes");
+        assert!(bytes < 1536, "{bytes}");
+    }
 }

@@ -66,6 +66,8 @@ fn after_a_day_clocks_are_exact_poses_are_sound_and_nothing_has_grown() {
     player.layer_mut(clock).play("A", Play::looping().speed(0.75)).unwrap();
     let (solvers, mut buffers) =
         (random::rig_for_ik(&mut player).0, Buffers::new(&asset, Skinning::DualQuat));
+    player.reserve();
+    controller.reserve();
     let mut snapshot = Snapshot::from_bytes(Vec::with_capacity(4096));
     let (mut now, mut loops) = (Time::ZERO, 0);
     let allocations = allocation_counter::measure(|| {

@@ -54,10 +54,14 @@ fn heading(clip: &dyn Motion, level: Level, job: &Job<'_>, tree: &Tree) -> Resul
     let size = nodes + if spaces.bone { tree.bone_count as usize } else { 0 };
     let bytes = frames.saturating_mul(size * size_of::<DualQuat>());
     limits::check("bytes", bytes, limits::FILE_BYTES)?;
-    let events = clip.markers().into_iter().map(|(name, time)| {
+    let markers = clip.markers().into_iter().map(|(name, time)| (name.to_owned(), time));
+    let edges = clip.ranges().into_iter().flat_map(|(name, [start, end])| {
+        [(format!("{name}.begin"), start), (format!("{name}.end"), end)]
+    });
+    let events = markers.chain(edges).map(|(name, time)| {
         let frame = time.seconds() / clip.end().seconds() * frames as f64;
         // BBMOD plays whole frames, and never fires an event after the last.
-        Event { frame: frame.round().min(frames as f64 - 1.0), name: name.into() }
+        Event { frame: frame.round().min(frames as f64 - 1.0), name: name.as_str().into() }
     });
     Ok(ClipFile {
         spaces,

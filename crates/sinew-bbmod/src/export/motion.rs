@@ -15,6 +15,9 @@ pub trait Motion: Sync {
     /// Names and times, which become events.
     fn markers(&self) -> Vec<(&str, Time)>;
 
+    /// Names, each with a start and an end, which become the events `name.begin` and `name.end`.
+    fn ranges(&self) -> Vec<(&str, [Time; 2])>;
+
     /// Fills `model` with the pose at a time, using `scratch` as it likes.
     ///
     /// # Errors
@@ -33,6 +36,10 @@ impl Motion for Clip {
 
     fn markers(&self) -> Vec<(&str, Time)> {
         self.markers().iter().map(|marker| (marker.name(), marker.exact_time())).collect()
+    }
+
+    fn ranges(&self) -> Vec<(&str, [Time; 2])> {
+        self.ranges().iter().map(|range| (range.name(), [range.start(), range.end()])).collect()
     }
 
     fn sample(&self, time: Time, scratch: &mut Pose, model: &mut ModelPose) -> Result<()> {

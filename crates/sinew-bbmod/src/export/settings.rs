@@ -29,7 +29,6 @@ pub struct Settings {
     /// node above, so list every joint that a clip moves. By default all do.
     pub joints: Option<Vec<JointId>>,
     /// The nodes, in place of those of `joints`.
-    #[doc(hidden)]
     pub outline: Option<Outline>,
     /// Whether meshes without weights on one node with one material become one. Off.
     pub join_meshes: bool,
@@ -49,7 +48,6 @@ pub struct Settings {
     /// Whether a texture that is named for a slot goes there whatever the material uses it for. Off.
     pub names_decide: bool,
     /// Further textures that are named for a slot, each with its material's name.
-    #[doc(hidden)]
     pub named_maps: Vec<(String, Texture)>,
     /// Whether a `.bbmat` also lists what BBMOD has no use for. Off.
     pub unused_properties: bool,

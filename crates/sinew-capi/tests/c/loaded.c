@@ -188,6 +188,23 @@ static void feet_go_to_the_ground(SinewCharacter *own) {
     for (int i = 0; i < 30; i++) OK(sinew_character_update(own, 0.02)), palette_of(own);
     OK(sinew_frame_joint(frame, legs[0].ankle, &after));
     NEAR(after.rows[1][3], before.rows[1][3] + 0.1);
+
+    // Half way down to a lower platform, they roll back with the character.
+    size_t size;
+    OK(sinew_character_set_humanoid_feet(own, NULL, platform, &height));
+    palette_of(own);
+    height = 2.8f;
+    OK(sinew_character_update(own, 0.02));
+    palette_of(own);
+    OK(sinew_character_save(own, bytes, sizeof bytes, &size));
+    for (int pass = 0; pass < 2; pass++) {
+        OK(sinew_character_update(own, 0.02));
+        palette_of(own);
+        OK(sinew_frame_joint(frame, legs[0].ankle, pass ? &after : &before));
+        for (int i = 0; i < 30; i++) OK(sinew_character_update(own, 0.02)), palette_of(own);
+        OK(sinew_character_restore(own, bytes, size, NULL, 0));
+    }
+    EXPECT(before.rows[1][3] > 0 && !memcmp(&before, &after, sizeof after));
 }
 
 typedef struct Task {

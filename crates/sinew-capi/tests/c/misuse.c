@@ -70,7 +70,9 @@ static void values_and_files(void) {
     FAILS(sinew_asset_find_material(hero, "\xff", &(uint32_t){0}), INVALID);
     FAILS(sinew_asset_find_morph(hero, "Smile", &(uint32_t){0}), NOT_FOUND);
     FAILS(sinew_character_update(player, NAN), INVALID);
-    FAILS(sinew_player_play(controller, 0, clip, NULL), INVALID);
+    FAILS(sinew_player_queue(controller, 0, clip, NULL), INVALID);
+    FAILS(sinew_player_play_pose(player, 0, &(SinewTransform){0}, 1, NULL), INVALID);
+    FAILS(sinew_frame_copy_pose(frame, &(SinewTransform){0}, 1), SHORT_BUFFER);
     FAILS(sinew_controller_set_flag(player, 0, true), INVALID);
     OK(sinew_vertices_create(&vertices));
     OK(sinew_frame_palette(frame, &palette));

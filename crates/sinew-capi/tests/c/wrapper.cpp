@@ -28,6 +28,22 @@ int main() {
     player.evaluate(frame);
     AT(frame.joint(hero.find_joint("Root")), 0, 2, 0);
 
+    // A captured pose holds, and a mirrored clip with a range follows it inertially.
+    std::vector<SinewTransform> pose(hero.info().joints);
+    frame.copy_pose(pose);
+    pose[0].translation.y = 4;
+    player.reserve();
+    player.play_pose(0, pose, sinew::Play(SINEW_REPEAT_ONCE, 0));
+    sinew::Clip attack = hero.find_clip("Attack");
+    attack.add_range("Hit.R", 0.25, 0.75);
+    EXPECT(attack.info().range_count == 1 && attack.range(0).end == 0.75f);
+    player.play(0, attack, sinew::Play().inertial_over(2).mirrored());
+    player.update(0.5);
+    player.evaluate(frame);
+    AT(frame.joint(hero.find_joint("Root")), 0, 4 * 27.0 / 32, 0);
+    EXPECT(player.event(1).kind == SINEW_EVENT_RANGE_BEGIN);
+    IS(player.event(1).marker, "Hit.L");
+
     try {
         hero.find_clip("Wlak");
     } catch (const sinew::Error& error) {

@@ -44,21 +44,22 @@ pub fn workload(
 
 /// Two gaits, and an attack on the joints below the skeleton's middle one.
 fn machine(asset: &Asset) -> Result<Machine> {
-    let mut own = Definition::new("Bench");
-    let (walk, attack) = (own.flag("WALK"), own.trigger("ATTACK", 0.2));
-    let side = own.layer(Layer::new("Side"));
-    let [idle, walking] = ["Idle", "Walk"].map(|name| own.state(side, State::clip(name, name)));
-    own.transition(Transition::new(idle, walking).when(walk).blend(0.25));
-    own.transition(Transition::new(walking, idle).when(!walk).blend(0.25));
+    let mut definition = Definition::new("Bench");
+    let (walk, attack) = (definition.flag("WALK"), definition.trigger("ATTACK", 0.2));
+    let side = definition.layer(Layer::new("Side"));
+    let [idle, walking] =
+        ["Idle", "Walk"].map(|name| definition.state(side, State::clip(name, name)));
+    definition.transition(Transition::new(idle, walking).when(walk).blend(0.25));
+    definition.transition(Transition::new(walking, idle).when(!walk).blend(0.25));
 
     let skeleton = asset.skeleton();
     let middle = skeleton.joint_at(skeleton.len() / 2).map(|joint| skeleton.name(joint));
-    let arms = own.layer(
+    let arms = definition.layer(
         middle.into_iter().fold(Layer::new("Attack"), |layer, joint| layer.mask(joint, 1.0, 0)),
     );
     let [ready, swing] = [State::nothing("Ready"), State::clip("Swing", "Attack").once()]
-        .map(|state| own.state(arms, state));
-    own.transition(Transition::new(ready, swing).when(attack).blend(0.1));
-    own.transition(Transition::new(swing, ready).when(Condition::end()).blend(0.25));
-    Machine::new(own)
+        .map(|state| definition.state(arms, state));
+    definition.transition(Transition::new(ready, swing).when(attack).blend(0.1));
+    definition.transition(Transition::new(swing, ready).when(Condition::end()).blend(0.25));
+    Machine::new(definition)
 }

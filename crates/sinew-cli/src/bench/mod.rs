@@ -16,7 +16,7 @@ use sinew::InstructionSet;
 use crate::console::{self, Console};
 use crate::numbers;
 use crate::source::Source;
-use workloads::{Cast, PER_CHARACTER, PER_VERTEX, Workload};
+use workloads::{PER_CHARACTER, PER_VERTEX, Scene, Workload};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,25 +60,25 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         None => sinew_mannequin::asset(),
     };
     args.simd.map_or(Ok(()), InstructionSet::select)?;
-    let cast = Cast::new(&asset, args.characters as usize)?.with_context(|| {
+    let scene = Scene::new(&asset, args.characters as usize)?.with_context(|| {
         format!("{}: there is no clip to play", args.file.clone().unwrap_or_default().display())
     })?;
     let mut per_solve = solving::workloads()?;
-    let own = PER_CHARACTER.iter().chain(&PER_VERTEX).map(|(name, _)| *name);
-    let names: Vec<_> = own.chain(per_solve.iter().map(|(name, _)| *name)).collect();
+    let of_scene = PER_CHARACTER.iter().chain(&PER_VERTEX).map(|(name, _)| *name);
+    let names: Vec<_> = of_scene.chain(per_solve.iter().map(|(name, _)| *name)).collect();
     let only = args
         .only
         .iter()
-        .map(|name| Ok(names[sinew::find_name("workload", name, names.iter().copied())?]));
+        .map(|name| Ok(names[sinew::names::find("workload", name, names.iter().copied())?]));
     let only: Vec<_> = only.collect::<Result<_>>()?;
     let wanted = |name: &str| only.is_empty() || only.contains(&name);
     per_solve.retain(|(name, _)| wanted(name));
     let [per_character, per_vertex] =
-        [&PER_CHARACTER[..], &PER_VERTEX[..if cast.vertices() > 0 { 2 } else { 0 }]].map(
+        [&PER_CHARACTER[..], &PER_VERTEX[..if scene.vertices() > 0 { 2 } else { 0 }]].map(
             |recipes| {
                 let recipes = recipes.iter().filter(|(name, _)| wanted(name));
                 recipes
-                    .map(|&(name, recipe)| Ok((name, recipe(&cast)?)))
+                    .map(|&(name, recipe)| Ok((name, recipe(&scene)?)))
                     .collect::<Result<Vec<(_, Workload<'_>)>>>()
             },
         );
@@ -103,7 +103,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         characters: args.characters,
         threads: rayon::current_num_threads(),
         ns_per_character: share(&per_character, args.characters as usize),
-        ns_per_vertex: share(&per_vertex, cast.vertices()),
+        ns_per_vertex: share(&per_vertex, scene.vertices()),
         ns_per_solve: share(&per_solve, solving::SOLVES),
     };
     if args.json { console::print_json(&report) } else { console::print(|out| report.write(out)) }

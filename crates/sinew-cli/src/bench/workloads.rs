@@ -13,52 +13,59 @@ use sinew::{Asset, Buffers, Clip, Play, Player, Result, Skinning, Time};
 use super::controlled;
 
 pub const STEP: f32 = 1.0 / 60.0;
+/// Seconds: a little over 15 steps.
+const TRANSITION: f32 = 0.26;
 
 /// One frame of the whole crowd.
 pub type Workload<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
 
 /// Sets up a workload.
-type Recipe = for<'a> fn(&'a Cast) -> Result<Workload<'a>>;
+type Recipe = for<'a> fn(&'a Scene) -> Result<Workload<'a>>;
 
 /// The workloads that cost so much a character.
-pub const PER_CHARACTER: [(&str, Recipe); 16] = [
-    ("sample", |cast| Ok(cast.sample())),
-    ("seek", |cast| Ok(cast.seek())),
-    ("play", |cast| Ok(cast.together(cast.players(&cast.clips[..1])?, Skinning::Linear))),
-    ("blend3", |cast| Ok(cast.together(cast.players(&cast.clips)?, Skinning::Linear))),
-    ("copy", |cast| Ok(cast.copy())),
-    ("play_dual_quat", |cast| {
-        Ok(cast.together(cast.players(&cast.clips[..1])?, Skinning::DualQuat))
+pub const PER_CHARACTER: [(&str, Recipe); 19] = [
+    ("sample", |scene| Ok(scene.sample())),
+    ("seek", |scene| Ok(scene.seek())),
+    ("play", |scene| Ok(scene.together(scene.players(&scene.clips[..1])?, Skinning::Linear))),
+    ("blend3", |scene| Ok(scene.together(scene.players(&scene.clips)?, Skinning::Linear))),
+    ("cross_fade", |scene| scene.switching(Play::looping().fade(TRANSITION), 15)),
+    ("inertial", |scene| scene.switching(Play::looping().inertial(TRANSITION), 15)),
+    ("inertial_interrupted", |scene| scene.switching(Play::looping().inertial(TRANSITION), 3)),
+    ("copy", |scene| Ok(scene.copy())),
+    ("play_dual_quat", |scene| {
+        Ok(scene.together(scene.players(&scene.clips[..1])?, Skinning::DualQuat))
     }),
-    ("play_all_clips", Cast::all_clips),
-    ("play_level1", |cast| cast.at_level(Level::ModelSpace, 1)),
-    ("play_level2", |cast| cast.at_level(Level::ShaderReady, 1)),
-    ("play_far", |cast| cast.at_level(Level::ShaderReady, 4)),
-    ("play_parallel", Cast::parallel),
-    ("controller", |cast| controlled::workload(&cast.asset, &cast.clips, cast.characters, true)),
-    ("controller_logic", |cast| {
-        controlled::workload(&cast.asset, &cast.clips, cast.characters, false)
+    ("play_all_clips", Scene::all_clips),
+    ("play_level1", |scene| scene.at_level(Level::ModelSpace, 1)),
+    ("play_level2", |scene| scene.at_level(Level::ShaderReady, 1)),
+    ("play_far", |scene| scene.at_level(Level::ShaderReady, 4)),
+    ("play_parallel", Scene::parallel),
+    ("controller", |scene| {
+        controlled::workload(&scene.asset, &scene.clips, scene.characters, true)
     }),
-    ("alone_play", |cast| cast.alone(&cast.clips[..1])),
-    ("alone_blend3", |cast| cast.alone(&cast.clips)),
-    ("alone_level1", |cast| cast.alone(&[cast.clips[0].bake_model_space()?])),
+    ("controller_logic", |scene| {
+        controlled::workload(&scene.asset, &scene.clips, scene.characters, false)
+    }),
+    ("alone_play", |scene| scene.alone(&scene.clips[..1])),
+    ("alone_blend3", |scene| scene.alone(&scene.clips)),
+    ("alone_level1", |scene| scene.alone(&[scene.clips[0].bake_model_space()?])),
 ];
 
 /// The workloads that cost so much a vertex.
 pub const PER_VERTEX: [(&str, Recipe); 2] = [
-    ("linear", |cast| cast.skin(Skinning::Linear)),
-    ("dual_quat", |cast| cast.skin(Skinning::DualQuat)),
+    ("linear", |scene| scene.skin(Skinning::Linear)),
+    ("dual_quat", |scene| scene.skin(Skinning::DualQuat)),
 ];
 
 /// Many characters of one asset, each at its own phase.
-pub struct Cast {
+pub struct Scene {
     asset: Asset,
     clips: [Clip; 3],
     all_clips: Vec<Clip>,
     characters: usize,
 }
 
-impl Cast {
+impl Scene {
     /// Uses the asset's first three clips, which are at level 0; with fewer, some serve again.
     /// Gives `None` without any.
     pub fn new(asset: &Asset, characters: usize) -> Result<Option<Self>> {
@@ -135,6 +142,20 @@ impl Cast {
     fn together(&self, mut players: Vec<Player>, skinning: Skinning) -> Workload<'static> {
         let mut crowd = Crowd::new(&self.asset, skinning);
         Box::new(move || black_box(&mut crowd).update(&mut players, black_box(STEP)))
+    }
+
+    /// Each character goes over to the next clip after so many `frames`, so it is always in a transition.
+    fn switching(&self, how: Play, frames: usize) -> Result<Workload<'_>> {
+        let mut players = self.players(&self.clips[..1])?;
+        let mut crowd = Crowd::new(&self.asset, Skinning::Linear);
+        let mut frame = 0;
+        Ok(Box::new(move || {
+            frame += 1;
+            let clip = &self.clips[frame / frames % 3];
+            let mut due = players.iter_mut().skip(frame % frames).step_by(frames);
+            due.try_for_each(|player| player.play(clip, how))?;
+            black_box(&mut crowd).update(&mut players, black_box(STEP))
+        }))
     }
 
     fn all_clips(&self) -> Result<Workload<'_>> {

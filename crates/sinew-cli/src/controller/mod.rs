@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use sinew::Asset;
-use sinew::machine::{Machine, Plays};
+use sinew::machine::{Machine, Plays, State};
 use sinew_convert::Claim;
 use sinew_machine::Language;
 
@@ -117,10 +117,7 @@ fn codegen(Codegen { subject, lang, name, output }: &Codegen, console: Console) 
     let machine = match subject.load(output, console)? {
         (machine, Some(asset)) => machine.with_sync_times(&asset)?,
         (machine, None) => {
-            ensure!(
-                !needs_markers(&machine),
-                "a blend space keeps its clips in step by their markers; give the character with --asset"
-            );
+            refuse_without_asset(&machine)?;
             machine
         }
     };
@@ -132,9 +129,23 @@ fn codegen(Codegen { subject, lang, name, output }: &Codegen, console: Console) 
     deliver(&sinew_machine::generate(&machine, language, name.as_deref()), output, console)
 }
 
-fn needs_markers(machine: &Machine) -> bool {
-    let mut states = machine.definition().layers.iter().flat_map(|layer| &layer.states);
-    states.any(|state| matches!(&state.plays, Plays::Space(space) if !space.sync.is_empty()))
+/// Refuses a machine that needs times which only the clips have.
+fn refuse_without_asset(machine: &Machine) -> Result<()> {
+    const CURE: &str = "give the character with --asset";
+    let definition = machine.definition();
+    let states = || definition.layers.iter().flat_map(|layer| &layer.states);
+    let is_synced =
+        |state: &State| matches!(&state.plays, Plays::Space(space) if !space.sync.is_empty());
+    ensure!(
+        !states().any(is_synced),
+        "a blend space keeps its clips in step by their markers; {CURE}"
+    );
+    for (index, name) in definition.marker_ranges.iter().enumerate() {
+        let mut windows = states().flat_map(|state| &state.windows);
+        let is_placed = windows.any(|window| window.range.index() == index);
+        ensure!(is_placed, "the marker range {name:?} is in the clips; {CURE}");
+    }
+    Ok(())
 }
 
 fn deliver(text: &str, output: Option<&Path>, console: Console) -> Result<()> {

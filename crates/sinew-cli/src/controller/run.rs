@@ -1,6 +1,6 @@
 //! `sinew controller run`
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 use sinew::machine::Stepper;
 use sinew::{Controller, Time};
@@ -38,7 +38,14 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let mut timeline = Timeline::new(&args.set, &machine)?;
     match asset {
         Some(asset) => play(args, &mut timeline, Controller::new(&asset, &machine)?)?,
-        None => play(args, &mut timeline, Stepper::new(&machine))?,
+        None => {
+            if let Some(name) = machine.definition().marker_ranges.first() {
+                bail!(
+                    "the marker range {name:?} needs the clips' times; give the character with --asset"
+                );
+            }
+            play(args, &mut timeline, Stepper::new(&machine))?;
+        }
     }
     console.warn(&args.subject.sources[0], &timeline.warnings)?;
     if args.json {

@@ -1,19 +1,18 @@
 //! `sinew demo`: the path from a rigged file and a controller to a moving, skinned character.
 
-mod legs;
 mod performance;
+mod sole;
 mod terrain;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sinew::Asset;
 use sinew::glam::Vec3;
+use sinew::{Asset, Transform};
 use sinew_convert::{Claim, Outputs};
 use sinew_mannequin::CONTROLLER;
 use sinew_preview::{Camera, Figure, Model, Scene};
 
-use self::legs::placement;
 use self::performance::{LENGTH, Performance};
 use crate::console::Console;
 use crate::convert::{Converted, Style};
@@ -56,7 +55,8 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     })?;
     let scene = |set: Scene, frame: usize, position: Vec3| {
         let (figure, _, target) = &shots[frame];
-        set.with(figure.clone().placed(placement(position))).with_marker(position + *target)
+        set.with(figure.clone().placed(Transform::from_translation(position)))
+            .with_marker(position + *target)
     };
     let in_place =
         (0..shots.len()).map(|frame| scene(Scene::new(), frame, shots[frame].1.with_z(0.0)));

@@ -3,13 +3,13 @@
 use std::f32::consts::TAU;
 
 use sinew::glam::Vec3;
-use sinew::ik::{Goal, Limit, LookAt};
+use sinew::ik::{Feet, Goal, Limit, LookAt};
 use sinew::machine::Machine;
-use sinew::{Asset, Buffers, Controller, Frame, Result, Skeleton, Skinning};
+use sinew::{Asset, Buffers, Controller, Frame, Result, Skeleton, Skinning, Transform};
 use sinew_mannequin::{CROUCH_WALK_SPEED, RUN_SPEED, WALK_SPEED};
 use sinew_preview::Film;
 
-use super::legs::Legs;
+use super::sole::Sole;
 use super::terrain::Terrain;
 
 /// What a player does with the pad.
@@ -81,20 +81,22 @@ impl Performance {
         let (layer, dt) = (machine.layer("Body")?, self.film.time(1));
         let mut controller = Controller::new(hero, machine)?;
         let gaze = controller.add_ik(gaze(hero.skeleton())?)?;
-        let mut legs = Legs::new(hero.skeleton())?;
+        let feet = controller.add_stage(Feet::humanoid(hero.skeleton())?)?;
+        for side in ["L", "R"] {
+            controller.add_stage(Sole::new(hero.skeleton(), side)?)?;
+        }
         let mut buffers = Buffers::new(hero, Skinning::DualQuat);
         for (frame, &(speed, travel)) in self.course.iter().enumerate() {
             let position = self.terrain.under(Vec3::Z * travel).point;
             let target = target(self.film.time(frame));
             controller.set_goal(gaze, Goal::at(target))?;
             let time = controller.time_in_state(layer).seconds();
-            legs.feet.set_airborne(
-                controller.is_in(rise) && time > TAKE_OFF
-                    || controller.is_in(fall) && time < TOUCH_DOWN,
-            );
-            let pose = controller.evaluate_with(&mut buffers, |body| {
-                legs.place(body, position, dt, &self.terrain)
-            })?;
+            let is_airborne = controller.is_in(rise) && time > TAKE_OFF
+                || controller.is_in(fall) && time < TOUCH_DOWN;
+            controller.stage_mut(feet)?.set_airborne(is_airborne);
+            controller.set_place(Transform::from_translation(position))?;
+            let pose =
+                controller.evaluate_on(&mut buffers, |above| Some(self.terrain.under(above)))?;
             shoot(&pose, position, target);
 
             for input in inputs(self.film, frame) {

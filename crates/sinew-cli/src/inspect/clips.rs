@@ -27,6 +27,7 @@ pub(super) struct Clip<'a> {
     contacts: Vec<Contact>,
     root_motion: Option<RootMotion>,
     markers: Vec<Marker<'a>>,
+    ranges: Vec<Range<'a>>,
 }
 
 #[derive(Serialize)]
@@ -49,13 +50,27 @@ struct Marker<'a> {
     time: f32,
 }
 
+#[derive(Serialize)]
+struct Range<'a> {
+    name: &'a str,
+    start: f32,
+    end: f32,
+}
+
 impl<'a> Clip<'a> {
     pub fn new((clip, gait): (&'a sinew::Clip, Gait)) -> Self {
-        let contacts = gait.contacts.into_iter().map(|own| Contact {
-            name: own.name,
-            joint: own.joint.index(),
-            start: own.start,
-            end: own.end,
+        let contacts = gait.contacts.into_iter().map(|contact| Contact {
+            name: contact.name,
+            joint: contact.joint.index(),
+            start: contact.start,
+            end: contact.end,
+        });
+        let markers =
+            clip.markers().iter().map(|marker| Marker { name: marker.name(), time: marker.time() });
+        let ranges = clip.ranges().iter().map(|range| Range {
+            name: range.name(),
+            start: range.start().seconds() as f32,
+            end: range.end().seconds() as f32,
         });
         let whole = clip.root_motion_at(clip.end());
         let root_motion = RootMotion { translation: whole.translation.into(), yaw: whole.yaw };
@@ -75,11 +90,8 @@ impl<'a> Clip<'a> {
             ground_speed: gait.ground_speed,
             contacts: contacts.collect(),
             root_motion: clip.has_root_motion().then_some(root_motion),
-            markers: clip
-                .markers()
-                .iter()
-                .map(|own| Marker { name: own.name(), time: own.time() })
-                .collect(),
+            markers: markers.collect(),
+            ranges: ranges.collect(),
         }
     }
 
@@ -91,22 +103,30 @@ impl<'a> Clip<'a> {
             Some(more) => format!("{} and {} more", items[..SHOWN].join(", "), more + 1),
         };
         let metres = |way: [f32; 3]| format!("{:.2} m", Vec3::from(way).length());
+        let markers =
+            self.markers.iter().map(|marker| format!("{} {:.2}", marker.name, marker.time));
+        let ranges = self
+            .ranges
+            .iter()
+            .map(|range| format!("{} {:.2}-{:.2}", range.name, range.start, range.end));
         let root = self.root_motion.as_ref();
         [
             self.name.into(),
             numbers::length(self.loop_seam) + if self.r#loop { ", loops" } else { "" },
             metres(self.travel),
-            root.map_or("-".into(), |own| {
-                format!("{}, {:.0}°", metres(own.translation), own.yaw.to_degrees())
+            root.map_or("-".into(), |root| {
+                format!("{}, {:.0}°", metres(root.translation), root.yaw.to_degrees())
             }),
             format!("{:.2} m/s", self.ground_speed),
             list(
                 self.contacts
                     .iter()
-                    .map(|own| format!("{} {:.2}-{:.2}", own.name, own.start, own.end))
+                    .map(|contact| {
+                        format!("{} {:.2}-{:.2}", contact.name, contact.start, contact.end)
+                    })
                     .collect(),
             ),
-            list(self.markers.iter().map(|own| format!("{} {:.2}", own.name, own.time)).collect()),
+            list(markers.chain(ranges).collect()),
         ]
     }
 }

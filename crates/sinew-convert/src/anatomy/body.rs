@@ -3,7 +3,7 @@
 use sinew::glam::Vec3;
 use sinew::{Asset, JointId, Skeleton};
 
-use super::words::Words;
+use sinew::names::Words;
 
 /// With fewer bones than this, a skin says little about which joints make the body.
 const FEW_BONES: usize = 6;

@@ -6,7 +6,7 @@ use sinew::JointId;
 
 use super::body::Body;
 use super::limbs;
-use super::role::{Limb, Part, Role, Side};
+use super::role::{Limb, Role, Segment, Side};
 
 /// It has hips, a chest, and both halves of all four limbs.
 #[derive(Clone, Debug)]
@@ -32,12 +32,12 @@ impl Humanoid {
         roles.extend(torso(body, &roles));
         correct(&mut roles);
         let halves = Limb::ALL.into_iter().flat_map(|(limb, side)| {
-            [Part::Upper, Part::Lower].map(|part| Role::Limb(limb, side, part))
+            [Segment::Upper, Segment::Lower].map(|part| Role::Limb(limb, side, part))
         });
         let missing =
             halves.chain([Role::Hips, Role::Chest]).find(|role| !roles.contains_key(role));
         let found = missing.map_or(Ok(Self { roles }), Err)?;
-        let arm = Role::Limb(Limb::Arm, Side::Left, Part::Upper);
+        let arm = Role::Limb(Limb::Arm, Side::Left, Segment::Upper);
         if given.is_empty() && found.is_on_all_fours(body) { Err(arm) } else { Ok(found) }
     }
 
@@ -75,31 +75,33 @@ impl Humanoid {
 
     /// The upper joint of the left and of the right limb.
     pub fn uppers(&self, limb: Limb) -> [JointId; 2] {
-        Side::BOTH.map(|side| self.roles[&Role::Limb(limb, side, Part::Upper)])
+        Side::BOTH.map(|side| self.roles[&Role::Limb(limb, side, Segment::Upper)])
     }
 
     /// A limb's upper and lower joints, and one where it ends, if there is any.
     pub fn limb(&self, body: &Body, limb: Limb, side: Side) -> (JointId, JointId, Option<JointId>) {
         let [upper, lower] =
-            [Part::Upper, Part::Lower].map(|part| self.roles[&Role::Limb(limb, side, part)]);
-        let end = self.get(Role::Limb(limb, side, Part::End)).or(body.chain(lower).get(1).copied());
+            [Segment::Upper, Segment::Lower].map(|part| self.roles[&Role::Limb(limb, side, part)]);
+        let end =
+            self.get(Role::Limb(limb, side, Segment::End)).or(body.chain(lower).get(1).copied());
         (upper, lower, end.filter(|&end| body.place(end) != body.place(lower)))
     }
 
     /// A joint at the front of a foot.
     pub fn ball(&self, body: &Body, side: Side) -> Option<JointId> {
-        let foot = self.get(Role::Limb(Limb::Leg, side, Part::End))?;
+        let foot = self.get(Role::Limb(Limb::Leg, side, Segment::End))?;
         let away = |&joint: &JointId| body.place(joint).distance(body.place(foot));
         let farthest =
             body.children(foot).iter().copied().max_by(|a, b| away(a).total_cmp(&away(b)));
-        let ball = self.get(Role::Limb(Limb::Leg, side, Part::Toes)).or(farthest);
+        let ball = self.get(Role::Limb(Limb::Leg, side, Segment::Toes)).or(farthest);
         ball.filter(|joint| away(joint) > 0.0)
     }
 }
 
 fn torso(body: &Body, roles: &BTreeMap<Role, JointId>) -> Vec<(Role, JointId)> {
     let fork = |limb| {
-        let [left, right] = Side::BOTH.map(|side| roles.get(&Role::Limb(limb, side, Part::Upper)));
+        let [left, right] =
+            Side::BOTH.map(|side| roles.get(&Role::Limb(limb, side, Segment::Upper)));
         body.fork(*left?, *right?)
     };
     let (Some(mut chest), Some(legs)) = (fork(Limb::Arm), fork(Limb::Leg)) else {

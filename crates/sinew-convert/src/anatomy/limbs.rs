@@ -4,7 +4,7 @@ use sinew::JointId;
 use sinew::glam::Vec3;
 
 use super::body::Body;
-use super::role::{Limb, Part, Role, Side};
+use super::role::{Limb, Role, Segment, Side};
 
 /// The words for a limb's first joints, its upper and lower halves and its end.
 struct Vocabulary {
@@ -125,11 +125,12 @@ pub(super) fn roles(body: &Body, start: JointId, limb: Limb, side: Side) -> Vec<
     chain.retain(|&joint| !body.words(joint).is_helper());
     let Some((upper, lower)) = halves(body, &chain, limb) else { return Vec::new() };
     let end = end(body, &chain[upper..], lower - upper, limb, side);
-    let mut parts = vec![(Part::Upper, Some(chain[upper])), (Part::Lower, Some(chain[lower]))];
-    parts.push((Part::End, end));
+    let mut parts =
+        vec![(Segment::Upper, Some(chain[upper])), (Segment::Lower, Some(chain[lower]))];
+    parts.push((Segment::End, end));
     parts.push(match limb {
-        Limb::Arm => (Part::Base, Some(chain[0]).filter(|_| upper > 0)),
-        Limb::Leg => (Part::Toes, end.and_then(|foot| toes(body, foot))),
+        Limb::Arm => (Segment::Base, Some(chain[0]).filter(|_| upper > 0)),
+        Limb::Leg => (Segment::Toes, end.and_then(|foot| toes(body, foot))),
     });
     let parts =
         parts.into_iter().filter_map(|(part, at)| Some((Role::Limb(limb, side, part), at?)));

@@ -5,10 +5,9 @@ mod humanoid;
 mod limbs;
 mod reference;
 mod role;
-mod words;
 
 pub(crate) use body::Body;
 pub(crate) use humanoid::Humanoid;
 pub(crate) use reference::{Reference, nearest_axis, to_model};
-pub(crate) use role::{Limb, Part, Role, Side};
-pub(crate) use words::{other_side, without_namespace};
+pub(crate) use role::{Limb, Role, Segment, Side, outwards};
+pub(crate) use sinew::names::{other_side, without_namespace};

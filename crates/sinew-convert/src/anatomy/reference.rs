@@ -6,7 +6,7 @@ use sinew::{Asset, JointId, Transform};
 
 use super::body::Body;
 use super::humanoid::Humanoid;
-use super::role::{Limb, Side};
+use super::role::{Limb, Side, outwards};
 
 #[derive(Clone)]
 pub(crate) struct Reference {
@@ -54,7 +54,7 @@ impl Reference {
         let upright = self.attitude(humanoid).inverse();
         let halves = |limb, side: Side| {
             let (upper, lower, end) = humanoid.limb(body, limb, side);
-            let mirror = Vec3::new(side.outwards().x, 1.0, 1.0);
+            let mirror = Vec3::new(outwards(side).x, 1.0, 1.0);
             let bone = |from, to| {
                 (upright * (self.place(to) - self.place(from))).normalize_or_zero() * mirror
             };

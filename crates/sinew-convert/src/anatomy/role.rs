@@ -3,13 +3,7 @@
 use std::fmt;
 
 use sinew::glam::Vec3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum Side {
-    Left,
-    Right,
-}
+pub(crate) use sinew::names::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Limb {
@@ -18,7 +12,7 @@ pub(crate) enum Limb {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
+pub(crate) enum Segment {
     /// The collarbone. Legs have none.
     Base,
     Upper,
@@ -34,18 +28,14 @@ pub(crate) enum Role {
     Hips,
     Chest,
     Head,
-    Limb(Limb, Side, Part),
+    Limb(Limb, Side, Segment),
     /// A finger, from the thumb, and its joint, from the hand.
     Finger(Side, u8, u8),
 }
 
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
-
-    /// For a figure that faces +Z.
-    pub fn outwards(self) -> Vec3 {
-        if self == Self::Left { Vec3::X } else { Vec3::NEG_X }
-    }
+/// Away from the middle of a figure that faces +Z.
+pub(crate) fn outwards(side: Side) -> Vec3 {
+    if side == Side::Left { Vec3::X } else { Vec3::NEG_X }
 }
 
 impl Limb {
@@ -58,7 +48,7 @@ impl Limb {
 
     /// Where it points in a T-pose.
     pub fn along(self, side: Side) -> Vec3 {
-        if self == Self::Arm { side.outwards() } else { Vec3::NEG_Y }
+        if self == Self::Arm { outwards(side) } else { Vec3::NEG_Y }
     }
 
     /// Where its lower half goes from there when it bends.
@@ -80,8 +70,9 @@ impl Role {
 
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         let limbs = Limb::ALL.into_iter().flat_map(|(limb, side)| {
-            let extra = if limb == Limb::Arm { Part::Base } else { Part::Toes };
-            [extra, Part::Upper, Part::Lower, Part::End].map(|part| Self::Limb(limb, side, part))
+            let extra = if limb == Limb::Arm { Segment::Base } else { Segment::Toes };
+            [extra, Segment::Upper, Segment::Lower, Segment::End]
+                .map(|part| Self::Limb(limb, side, part))
         });
         let fingers = Side::BOTH
             .into_iter()

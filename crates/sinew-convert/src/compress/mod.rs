@@ -92,6 +92,9 @@ fn to_clip(
     let clip = if travel.is_some_and(|it| !it.kept) { clip.without_root_motion() } else { clip };
     let clip =
         marks.fades.into_iter().try_fold(clip, |clip, [up, down]| clip.with_fades(up, down))?;
+    let clip = marks.ranges.into_iter().try_fold(clip, |clip, (name, start, end)| {
+        clip.with_range(name, start..end.min(duration))
+    })?;
     let loop_start = Some(marks.loop_start).filter(|&start| start < duration).unwrap_or(0.0);
     clip.with_loop(marks.looping).with_loop_start(Time::from_seconds(loop_start)?)
 }

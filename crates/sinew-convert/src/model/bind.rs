@@ -10,7 +10,7 @@ use sinew::skin::{Bone, Skin};
 use sinew::{Skeleton, Transform, limits};
 
 use super::hierarchy::joint_of;
-use super::part::Part;
+use super::skinned_mesh::SkinnedMesh;
 use crate::error::{Fault, fault};
 use crate::scene;
 
@@ -19,7 +19,7 @@ const SAME: f32 = 2e-5;
 
 /// Moves the parts into the bind pose, and makes their weights index the skin, which is in order of joint.
 pub(super) fn to_one_skin(
-    parts: &mut [Part],
+    parts: &mut [SkinnedMesh],
     into_joints: &[Mat3x4],
     skeleton: &Skeleton,
 ) -> Result<Skin, Fault> {
@@ -67,7 +67,7 @@ pub(super) fn to_one_skin(
     Ok(Skin::new(skeleton, bones)?)
 }
 
-fn keep_used_bones(part: &mut Part) {
+fn keep_used_bones(part: &mut SkinnedMesh) {
     let (mut places, mut kept) = (vec![None; part.bones.len()], Vec::new());
     for (bone, _) in part.weights.iter_mut().flatten() {
         *bone = *places[*bone as usize].get_or_insert_with(|| {

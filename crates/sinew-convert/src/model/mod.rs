@@ -3,7 +3,7 @@
 mod bind;
 mod hierarchy;
 mod normals;
-mod part;
+mod skinned_mesh;
 mod space;
 mod tangents;
 mod textures;
@@ -15,10 +15,10 @@ use std::collections::HashSet;
 
 pub(crate) use bind::transform;
 pub(crate) use hierarchy::{joint_of, put_parents_first};
-use part::Part;
 use rayon::prelude::*;
 use sinew::mesh::Mesh;
 use sinew::{Asset, Skeleton, limits};
+use skinned_mesh::SkinnedMesh;
 pub(crate) use textures::keep_used;
 
 use crate::error::Fault;
@@ -49,19 +49,19 @@ pub(crate) fn build(scene: &mut Scene, options: &Options) -> Result<Asset, Fault
     Ok(model.set_materials(std::mem::take(&mut scene.materials), textures).build()?)
 }
 
-fn take_parts(scene: &mut Scene, options: &Options) -> Result<Vec<Part>, Fault> {
+fn take_parts(scene: &mut Scene, options: &Options) -> Result<Vec<SkinnedMesh>, Fault> {
     let vertices = scene.meshes.iter().map(|mesh| mesh.geometry.positions.len()).sum();
     limits::check("vertices", vertices, limits::VERTICES)?;
     scene.warnings.extend(scene.meshes.iter().filter_map(weights::unusable));
     let meshes = scene.meshes.drain(..).filter(|mesh| !mesh.geometry.indices.is_empty());
-    let mut parts = meshes.map(Part::new).collect::<Result<Vec<_>, _>>()?;
+    let mut parts = meshes.map(SkinnedMesh::new).collect::<Result<Vec<_>, _>>()?;
     let influences = options.influences.unwrap_or_default();
     scene.warnings.extend(parts.iter_mut().filter_map(|part| part.limit_weights(influences)));
     Ok(parts)
 }
 
 fn finish_parts(
-    parts: Vec<Part>,
+    parts: Vec<SkinnedMesh>,
     scene: &Scene,
     skeleton: &Skeleton,
     options: &Options,

@@ -6,10 +6,10 @@ use hashbrown::HashMap;
 use sinew::glam::Vec3;
 use sinew::mesh::{Geometry, MorphTarget, Topology};
 
-use super::part::{Part, bits};
+use super::skinned_mesh::{SkinnedMesh, bits};
 
 /// Gives every corner of a triangle a normal. Those of the source stay, unless they have no length.
-pub(super) fn complete(part: &mut Part) {
+pub(super) fn complete(part: &mut SkinnedMesh) {
     let geometry = &mut part.geometry;
     let whole = !geometry.normals.is_empty() && !geometry.normals.contains(&[0.0; 3]);
     if whole {
@@ -53,7 +53,7 @@ fn can_follow(targets: &[MorphTarget], geometry: &Geometry) -> bool {
 }
 
 /// Gives each triangle vertices of its own, so that its normal can follow each morph.
-fn flatten_with_morphs(part: &mut Part) {
+fn flatten_with_morphs(part: &mut SkinnedMesh) {
     let numbers = (0..part.geometry.indices.len() as u32).map(|corner| [f32::from_bits(corner)]);
     part.split(&Vec::from_iter(numbers));
     let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).normalize_or(Vec3::Y);

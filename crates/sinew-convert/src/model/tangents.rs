@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use sinew::glam::Vec3;
 use sinew::mesh::{Geometry, Topology};
 
-use super::part::Part;
+use super::skinned_mesh::SkinnedMesh;
 
 /// MikkTSpace takes about 600 bytes for each vertex that it is given at once.
 const SLAB_VERTICES: usize = 1 << 16;
 
 /// Gives tangents to triangles with texture coordinates, unless the source's are all sound.
-pub(super) fn complete(part: &mut Part, uv_set: u8) {
+pub(super) fn complete(part: &mut SkinnedMesh, uv_set: u8) {
     let geometry = &mut part.geometry;
     let sound = geometry.tangents.iter().all(|tangent| Vec3::from_slice(tangent).is_normalized());
     if sound && !geometry.tangents.is_empty() {

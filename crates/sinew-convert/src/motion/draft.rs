@@ -183,10 +183,14 @@ impl Draft {
             translation.iter_mut().chain(scale).try_for_each(|keys| crop(keys, start, end))?;
             rotation.iter_mut().try_for_each(|keys| crop(keys, start, end))?;
         }
-        let Marks { loop_start, markers, .. } = &mut self.marks;
+        let Marks { loop_start, markers, ranges, .. } = &mut self.marks;
         *loop_start = (*loop_start - start).max(0.0);
         markers.retain(|(_, time)| (start..=end).contains(time));
         markers.iter_mut().for_each(|(_, time)| *time = (*time - start).min(self.duration));
+        ranges.retain_mut(|(_, from, to)| {
+            [*from, *to] = [*from, *to].map(|time| (time - start).clamp(0.0, self.duration));
+            from < to
+        });
         self.curves.iter_mut().try_for_each(|(_, keys)| crop(keys, start, end))
     }
 

@@ -106,5 +106,5 @@ pub(crate) fn find_clip<'a>(
     wanted: &str,
 ) -> Result<usize, Fault> {
     let by_index = wanted.parse().ok().filter(|&index| index < names.len());
-    Ok(sinew::find_name("clip", wanted, names).or_else(|error| by_index.ok_or(error))?)
+    Ok(sinew::names::find("clip", wanted, names).or_else(|error| by_index.ok_or(error))?)
 }

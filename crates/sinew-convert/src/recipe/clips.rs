@@ -106,6 +106,10 @@ impl Editor<'_> {
         for (name, time) in &steps.markers {
             draft.marks.markers.push((name.text.clone(), within(*time, &draft, &name.place)?));
         }
+        for (name, span) in &steps.ranges {
+            let [start, end] = span.map(|time| within(time, &draft, &name.place));
+            draft.marks.ranges.push((name.text.clone(), start?, end?));
+        }
         if let Some((travel, joint)) = &steps.travel {
             let joint = joint.as_ref().map(|name| find_joint(name, self.skeleton())).transpose()?;
             draft.travel = Some(Travel { joint, ..*travel });

@@ -16,6 +16,7 @@ const KEYS: &[&str] = &[
     "loop",
     "additive",
     "markers",
+    "ranges",
     "sync",
     "root-motion",
     "in-place",
@@ -36,6 +37,7 @@ pub(super) struct Steps {
     /// The clip and the second of the reference. Without a clip it is this one's.
     pub additive: Option<(Option<Text>, f64)>,
     pub markers: Vec<(Text, f64)>,
+    pub ranges: Vec<(Text, [f64; 2])>,
     pub sync_feet: bool,
     pub travel: Option<(Travel, Option<Text>)>,
     pub level: Option<Level>,
@@ -63,6 +65,7 @@ impl Steps {
             looping: table.read("loop", Value::switch)? == Some(true),
             additive: given("additive").map(additive).transpose()?,
             markers: table.read("markers", markers)?.unwrap_or_default(),
+            ranges: table.read("ranges", ranges)?.unwrap_or_default(),
             sync_feet: false,
             travel: root_motion.or(in_place).transpose()?,
             level: table.read("level", level)?,
@@ -94,6 +97,30 @@ fn markers(value: &Value) -> Result<Vec<(Text, f64)>> {
         times.items().iter().map(|time| Ok((Text::new(&name.text, &time.place), seconds(time)?)))
     });
     all.collect()
+}
+
+/// Each name has a start and an end, or a list of such pairs.
+fn ranges(value: &Value) -> Result<Vec<(Text, [f64; 2])>> {
+    let mut ranges = Vec::new();
+    for (name, spans) in &value.table()?.0 {
+        let is_list = spans.items().iter().any(|item| item.items().len() > 1);
+        for span in if is_list { spans.items() } else { std::slice::from_ref(spans) } {
+            match span.items() {
+                [start, end] if seconds(start)? < seconds(end)? => {
+                    ranges.push((
+                        Text::new(&name.text, &span.place),
+                        [seconds(start)?, seconds(end)?],
+                    ));
+                }
+                _ => {
+                    return Err(span
+                        .place
+                        .error("expected a start and a later end, such as [0.2, 0.4]"));
+                }
+            }
+        }
+    }
+    Ok(ranges)
 }
 
 fn additive(value: &Value) -> Result<(Option<Text>, f64)> {

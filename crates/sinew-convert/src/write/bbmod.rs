@@ -65,6 +65,13 @@ impl Motion for Draft {
         markers.filter_map(|(name, at)| Some((&**name, Time::from_seconds(*at).ok()?))).collect()
     }
 
+    fn ranges(&self) -> Vec<(&str, [Time; 2])> {
+        let ranges = self.marks.ranges.iter().filter_map(|(name, start, end)| {
+            Some((&**name, [Time::from_seconds(*start).ok()?, Time::from_seconds(*end).ok()?]))
+        });
+        ranges.collect()
+    }
+
     fn sample(&self, time: Time, scratch: &mut Pose, model: &mut ModelPose) -> sinew::Result<()> {
         self.pose(time, scratch);
         scratch.to_model(model)

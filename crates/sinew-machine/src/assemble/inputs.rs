@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use sinew::limits;
-use sinew::machine::{Condition, Definition, Float, FloatId};
+use sinew::machine::{Condition, Definition, Float, FloatId, RangeId};
 
 use super::SECONDS;
 use crate::diagnostic::Result;
@@ -21,6 +21,7 @@ enum Kind {
     Flag,
     Trigger,
     Float,
+    Range,
 }
 
 impl Kind {
@@ -29,6 +30,7 @@ impl Kind {
             Self::Flag => "flag",
             Self::Trigger => "trigger",
             Self::Float => "float",
+            Self::Range => "marker range",
         }
     }
 }
@@ -58,13 +60,19 @@ impl Inputs {
 
     /// Takes a file's declarations.
     pub fn declare(&mut self, settings: &Table) -> Result<()> {
-        for (key, kind) in
-            [("triggers", Kind::Trigger), ("floats", Kind::Float), ("flags", Kind::Flag)]
-        {
+        for (key, kind) in [
+            ("triggers", Kind::Trigger),
+            ("floats", Kind::Float),
+            ("ranges", Kind::Range),
+            ("flags", Kind::Flag),
+        ] {
             for (name, value) in settings.read(key, Value::entries)?.unwrap_or_default() {
                 let value = value.map(|value| match kind {
                     Kind::Flag => {
                         Err(value.place.error("a flag has no value, since it starts off"))
+                    }
+                    Kind::Range => {
+                        Err(value.place.error("a range's times belong to a clip or a state"))
                     }
                     Kind::Trigger => value.number(SECONDS),
                     Kind::Float => value.number(-Float::LIMIT..=Float::LIMIT),
@@ -75,6 +83,12 @@ impl Inputs {
         Ok(())
     }
 
+    /// A state's marker range, which that declares.
+    pub fn range(&mut self, name: &Text) -> Result<RangeId> {
+        self.declare_one(name, Kind::Range, None)?;
+        Ok(self.definition.range(&name.text))
+    }
+
     fn declare_one(&mut self, name: &Text, kind: Kind, value: Option<f32>) -> Result<()> {
         let Text { text, place } = name;
         if text == END {
@@ -82,16 +96,19 @@ impl Inputs {
             return if kind == Kind::Flag { Ok(()) } else { Err(reserved()) };
         }
         // A binary machine's bus gives names such as `bus[3]`.
-        if !is_name(text.strip_suffix(']').and_then(|own| own.split('[').next()).unwrap_or(text)) {
+        if !is_name(text.strip_suffix(']').and_then(|name| name.split('[').next()).unwrap_or(text))
+        {
             let rule = "use letters, digits and _, and start with no digit";
             return Err(place.error(format!("{text:?} cannot be an input's name; {rule}")));
         }
         let Some(earlier) = self.known.get(text) else { return self.add(name, kind, value, true) };
         let in_root = |place: &Place| self.root.iter().any(|root| Arc::ptr_eq(root, &place.file));
         let is_overruled = in_root(&earlier.place) && !in_root(place);
-        let is_own_trigger = !in_root(place) && Arc::ptr_eq(&earlier.place.file, &place.file);
+        let is_same_diagram = !in_root(place) && Arc::ptr_eq(&earlier.place.file, &place.file);
         let fault = match (earlier.kind, kind) {
-            (Kind::Trigger, Kind::Flag) if is_overruled || is_own_trigger => return Ok(()),
+            (Kind::Trigger | Kind::Range, Kind::Flag) if is_overruled || is_same_diagram => {
+                return Ok(());
+            }
             (first, second) if first != second => format!("is a {}", first.noun()),
             _ if is_overruled || value.is_none_or(|value| value == earlier.value) => return Ok(()),
             _ => format!("has the value {}", earlier.value),
@@ -107,7 +124,8 @@ impl Inputs {
         is_declared: bool,
     ) -> Result<()> {
         let value = value.unwrap_or(if kind == Kind::Trigger { LIFETIME } else { 0.0 });
-        let (definition, Text { text, place }) = (&mut self.definition, name);
+        let definition = &mut self.definition;
+        let Text { text, place } = name;
         let room = match kind {
             Kind::Flag => limits::check("flags", definition.flag(text).index() + 1, limits::FLAGS),
             Kind::Trigger => limits::check(
@@ -115,6 +133,9 @@ impl Inputs {
                 definition.trigger(text, value).index() + 1,
                 limits::FLAGS,
             ),
+            Kind::Range => {
+                limits::check("marker ranges", definition.range(text).index() + 1, limits::RANGES)
+            }
             Kind::Float => {
                 limits::check("floats", definition.float(text, value).index() + 1, limits::FLOATS)
             }
@@ -193,6 +214,7 @@ impl Scope for Inputs {
         match self.kind_of(name, Kind::Flag)? {
             Kind::Flag => Ok(self.definition.flag(text).into()),
             Kind::Trigger => Ok(self.definition.trigger(text, LIFETIME).into()),
+            Kind::Range => Ok(self.definition.range(text).into()),
             Kind::Float => {
                 Err(place.error(format!("{text} is a float; compare it, as in {text} > 0")))
             }

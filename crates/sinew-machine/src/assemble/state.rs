@@ -1,24 +1,24 @@
 //! A state from its settings.
 
-use sinew::machine::{BlendSpace, Definition, Layer, Machine, Repeat, State};
+use std::ops::Range;
+
+use heck::ToSnakeCase;
+use sinew::machine::{BlendSpace, Definition, FloatId, Layer, Machine, Plays, Repeat, State};
 
 use super::SECONDS;
 use super::inputs::Inputs;
 use crate::diagnostic::Result;
-use crate::draft::{ANY, StateDraft};
+use crate::draft::StateDraft;
 use crate::expression::Scope;
-use crate::origin::StateOrigin;
 use crate::text::{Place, Text};
 use crate::value::{Table, Value};
 
 const REPEATS: [(&str, Repeat); 3] =
     [("loop", Repeat::Loop), ("once", Repeat::Once), ("ping-pong", Repeat::PingPong)];
 
-pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, StateOrigin)> {
-    let StateDraft { name, settings } = draft;
-    if name.text.is_empty() || name.text == ANY {
-        return Err(name.place.error(format!("a state cannot be named {:?}", name.text)));
-    }
+/// With the place of each clip.
+pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, Vec<Place>)> {
+    let StateDraft { name, settings, .. } = draft;
     let is_space = ["by", "clips", "sync"].iter().any(|key| settings.get(key).is_some());
     if let Some(value) = settings.get("match-speed").filter(|_| !is_space) {
         return Err(value.place.error(
@@ -39,14 +39,73 @@ pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, St
             (State::clip(&name.text, text), vec![place])
         }
     };
-    state.repeat =
-        settings.read("repeat", |own| own.choice("repeat", &REPEATS))?.unwrap_or_default();
+    let repeat = settings.read("repeat", |value| value.choice("repeat", &REPEATS))?;
+    state.repeat = repeat.unwrap_or_default();
     state.speed = settings.number("speed", -1000.0..=1000.0)?.unwrap_or(state.speed);
-    if is_space {
+    state.mirrored = settings.read("mirror", Value::switch)?.unwrap_or(false);
+    if let Plays::Space(space) = &mut state.plays {
+        let by_default = state.repeat == Repeat::Loop && goes_by_speed(space, &inputs.definition);
+        space.matches_speed = settings.read("match-speed", Value::switch)?.unwrap_or(by_default);
         try_alone(&state, &inputs.definition).map_err(|cause| name.place.error(cause))?;
     }
-    let is_final = settings.read("final", Value::switch)?.unwrap_or(false);
-    Ok((state, StateOrigin { place: name.place.clone(), clips, is_final }))
+    for (range, seconds) in settings.read("ranges", windows)?.unwrap_or_default() {
+        if state.plays == Plays::Nothing {
+            return Err(range.place.error("a state that plays nothing has no marker ranges"));
+        }
+        state = state.window(inputs.range(&range)?, seconds);
+    }
+    Ok((state, clips))
+}
+
+/// Whether the names of a space's floats say that they are the character's speed over the ground.
+fn goes_by_speed(space: &BlendSpace, definition: &Definition) -> bool {
+    const QUALIFIERS: [&str; 13] = [
+        "ground",
+        "move",
+        "movement",
+        "walk",
+        "run",
+        "forward",
+        "side",
+        "strafe",
+        "horizontal",
+        "x",
+        "y",
+        "z",
+        "current",
+    ];
+    let is_speed = |float: FloatId| {
+        let name = definition.floats[float.index()].name.to_snake_case();
+        let mut words = name.split('_').filter(|word| !QUALIFIERS.contains(word));
+        matches!((words.next(), words.next()), (Some("speed" | "velocity"), None))
+    };
+    is_speed(space.x) && space.y.is_none_or(is_speed)
+}
+
+/// `{ Hit = [0.2, 0.4] }` or, in a diagram, `Hit:0.2..0.4`.
+fn windows(value: &Value) -> Result<Vec<(Text, Range<f32>)>> {
+    let window = |(name, span): (Text, Option<Value>)| {
+        let (name, ends) = match span {
+            Some(span) => (name, span.items().to_vec()),
+            None => split_window(&name),
+        };
+        let malformed = || {
+            let form = "Hit = [0.2, 0.4], or in a diagram Hit:0.2..0.4";
+            name.place.error(format!("a range needs a start and a later end in seconds: {form}"))
+        };
+        let [start, end] = &ends[..] else { return Err(malformed()) };
+        let seconds = start.number(SECONDS)?..end.number(SECONDS)?;
+        if seconds.is_empty() { Err(malformed()) } else { Ok((name, seconds)) }
+    };
+    value.entries()?.into_iter().map(window).collect()
+}
+
+fn split_window(whole: &Text) -> (Text, Vec<Value>) {
+    let Some((name, span)) = whole.text.rsplit_once(':') else {
+        return (whole.clone(), Vec::new());
+    };
+    let ends = span.split("..").map(|end| Value::word(Text::new(end, &whole.place)));
+    (whole.part(0..name.len()), ends.collect())
 }
 
 /// The space, and the place of each clip.
@@ -60,7 +119,6 @@ fn space(settings: &Table, place: &Place, inputs: &mut Inputs) -> Result<(BlendS
     };
     let markers = settings.items("sync").iter().map(|marker| Ok(marker.text()?.text));
     space.sync = markers.collect::<Result<_>>()?;
-    space.matches_speed = settings.read("match-speed", Value::switch)?.unwrap_or(false);
     let mut places = Vec::new();
     for (clip, point) in points(settings.require("clips", place)?)? {
         let (at, sync) = match point.as_table() {

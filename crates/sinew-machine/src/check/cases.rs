@@ -27,6 +27,7 @@ pub(super) fn can_meet(a: &Term, b: &Term) -> bool {
     let apart = |a: &Range, b: &Range| a.float == b.float && (a.max < b.min || b.max < a.min);
     agree(a.flags, b.flags)
         && agree(a.triggers, b.triggers)
+        && agree(a.marker_ranges, b.marker_ranges)
         && a.end.zip(b.end).is_none_or(|(a, b)| a == b)
         && !a.ranges.iter().any(|a| b.ranges.iter().any(|b| apart(a, b)))
 }
@@ -41,6 +42,9 @@ pub(super) fn split(case: &mut Term, term: &Term) -> Option<Term> {
     } else if let Some((passes, fails)) = split_bits(case.triggers, term.triggers) {
         failing = case.clone();
         (case.triggers, failing.triggers) = (passes, fails);
+    } else if let Some((passes, fails)) = split_bits(case.marker_ranges, term.marker_ranges) {
+        failing = case.clone();
+        (case.marker_ranges, failing.marker_ranges) = (passes, fails);
     } else if let (None, Some(end)) = (case.end, term.end) {
         failing = case.clone();
         (case.end, failing.end) = (Some(end), Some(!end));
@@ -61,19 +65,19 @@ fn split_bits(case: Bits, test: Bits) -> Option<(Bits, Bits)> {
 }
 
 fn split_range(case: &Term, test: Range) -> Option<(Range, Range)> {
-    let own = case.ranges.iter().find(|own| own.float == test.float).copied();
-    let own = own.unwrap_or(Range { min: f32::NEG_INFINITY, max: f32::INFINITY, ..test });
-    if own.min < test.min {
-        Some((Range { min: test.min, ..own }, Range { max: test.min.next_down(), ..own }))
-    } else if own.max > test.max {
-        Some((Range { max: test.max, ..own }, Range { min: test.max.next_up(), ..own }))
+    let range = case.ranges.iter().find(|range| range.float == test.float).copied();
+    let range = range.unwrap_or(Range { min: f32::NEG_INFINITY, max: f32::INFINITY, ..test });
+    if range.min < test.min {
+        Some((Range { min: test.min, ..range }, Range { max: test.min.next_down(), ..range }))
+    } else if range.max > test.max {
+        Some((Range { max: test.max, ..range }, Range { min: test.max.next_up(), ..range }))
     } else {
         None
     }
 }
 
 fn set_range(case: &mut Term, range: Range) {
-    match case.ranges.binary_search_by_key(&range.float, |own| own.float) {
+    match case.ranges.binary_search_by_key(&range.float, |known| known.float) {
         Ok(index) => case.ranges[index] = range,
         Err(index) => case.ranges.insert(index, range),
     }
@@ -106,7 +110,8 @@ pub(super) fn outside(case: Term, terms: &[&Term], budget: &Budget) -> Result<Op
 
 fn open_tests(case: &Term, term: &Term) -> usize {
     let bits = (term.flags.mask & !case.flags.mask).count_ones()
-        + (term.triggers.mask & !case.triggers.mask).count_ones();
+        + (term.triggers.mask & !case.triggers.mask).count_ones()
+        + (term.marker_ranges.mask & !case.marker_ranges.mask).count_ones();
     let ranges = term.ranges.iter().filter(|&&range| split_range(case, range).is_some());
     bits as usize + usize::from(term.end.is_some() && case.end.is_none()) + ranges.count()
 }

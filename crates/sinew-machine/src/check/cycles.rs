@@ -66,12 +66,14 @@ fn rows<'a>(layer: &LayerView<'a>, state: StateId) -> Vec<Row<'a>> {
         let to = (!exit.locks || exit.blend == 0.0).then_some(exit.to.index());
         exit.condition.terms().iter().map(move |term| Row { term, transition, to })
     });
-    rows.filter(|row| row.term.triggers.value == 0 && row.term.end != Some(!at_end)).collect()
+    rows.filter(|row| row.term.triggers.value == 0 && row.term.end != Some(!at_end))
+        .filter(|row| row.term.marker_ranges.holds(layer.ranges_on_entering(state)))
+        .collect()
 }
 
 fn report(layer: &LayerView<'_>, path: &[Step], case: &Term) -> Diagnostic {
     let name = |&(state, _): &Step| format!("{:?}", layer.layer().states[state].name);
-    layer.origin.transitions[path[0].1].warning(format!(
+    layer.origin.transitions[path[0].1].place.warning(format!(
         "instant cycle: {} -> {} takes no time {}; make the conditions exclude each other, \
          or have one wait with END, exit, after or lock",
         listed(path.iter().map(name), " -> "),
@@ -121,7 +123,8 @@ impl<'a> Search<'a> {
 
     fn run(&self, budget: &Budget) -> Result<Outcome, Spent> {
         let mut outcome = Outcome::None;
-        let (mut path, mut on_path) = (Vec::<Step>::new(), vec![false; self.rows.len()]);
+        let mut path = Vec::<Step>::new();
+        let mut on_path = vec![false; self.rows.len()];
         // Each is a number of steps taken, the state after them, its next row, and the inputs.
         let mut open = vec![(0, self.root, 0, Term::default())];
         while let Some((depth, state, first, mut case)) = open.pop() {
@@ -159,6 +162,8 @@ impl<'a> Search<'a> {
 /// A row's term without the tests that every row passes.
 fn untimed(term: &Term) -> Term {
     let mut term = term.clone();
-    (term.triggers, term.end) = (Bits::default(), None);
+    term.triggers = Bits::default();
+    term.marker_ranges = Bits::default();
+    term.end = None;
     term
 }

@@ -1,5 +1,7 @@
 //! Which transitions can fire, and which compete.
 
+use std::collections::HashSet;
+
 use sinew::machine::{StateId, Term, Transition};
 
 use super::cases::{Budget, Spent, can_meet, describe, outside};
@@ -25,16 +27,16 @@ pub(super) fn check(
     budget: &Budget,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Vec<usize>>, Spent> {
-    let places = &layer.origin.transitions;
-    let mut verdicts = vec![Verdict::Untried; places.len()];
-    let mut overlaps = vec![None; places.len()];
+    let origins = &layer.origin.transitions;
+    let mut verdicts = vec![Verdict::Untried; origins.len()];
+    let mut overlaps = vec![None; origins.len()];
     let mut targets = Vec::new();
     for state in layer.states() {
         let mut earlier: Vec<Exit<'_>> = Vec::new();
         for (index, exit) in layer.machine.exits(state) {
             if fires(layer, state, exit, &earlier, budget)? {
                 if overlaps[index].is_none() {
-                    overlaps[index] = overlap(layer, state, exit, &earlier, budget)?;
+                    overlaps[index] = overlap(layer, state, (index, exit), &earlier, budget)?;
                 }
                 verdicts[index] = Verdict::Fires;
                 earlier.push((index, exit));
@@ -44,12 +46,21 @@ pub(super) fn check(
         }
         targets.push(earlier.iter().map(|(_, exit)| exit.to.index()).collect());
     }
+    // Of the copies of a transition that flattening has made, one that fires is enough, and so is one warning.
+    let firing =
+        verdicts.iter().zip(origins).filter(|(verdict, _)| matches!(verdict, Verdict::Fires));
+    let firing: HashSet<_> = firing.map(|(_, origin)| origin.written).collect();
+    let mut reported = HashSet::new();
     for (index, (verdict, overlap)) in verdicts.into_iter().zip(overlaps).enumerate() {
+        let origin = &origins[index];
         let fault = match verdict {
-            Verdict::Never(why) => Some(format!("{} never fires: {why}", layer.arrow(index))),
+            Verdict::Never(why) if !firing.contains(&origin.written) => {
+                Some(format!("{} never fires: {why}", layer.arrow(index)))
+            }
             _ => overlap,
         };
-        warnings.extend(fault.map(|fault| places[index].warning(fault)));
+        let fault = fault.filter(|_| reported.insert(origin.written));
+        warnings.extend(fault.map(|fault| origin.place.warning(fault)));
     }
     Ok(targets)
 }
@@ -123,15 +134,19 @@ fn why_not(
 fn overlap(
     layer: &LayerView<'_>,
     state: StateId,
-    exit: &Transition,
+    (exit_index, exit): Exit<'_>,
     earlier: &[Exit<'_>],
     budget: &Budget,
 ) -> Result<Option<String>, Spent> {
-    let effect = |own: &Transition| (own.to, own.blend, own.ease, own.locks);
-    let peers = earlier
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, first))| first.priority == exit.priority && effect(first) != effect(exit));
+    let effect = |way: &Transition| (way.to, way.blend, way.ease, way.inertial, way.locks);
+    let origins = &layer.origin.transitions;
+    let is_sibling = |index: usize| {
+        origins[index].machine == origins[exit_index].machine
+            && origins[index].written != origins[exit_index].written
+    };
+    let peers = earlier.iter().enumerate().filter(|(_, (index, first))| {
+        is_sibling(*index) && first.priority == exit.priority && effect(first) != effect(exit)
+    });
     for case in cases(layer, state, exit) {
         for (place, (index, first)) in peers.clone() {
             budget.spend(first.condition.terms().len())?;

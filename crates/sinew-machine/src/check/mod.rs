@@ -26,10 +26,13 @@ pub(crate) fn machine(
     asset: Option<&Asset>,
     root: &Path,
 ) -> Vec<Diagnostic> {
+    // The asset's marker ranges count as the states' own.
+    let placed = asset.and_then(|asset| machine.with_sync_times(asset).ok());
     let mut found = Vec::new();
     for (id, origin) in machine.definition().layer_ids().zip(origins) {
-        let layer = LayerView::new(machine, id, origin, asset);
-        found.extend(asset.iter().flat_map(|asset| names::check(layer.layer(), origin, asset)));
+        let layer = LayerView::new(placed.as_ref().unwrap_or(machine), id, origin, asset);
+        let written = &machine.definition()[id];
+        found.extend(asset.iter().flat_map(|asset| names::check(written, origin, asset)));
         let unfinished = |what| {
             let name = &layer.layer().name;
             origin
@@ -62,7 +65,8 @@ pub(crate) fn machine(
 }
 
 fn reached(targets: &[Vec<usize>], start: usize) -> Vec<bool> {
-    let (mut reached, mut open) = (vec![false; targets.len()], vec![start]);
+    let mut reached = vec![false; targets.len()];
+    let mut open = vec![start];
     while let Some(state) = open.pop() {
         if !std::mem::replace(&mut reached[state], true) {
             open.extend(&targets[state]);
@@ -78,7 +82,8 @@ fn isolation(
     targets: &[Vec<usize>],
     reached: &[bool],
 ) -> Option<Diagnostic> {
-    let (index, name) = (state.index(), layer.name(state));
+    let index = state.index();
+    let name = layer.name(state);
     let origin = &layer.origin.states[index];
     let fault = if !reached[index] {
         let start = &layer.layer().states[layer.layer().start].name;
@@ -132,13 +137,20 @@ impl<'a> LayerView<'a> {
         state.plays.clips().all(|clip| self.lengths.get(clip).is_some_and(is_brief))
     }
 
+    /// A bit for each marker range that is known to be on from the moment that the state is entered.
+    fn ranges_on_entering(&self, state: StateId) -> u64 {
+        let state = &self.machine.definition()[state];
+        let open = state.windows.iter().filter(|window| window.start == 0.0 && state.speed > 0.0);
+        open.fold(0, |bits, window| bits | 1 << window.range.index())
+    }
+
     /// A transition, as a message names it.
     fn arrow(&self, index: usize) -> String {
-        let own = &self.layer().transitions[index];
-        let from = own.from.map_or("*", |from| self.name(from));
-        let (line, _) = self.origin.transitions[index].line();
+        let transition = &self.layer().transitions[index];
+        let from = transition.from.map_or("*", |from| self.name(from));
+        let (line, _) = self.origin.transitions[index].place.line();
         let line = if self.origin.has_lines { format!(" (line {line})") } else { String::new() };
-        format!("{from:?} -> {:?}{line}", self.name(own.to))
+        format!("{from:?} -> {:?}{line}", self.name(transition.to))
     }
 }
 

@@ -17,11 +17,22 @@ pub(super) fn check(layer: &Layer, origin: &LayerOrigin, asset: &Asset) -> Vec<D
         errors.extend(asset.clip(clip).err().map(|cause| origin.reference.error(cause)));
     }
     for (state, origin) in layer.states.iter().zip(&origin.states) {
+        let first = state.plays.clips().next().and_then(|name| asset.clip(name).ok());
+        if let Some(clip) = first
+            && let Some(late) = state.windows.iter().find(|window| window.start >= clip.duration())
+        {
+            errors.push(origin.place.error(format!(
+                "a range starts at {} s, but clip {:?} ends at {} s",
+                late.start,
+                clip.name(),
+                clip.duration()
+            )));
+        }
         for (index, (name, place)) in state.plays.clips().zip(&origin.clips).enumerate() {
             match (asset.clip(name), &state.plays) {
                 (Err(cause), _) => errors.push(place.error(cause)),
                 (Ok(clip), Plays::Space(space)) => errors.extend(
-                    sync_fault(space, &space.points[index], &clip).map(|own| place.error(own)),
+                    sync_fault(space, &space.points[index], &clip).map(|fault| place.error(fault)),
                 ),
                 _ => {}
             }
@@ -31,7 +42,8 @@ pub(super) fn check(layer: &Layer, origin: &LayerOrigin, asset: &Asset) -> Vec<D
 }
 
 fn sync_fault(space: &BlendSpace, point: &BlendPoint, clip: &Clip) -> Option<String> {
-    let (name, length) = (clip.name(), clip.duration());
+    let name = clip.name();
+    let length = clip.duration();
     if !point.sync.is_empty() {
         let late = point.sync.iter().find(|&&time| time > length)?;
         return Some(format!(
@@ -39,7 +51,9 @@ fn sync_fault(space: &BlendSpace, point: &BlendPoint, clip: &Clip) -> Option<Str
         ));
     }
     let markers = clip.markers().iter().map(|marker| marker.name());
-    let missing =
-        space.sync.iter().find_map(|own| sinew::find_name("marker", own, markers.clone()).err())?;
+    let missing = space
+        .sync
+        .iter()
+        .find_map(|name| sinew::names::find("marker", name, markers.clone()).err())?;
     Some(format!("clip {name:?} cannot keep in step: {missing}"))
 }

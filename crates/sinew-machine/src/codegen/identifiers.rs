@@ -108,7 +108,7 @@ mod tests {
     }
 
     #[test]
-    fn a_namespace_is_kept_if_it_is_valid_and_mended_if_not() {
+    fn a_namespace_is_kept_if_it_is_valid_and_repaired_if_not() {
         assert_eq!(namespaces(Some("Game::my_hero"), ""), ["Game", "my_hero"]);
         assert_eq!(
             namespaces(Some("::class::3 d::"), ""),

@@ -25,6 +25,9 @@ pub enum Language {
 /// The source of a machine's tables, and of a stepper that takes the transitions that
 /// [`Stepper`](sinew::machine::Stepper) does and says what to play.
 ///
+/// Sync markers and marker ranges are in an asset, so give [`Machine::with_sync_times`] if it needs them.
+/// With a range that no state has, the code refuses to compile, and says so.
+///
 /// `name` is the C++ namespace, such as `game::hero`; for a machine named Hero it is
 /// `hero_controller` by default. A Rust module is named by the code that includes it.
 ///

@@ -16,6 +16,10 @@ pub(super) struct Tables<'a> {
     flags: Vec<Named<'a>>,
     triggers: Vec<Named<'a>>,
     floats: Vec<Named<'a>>,
+    marker_ranges: Vec<Named<'a>>,
+    /// A marker range that no state has.
+    unplaced: Option<&'a str>,
+    windows: Vec<(usize, f32, f32)>,
     clips: Vec<Named<'a>>,
     layers: Vec<Layer<'a>>,
     mask_parts: Vec<(&'a str, f32, u16)>,
@@ -75,6 +79,8 @@ struct State<'a> {
     speed: f32,
     axes: [Option<usize>; 2],
     matches_speed: bool,
+    mirrored: bool,
+    windows: Span,
     points: Span,
     rows: Span,
     /// Its line of the state × state table, as text: there can be millions of cells.
@@ -96,6 +102,7 @@ struct Row {
     expression: String,
     flags: Test,
     triggers: Test,
+    marker_ranges: Test,
     end: Option<bool>,
     ranges: Span,
     blend: f32,
@@ -103,6 +110,7 @@ struct Row {
     exit: f32,
     after: f32,
     locks: bool,
+    inertial: bool,
     index: usize,
 }
 
@@ -123,18 +131,25 @@ impl Test {
 
 impl<'a> Tables<'a> {
     pub fn new(machine: &'a Machine, language: Language) -> Self {
-        let Definition { name, flags, triggers, floats, .. } = machine.definition();
+        let Definition { name, flags, triggers, floats, marker_ranges, .. } = machine.definition();
         let mut tables = Self {
             name,
             flags: flags.iter().map(|flag| Named::new(flag, 0.0)).collect(),
-            triggers: triggers.iter().map(|own| Named::new(&own.name, own.lifetime)).collect(),
-            floats: floats.iter().map(|own| Named::new(&own.name, own.initial)).collect(),
+            triggers: triggers
+                .iter()
+                .map(|trigger| Named::new(&trigger.name, trigger.lifetime))
+                .collect(),
+            floats: floats.iter().map(|float| Named::new(&float.name, float.initial)).collect(),
+            marker_ranges: marker_ranges.iter().map(|name| Named::new(name, 0.0)).collect(),
             eases: vec![Ease::LINEAR.points()],
             most_points: 1,
             ..Self::default()
         };
         machine.definition().layer_ids().for_each(|layer| tables.add_layer(machine, layer));
         tables.pair_bits = if i16::try_from(tables.rows.len()).is_ok() { 16 } else { 32 };
+        let is_placed = |range: usize| tables.windows.iter().any(|window| window.0 == range);
+        let unplaced = (0..marker_ranges.len()).find(|&range| !is_placed(range));
+        tables.unplaced = unplaced.map(|range| marker_ranges[range].as_str());
         tables.choose_identifiers(language);
         tables
     }
@@ -170,7 +185,8 @@ impl<'a> Tables<'a> {
 
     /// `first_state` is the index of the first in its layer.
     fn add_state(&mut self, machine: &'a Machine, id: StateId, first_state: usize) {
-        let (state, first_point) = (&machine.definition()[id], self.points.len());
+        let state = &machine.definition()[id];
+        let first_point = self.points.len();
         let mut axes = [None; 2];
         match &state.plays {
             Plays::Clip(clip) => self.add_point(clip, [0.0; 2], &[]),
@@ -184,6 +200,8 @@ impl<'a> Tables<'a> {
         }
         self.most_points = self.most_points.max(self.points.len() - first_point);
         let rows = self.add_rows(machine, id, first_state);
+        let windows =
+            state.windows.iter().map(|window| (window.range.index(), window.start, window.end));
         self.states.push(State {
             id: String::new(),
             name: &state.name,
@@ -192,6 +210,8 @@ impl<'a> Tables<'a> {
             speed: state.speed,
             axes,
             matches_speed: matches!(&state.plays, Plays::Space(space) if space.matches_speed),
+            mirrored: state.mirrored,
+            windows: append(&mut self.windows, windows),
             points: Span { first: first_point, end: self.points.len() },
             rows,
             pairs: String::new(),
@@ -199,7 +219,8 @@ impl<'a> Tables<'a> {
     }
 
     fn add_point(&mut self, clip: &'a str, position: [f32; 2], sync: &[f32]) {
-        let (clip, sync) = (self.clip(clip), append(&mut self.sync_times, sync.iter().copied()));
+        let clip = self.clip(clip);
+        let sync = append(&mut self.sync_times, sync.iter().copied());
         self.points.push(Point { clip, position, sync });
     }
 
@@ -208,18 +229,21 @@ impl<'a> Tables<'a> {
         // interpreter tries transitions.
         let mut never = [Term::default()];
         never[0].flags.value = 1;
-        let (definition, first) = (machine.definition(), self.rows.len());
+        let definition = machine.definition();
+        let first = self.rows.len();
         for (index, transition) in machine.exits(from) {
             let terms = transition.condition.terms();
             let ease = self.ease(transition.ease);
             for term in if terms.is_empty() { &never } else { terms } {
-                let ranges = term.ranges.iter().map(|own| (own.float.index(), own.min, own.max));
+                let ranges =
+                    term.ranges.iter().map(|range| (range.float.index(), range.min, range.max));
                 self.rows.push(Row {
                     from: first_state + from.index(),
                     to: first_state + transition.to.index(),
                     expression: expression(definition, transition, term),
                     flags: Test::new(term.flags, self.flags.len()),
                     triggers: Test::new(term.triggers, self.triggers.len()),
+                    marker_ranges: Test::new(term.marker_ranges, self.marker_ranges.len()),
                     end: term.end,
                     ranges: append(&mut self.ranges, ranges),
                     blend: transition.blend,
@@ -227,6 +251,7 @@ impl<'a> Tables<'a> {
                     exit: transition.exit,
                     after: transition.after,
                     locks: transition.locks,
+                    inertial: transition.inertial,
                     index,
                 });
             }
@@ -259,7 +284,13 @@ impl<'a> Tables<'a> {
 
     /// Where there are several layers, a state's identifier starts with its layer's name.
     fn choose_identifiers(&mut self, language: Language) {
-        for items in [&mut self.flags, &mut self.triggers, &mut self.floats, &mut self.clips] {
+        for items in [
+            &mut self.flags,
+            &mut self.triggers,
+            &mut self.floats,
+            &mut self.marker_ranges,
+            &mut self.clips,
+        ] {
             let ids = enumerators(language, items.iter().map(|item| item.name));
             items.iter_mut().zip(ids).for_each(|(item, id)| item.id = id);
         }

@@ -1,20 +1,22 @@
 //! What a diagram shows: a layer as boxes and arrows with their words, but no places.
 
-use std::collections::BTreeMap;
-
 use sinew::machine::{Definition, Layer, Mode, Plays, Repeat, State, Transition};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Longer lines are broken.
 const COLUMNS: usize = 32;
+/// Of a machine's node, and of the box that shows what is in it.
+pub const MACHINE_FILL: &str = "#e3f4e4";
 
-/// One layer.
+/// One layer, or one machine that is nested in it.
 pub struct Chart {
     pub heading: Vec<Line>,
     /// The states in order, then "any state" if an arrow leaves it.
     pub nodes: Vec<Node>,
     pub arrows: Vec<Arrow>,
     pub start: usize,
+    /// What is in each node that is a machine.
+    pub nested: Vec<Self>,
 }
 
 pub struct Node {
@@ -26,6 +28,7 @@ pub struct Node {
 pub enum Kind {
     Plays,
     PlaysNothing,
+    Machine,
     Any,
 }
 
@@ -55,31 +58,13 @@ impl Kind {
         match self {
             Self::Plays => "#dbe9fb",
             Self::PlaysNothing => "#ffffff",
+            Self::Machine => MACHINE_FILL,
             Self::Any => "#fdeec9",
         }
     }
 }
 
-impl Chart {
-    pub fn new(definition: &Definition, layer: &Layer) -> Self {
-        let mut nodes: Vec<_> = layer.states.iter().map(|state| node(definition, state)).collect();
-        let any = nodes.len();
-        if layer.transitions.iter().any(|transition| transition.from.is_none()) {
-            nodes.push(Node { lines: lines("any state", Style::Condition), kind: Kind::Any });
-        }
-        let mut pairs = BTreeMap::<_, Vec<_>>::new();
-        for transition in &layer.transitions {
-            let from = transition.from.map_or(any, |from| from.index());
-            let label = pairs.entry((from, transition.to.index())).or_default();
-            label.extend(lines(&condition(definition, transition), Style::Condition));
-            label.extend(lines(&timing(transition), Style::Note));
-        }
-        let arrows = pairs.into_iter().map(|((from, to), lines)| Arrow { from, to, lines });
-        Self { heading: heading(layer), nodes, arrows: arrows.collect(), start: layer.start }
-    }
-}
-
-fn heading(layer: &Layer) -> Vec<Line> {
+pub fn heading(layer: &Layer) -> Vec<Line> {
     let mut notes = Vec::new();
     match &layer.mode {
         Mode::Additive(None) => notes.push("additive".into()),
@@ -95,7 +80,7 @@ fn heading(layer: &Layer) -> Vec<Line> {
     captioned(&layer.name, &notes)
 }
 
-fn node(definition: &Definition, state: &State) -> Node {
+pub fn node(definition: &Definition, state: &State, name: &str) -> Node {
     let (kind, mut notes) = match &state.plays {
         Plays::Clip(clip) => (Kind::Plays, vec![clip.clone()]),
         Plays::Space(space) => {
@@ -117,13 +102,18 @@ fn node(definition: &Definition, state: &State) -> Node {
         Repeat::PingPong => notes.push("ping-pong".into()),
         _ => {}
     }
+    notes.extend(state.mirrored.then(|| "mirrored".into()));
+    notes.extend(state.windows.iter().map(|window| {
+        let name = &definition.marker_ranges[window.range.index()];
+        format!("{name} {} to {} s", window.start, window.end)
+    }));
     let matches = matches!(&state.plays, Plays::Space(space) if space.matches_speed);
     notes.extend(matches.then(|| "matches speed".into()));
     notes.extend((state.speed != 1.0).then(|| format!("speed {}", state.speed)));
-    Node { lines: captioned(&state.name, &notes), kind }
+    Node { lines: captioned(name, &notes), kind }
 }
 
-fn condition(definition: &Definition, transition: &Transition) -> String {
+pub fn condition(definition: &Definition, transition: &Transition) -> String {
     match transition.condition.describe(definition) {
         _ if transition.condition.terms().is_empty() => "never".into(),
         text if !text.is_empty() => match &transition.text {
@@ -136,10 +126,14 @@ fn condition(definition: &Definition, transition: &Transition) -> String {
     }
 }
 
-fn timing(transition: &Transition) -> String {
-    let &Transition { blend, priority, exit, after, locks, .. } = transition;
+pub fn timing(transition: &Transition) -> String {
+    let &Transition { blend, priority, exit, after, locks, inertial, .. } = transition;
     let parts = [
-        Some(if blend == 0.0 { "cut".into() } else { format!("{blend} s") }),
+        Some(match blend {
+            0.0 => "cut".into(),
+            _ if inertial => format!("inertial {blend} s"),
+            _ => format!("{blend} s"),
+        }),
         match priority {
             0 => None,
             Transition::FALLBACK => Some("tried last".into()),
@@ -152,14 +146,15 @@ fn timing(transition: &Transition) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn captioned(name: &str, notes: &[String]) -> Vec<Line> {
+pub fn captioned(name: &str, notes: &[String]) -> Vec<Line> {
     let notes = notes.iter().flat_map(|note| lines(note, Style::Note));
     lines(name, Style::Name).into_iter().chain(notes).collect()
 }
 
 /// Breaks text into lines, between words where it can.
-fn lines(text: &str, style: Style) -> Vec<Line> {
-    let (mut done, mut line) = (Vec::new(), String::new());
+pub fn lines(text: &str, style: Style) -> Vec<Line> {
+    let mut done = Vec::new();
+    let mut line = String::new();
     for word in printable(text).split_inclusive(' ') {
         if !line.is_empty() && line.width() + word.trim_end().width() > COLUMNS {
             done.push(std::mem::take(&mut line));

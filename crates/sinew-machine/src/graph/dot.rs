@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use sinew::machine::Machine;
 
-use super::chart::{Chart, Kind, Line, printable};
+use super::chart::{Arrow, Chart, Kind, Line, printable};
 
 const STYLES: &str = r##"  graph [fontname="monospace", labeljust=l, style=rounded, color="#b6bfcc"];
   node [fontname="monospace", fontsize=12, shape=box, style="rounded,filled"];
@@ -17,24 +17,31 @@ pub fn to_dot(machine: &Machine) -> String {
     let definition = machine.definition();
     let mut dot = format!("digraph \"{}\" {{\n{STYLES}", escape(&printable(machine.name())));
     for (index, layer) in definition.layers.iter().enumerate() {
-        cluster(&mut dot, index, &Chart::new(definition, layer)).expect("a string takes any text");
+        cluster(&mut dot, &index.to_string(), &Chart::new(definition, layer))
+            .expect("a string takes any text");
     }
     dot + "}\n"
 }
 
-fn cluster(dot: &mut String, layer: usize, chart: &Chart) -> fmt::Result {
+/// `layer` makes its names unique.
+fn cluster(dot: &mut String, layer: &str, chart: &Chart) -> fmt::Result {
     writeln!(dot, "  subgraph cluster_{layer} {{")?;
     writeln!(dot, "    label={};", label(&chart.heading))?;
     writeln!(dot, "    start_{layer} [shape=point, width=0.14];")?;
     for (index, node) in chart.nodes.iter().enumerate() {
-        let (label, fill) = (label(&node.lines), node.kind.fill());
+        let label = label(&node.lines);
+        let fill = node.kind.fill();
         writeln!(dot, "    s{layer}_{index} [label={label}, fillcolor=\"{fill}\"];")?;
     }
     writeln!(dot, "    start_{layer} -> s{layer}_{};", chart.start)?;
     for arrow in &chart.arrows {
-        let (from, to, label) = (arrow.from, arrow.to, label(&arrow.lines));
-        let style = if chart.nodes[from].kind == Kind::Any { ", style=dashed" } else { "" };
+        let Arrow { from, to, lines } = arrow;
+        let label = label(lines);
+        let style = if chart.nodes[*from].kind == Kind::Any { ", style=dashed" } else { "" };
         writeln!(dot, "    s{layer}_{from} -> s{layer}_{to} [label={label}{style}];")?;
+    }
+    for (index, nested) in chart.nested.iter().enumerate() {
+        cluster(dot, &format!("{layer}m{index}"), nested)?;
     }
     writeln!(dot, "  }}")
 }

@@ -4,6 +4,7 @@
 mod chart;
 mod dot;
 mod layout;
+mod nesting;
 mod rows;
 mod svg;
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use sinew::glam::Vec2;
 use sinew::machine::Machine;
 
-use super::chart::{Chart, Kind, Line, Style, printable};
+use super::chart::{Chart, Kind, Line, MACHINE_FILL, Style, printable};
 use super::layout::{FONT_SIZE, LINE_HEIGHT, Layout, Rectangle, START_MARK, text_size};
 
 /// Around each layer's box, and inside it.
@@ -21,17 +21,21 @@ const ANY_INK: &str = "#96690a";
 /// The controller as an SVG picture, with a box for each layer from left to right.
 ///
 /// A state shows its name and what it plays, and a dot points at the start state. An arrow's label
-/// has the condition, blend time and priority of each transition that goes that way.
+/// has the condition, blend time and priority of each transition that goes that way. A nested
+/// machine is a state in its parent, and has a box of its own in the parent's.
 #[must_use]
 pub fn to_svg(machine: &Machine) -> String {
     let definition = machine.definition();
-    let (mut body, mut size) = (String::new(), Vec2::splat(MARGIN));
+    let mut body = String::new();
+    let mut size = Vec2::splat(MARGIN);
     for layer in &definition.layers {
         let chart = Chart::new(definition, layer);
-        let own = panel(&mut body, &chart, size.x).expect("a string takes any text");
-        size = Vec2::new(size.x + own.x + MARGIN, size.y.max(own.y + 2.0 * MARGIN));
+        let corner = Vec2::new(size.x, MARGIN);
+        let drawn = panel(&mut body, &chart, corner, "#f6f8fb").expect("a string takes any text");
+        size = Vec2::new(size.x + drawn.x + MARGIN, size.y.max(drawn.y + 2.0 * MARGIN));
     }
-    let (Vec2 { x, y }, title) = (size.ceil(), escape(&printable(machine.name())));
+    let Vec2 { x, y } = size.ceil();
+    let title = escape(&printable(machine.name()));
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{x}" height="{y}" viewBox="0 0 {x} {y}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="{FONT_SIZE}" text-anchor="middle">
 <title>{title}</title>
@@ -41,16 +45,24 @@ pub fn to_svg(machine: &Machine) -> String {
     )
 }
 
-/// Draws one layer, and returns its size.
-fn panel(svg: &mut String, chart: &Chart, left: f32) -> Result<Vec2, fmt::Error> {
-    let (layout, heading) = (Layout::new(chart), text_size(&chart.heading));
-    let size = Vec2::new(layout.size.x.max(heading.x), heading.y + MARGIN + layout.size.y);
-    let size = size + 2.0 * MARGIN;
-    writeln!(svg, r#"<g transform="translate({left:.1} {MARGIN})">"#)?;
-    rectangle(svg, Rectangle { centre: size / 2.0, size }, 10.0, "#f6f8fb", "#b6bfcc")?;
+/// Draws one machine, with those in it at its right, and returns its size.
+fn panel(svg: &mut String, chart: &Chart, corner: Vec2, fill: &str) -> Result<Vec2, fmt::Error> {
+    let layout = Layout::new(chart);
+    let heading = text_size(&chart.heading);
+    let top = heading.y + 2.0 * MARGIN;
+    let width = layout.size.x.max(heading.x) + 2.0 * MARGIN;
+    let mut size = Vec2::new(width, top + layout.size.y + MARGIN);
+    let mut nested = String::new();
+    for chart in &chart.nested {
+        let drawn = panel(&mut nested, chart, Vec2::new(size.x, top), MACHINE_FILL)?;
+        size = Vec2::new(size.x + drawn.x + MARGIN, size.y.max(top + drawn.y + MARGIN));
+    }
+    writeln!(svg, r#"<g transform="translate({:.1} {})">"#, corner.x, corner.y)?;
+    rectangle(svg, Rectangle { centre: size / 2.0, size }, 10.0, fill, "#b6bfcc")?;
     text(svg, Vec2::new(size.x / 2.0, MARGIN + heading.y / 2.0), &chart.heading)?;
+    svg.push_str(&nested);
 
-    let Vec2 { x, y } = Vec2::new((size.x - layout.size.x) / 2.0, heading.y + 2.0 * MARGIN);
+    let Vec2 { x, y } = Vec2::new((width - layout.size.x) / 2.0, top);
     writeln!(svg, r#"<g transform="translate({x:.1} {y:.1})">"#)?;
     let is_any = |node: usize| chart.nodes[node].kind == Kind::Any;
     let ink = |node| if is_any(node) { ANY_INK } else { ARROW_INKS[node % ARROW_INKS.len()] };

@@ -1,4 +1,4 @@
-//! Reads one layer from a QFSM diagram, free-text or binary.
+//! Reads one machine from a QFSM diagram, free-text or binary.
 
 mod binary;
 mod settings;
@@ -9,23 +9,24 @@ use std::sync::Arc;
 
 use sinew::limits;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::draft::{
-    ANY, INPUT_KEYS, LAYER_KEYS, LayerDraft, STATE_KEYS, StateDraft, TRANSITION_KEYS,
-    TransitionDraft,
+    ANY, BLEND_KEYS, ENTRY, EXIT, INPUT_KEYS, LAYER_KEYS, MachineDraft, STATE_KEYS, StateDraft,
+    TRANSITION_KEYS, TransitionDraft,
 };
 use crate::expression::Expression;
+use crate::include::Includes;
 use crate::text::{File, Text};
 use crate::value::{Kind, Table, Value};
 use xml::Element;
 
-pub(crate) fn read(file: &Arc<File>, warnings: &mut Vec<Diagnostic>) -> Result<LayerDraft> {
+pub(crate) fn read(file: &Arc<File>, includes: &mut Includes<'_>) -> Result<MachineDraft> {
     xml::parse(file, |root| {
         let machine = root.children("machine").next().filter(|_| root.name() == "qfsmproject");
         let machine = machine.ok_or_else(|| {
             root.place().error("not a QFSM diagram, which has a <machine> in a <qfsmproject>")
         })?;
-        Reader { names: HashMap::new(), inputs: Vec::new(), warnings }.layer(machine)
+        Reader { names: HashMap::new(), inputs: Vec::new(), includes }.machine(machine)
     })
 }
 
@@ -37,7 +38,8 @@ enum Syntax {
 
 impl Syntax {
     fn of(element: Element<'_>) -> Result<Self> {
-        let (code, what) = (element.attribute("type").trimmed(), element.name());
+        let code = element.attribute("type").trimmed();
+        let what = element.name();
         let fault = match code.text.as_str() {
             "0" => return Ok(Self::Binary),
             "2" => return Ok(Self::FreeText),
@@ -48,21 +50,23 @@ impl Syntax {
     }
 }
 
-struct Reader<'a> {
+struct Reader<'a, 'b> {
     /// The states' names, by their codes.
     names: HashMap<u64, String>,
     /// A binary machine's.
     inputs: Vec<Text>,
-    warnings: &'a mut Vec<Diagnostic>,
+    includes: &'a mut Includes<'b>,
 }
 
-impl Reader<'_> {
-    fn layer(mut self, machine: Element<'_>) -> Result<LayerDraft> {
-        let mut settings = self.settings(machine, &["description"], &[LAYER_KEYS, INPUT_KEYS])?;
+impl Reader<'_, '_> {
+    fn machine(mut self, machine: Element<'_>) -> Result<MachineDraft> {
+        let layer_keys = if self.includes.is_nested() { &[] } else { LAYER_KEYS };
+        let mut settings =
+            self.settings(machine, &["description"], &[layer_keys, BLEND_KEYS, INPUT_KEYS])?;
         if Syntax::of(machine)? == Syntax::Binary {
             self.read_inputs(machine, &mut settings)?;
         }
-        let states = machine.children("state").filter_map(|own| self.state(own).transpose());
+        let states = machine.children("state").filter_map(|state| self.state(state).transpose());
         let states: Vec<_> = states.collect::<Result<_>>()?;
         if states.is_empty() {
             return Err(machine.place().error("the diagram has no states"));
@@ -70,14 +74,16 @@ impl Reader<'_> {
         let start = self.state_at(&machine.attribute("initialstate"))?.ok_or_else(|| {
             machine.place().error("the diagram has no start state; mark one as the start")
         })?;
-        let arrows = machine.children("transition").filter_map(|own| self.arrow(own).transpose());
+        let arrows =
+            machine.children("transition").filter_map(|arrow| self.arrow(arrow).transpose());
         let transitions = arrows.collect::<Result<_>>()?;
         let mut name = machine.attribute("name").trimmed();
         if name.text.is_empty() {
             name.text = name.place.file.stem();
         }
-        let infers_inputs = settings.get("flags").is_none();
-        Ok(LayerDraft { name, settings, start: Some(start), states, transitions, infers_inputs })
+        let infers_inputs = settings.get("flags").is_none() && !self.includes.declares_flags;
+        let start = Some(start).filter(|start| !self.is_pseudo_state(start));
+        Ok(MachineDraft { name, settings, start, states, transitions, infers_inputs })
     }
 
     /// A binary machine's inputs are its flags.
@@ -99,9 +105,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// `None` for one that stands for any state.
+    fn is_pseudo_state(&self, name: &Text) -> bool {
+        self.includes.is_nested() && [ENTRY, EXIT].contains(&name.text.as_str())
+    }
+
+    /// `None` for one that stands for any state, or for a nested machine's entry or exit.
     fn state(&mut self, state: Element<'_>) -> Result<Option<StateDraft>> {
-        let (name, written) = (state.text(), state.attribute("code"));
+        let name = state.text();
+        let written = state.attribute("code");
         if let Some(code) = code(&written)?
             && let Some(other) = self.names.insert(code, name.text.clone())
         {
@@ -110,12 +121,22 @@ impl Reader<'_> {
                 .error(format!("state {other:?} already has the code {code}")));
         }
         let mut settings =
-            self.settings(state, &["description", "entry_actions"], &[STATE_KEYS])?;
+            self.settings(state, &["description", "entry_actions"], &[STATE_KEYS, &["file"]])?;
         if state.is_set("finalstate") || state.is_set("endstate") {
             let on = Value { kind: Kind::Switch(true), place: state.place() };
             settings.0.push((Text::new("final", &on.place), on));
         }
-        Ok((name.text != ANY).then_some(StateDraft { name, settings }))
+        if name.text == ANY || self.is_pseudo_state(&name) {
+            return Ok(None);
+        }
+        let machine = settings.read("file", Value::text)?.map(|path| {
+            self.includes.nested(&path.place, |includes| read(&includes.include(&path)?, includes))
+        });
+        Ok(Some(StateDraft {
+            name,
+            settings: settings.only(&[STATE_KEYS]),
+            machine: machine.transpose()?,
+        }))
     }
 
     /// The name of the state with this code, if one is written.
@@ -136,21 +157,26 @@ impl Reader<'_> {
                 (_, Some(to)) => format!("to {:?} starts at no state", to.text),
                 _ => "touches no state".into(),
             };
-            self.warnings
+            self.includes
+                .warnings
                 .push(input.place.warning(format!("a loose arrow {fault}, and is ignored")));
             return Ok(None);
         };
         let is_set = |flag| arrow.children("inputs").any(|inputs| inputs.is_set(flag));
-        let (syntax, is_fallback) = (Syntax::of(arrow)?, is_set("default"));
+        let syntax = Syntax::of(arrow)?;
+        let is_fallback = is_set("default");
         let (when, text) = match syntax {
             _ if is_fallback || is_set("any") => (Expression::ALWAYS, None),
-            Syntax::FreeText => (Expression::parse(&input, self.warnings)?, Some(input.text)),
+            Syntax::FreeText => {
+                (Expression::parse(&input, &mut self.includes.warnings)?, Some(input.text))
+            }
             Syntax::Binary => {
                 let pattern = binary::pattern(&input, &self.inputs)?;
                 (if is_set("invert") { Expression::Not(pattern.into()) } else { pattern }, None)
             }
         };
-        let mut settings = self.settings(arrow, &["description"], &[TRANSITION_KEYS])?;
+        let mut settings =
+            self.settings(arrow, &["description"], &[BLEND_KEYS, TRANSITION_KEYS])?;
         if syntax == Syntax::FreeText {
             self.read_output(arrow.child_text("outputs"), &mut settings);
         }
@@ -170,20 +196,21 @@ impl Reader<'_> {
         let Text { text, place } = &output;
         if text.starts_with(|first: char| first.is_ascii_digit() || "+-.,".contains(first)) {
             if let Some(other) = settings.get("blend") {
-                self.warnings
+                self.includes
+                    .warnings
                     .push(other.place.warning("ignored: the arrow's output is its blend time"));
             }
             settings.0.push((Text::new("blend", place), Value::word(output)));
         } else if !text.is_empty() {
             let fault = format!("ignored: the output {text:?} is not a blend time in seconds");
-            self.warnings.push(place.warning(fault));
+            self.includes.warnings.push(place.warning(fault));
         }
     }
 
     fn settings(&mut self, owner: Element<'_>, fields: &[&str], keys: &[&[&str]]) -> Result<Table> {
         let mut table = Table::default();
         for field in fields {
-            settings::read(&owner.attribute(field), keys, &mut table, self.warnings)?;
+            settings::read(&owner.attribute(field), keys, &mut table, &mut self.includes.warnings)?;
         }
         Ok(table)
     }

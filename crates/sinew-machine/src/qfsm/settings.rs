@@ -5,10 +5,11 @@ use crate::text::Text;
 use crate::value::{Kind, Table, Value, known};
 
 /// Words that are a setting on their own, with their key and value.
-const SHORTHANDS: [(&str, &str, &str); 5] = [
+const SHORTHANDS: [(&str, &str, &str); 6] = [
     ("loop", "repeat", "loop"),
     ("once", "repeat", "once"),
     ("ping-pong", "repeat", "ping-pong"),
+    ("inertial", "inertial", "true"),
     ("lock", "lock", "true"),
     ("match-speed", "match-speed", "true"),
 ];
@@ -46,7 +47,7 @@ pub(super) fn read(
                 None => continue,
             }
         };
-        if let Some(earlier) = table.0.iter().position(|(own, _)| own.text == key.text) {
+        if let Some(earlier) = table.0.iter().position(|(earlier, _)| earlier.text == key.text) {
             warnings.push(key.place.warning(format!("{} is set twice; this one counts", key.text)));
             table.0.remove(earlier);
         }

@@ -18,7 +18,7 @@ fn the_interpreter_the_cpp_and_the_rust_take_identical_transitions() {
     let mut traces: Vec<_> = (0..TRACES).map(trace).collect();
     let interpreted: Vec<_> = traces.iter_mut().map(interpret).collect();
     let answer = run(&traces.concat());
-    let mut compiled = answer.lines().filter(|line| !line.starts_with('m'));
+    let mut compiled = answer.lines().filter(|line| !line.starts_with(['m', 'i']));
     for (seed, (trace, lines)) in traces.iter().zip(interpreted).enumerate() {
         for expected in lines {
             assert_eq!(compiled.next(), Some(expected.as_str()), "in trace {seed}: {trace:?}");
@@ -46,7 +46,7 @@ fn a_length_or_a_loop_start_that_is_out_of_range_is_refused() {
 }
 
 /// In the order of the generated enum.
-fn clips(definition: &Definition) -> Vec<&str> {
+pub fn clips(definition: &Definition) -> Vec<&str> {
     let mut clips = Vec::new();
     for layer in &definition.layers {
         let reference = match &layer.mode {
@@ -60,11 +60,11 @@ fn clips(definition: &Definition) -> Vec<&str> {
     clips
 }
 
-fn states(definition: &Definition) -> Vec<StateId> {
+pub fn states(definition: &Definition) -> Vec<StateId> {
     definition.layer_ids().flat_map(|layer| definition.state_ids(layer)).collect()
 }
 
-fn trace(seed: usize) -> Vec<Command> {
+pub fn trace(seed: usize) -> Vec<Command> {
     let (rng, machine) = (&mut Rng::with_seed(seed as u64), seed % MACHINES.len());
     let definition = MACHINES[machine].definition();
     let Definition { flags, triggers, floats, .. } = definition;
@@ -106,7 +106,7 @@ fn trace(seed: usize) -> Vec<Command> {
 }
 
 /// What a driver must answer, apart from the samples. Cuts the trace short at `LINES`.
-fn interpret(trace: &mut Vec<Command>) -> Vec<String> {
+pub fn interpret(trace: &mut Vec<Command>) -> Vec<String> {
     let Command::Start(machine, ranges) = &trace[0] else { panic!("no start") };
     let machine = &MACHINES[*machine];
     let definition = machine.definition();
@@ -148,7 +148,7 @@ fn interpret(trace: &mut Vec<Command>) -> Vec<String> {
 fn report(machine: &Machine, stepper: &Stepper, states: &[StateId]) -> Vec<String> {
     let number = |state: StateId| states.binary_search(&state).unwrap();
     let mut taken = stepper.transitions().iter().map(|taken| {
-        let index = taken.transition.map_or(-1, |index| index as i64);
+        let index = taken.transition.map_or(-1, i64::from);
         let (blend, offset) = (taken.blend.to_bits(), taken.offset.ticks());
         format!("t {} {} {index} {blend} {offset}", number(taken.from), number(taken.to))
     });

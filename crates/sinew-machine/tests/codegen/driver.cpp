@@ -45,8 +45,10 @@ static void print_layers(const typename Machine::Stepper& stepper) {
         const auto layer = typename Machine::Layer(index);
         std::printf("s %d %llu\n", int(stepper.state(layer)), Word(stepper.time_in_state(layer)));
         for (auto sample : stepper.mix(layer)) {
-            std::printf("m %d %d %u %u\n", index, int(sample.clip), bits(sample.time), bits(sample.weight));
+            std::printf("m %d %d %u %u %d\n", index, int(sample.clip), bits(sample.time), bits(sample.weight),
+                        int(sample.mirrored));
         }
+        std::printf("i %u %d\n", bits(stepper.inertia(layer).weight), int(stepper.inertia(layer).began));
     }
     Word pulled = 0;
     for (int index = 0; index < Machine::trigger_count; ++index) {

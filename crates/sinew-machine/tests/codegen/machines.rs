@@ -15,7 +15,7 @@ pub const BARE: usize = 2;
 const RANDOM: u64 = 14;
 
 pub static MACHINES: LazyLock<Vec<Machine>> = LazyLock::new(|| {
-    let all = [hero(), awkward(), bare()].into_iter().chain((0..RANDOM).map(random));
+    let all = [hero(), awkward(), bare(), nested()].into_iter().chain((0..RANDOM).map(random));
     all.map(|definition| Machine::new(definition).unwrap()).collect()
 });
 
@@ -72,6 +72,12 @@ fn awkward() -> Definition {
     definition
 }
 
+/// From a source, since only that can nest.
+fn nested() -> Definition {
+    let source = sinew_machine::load_text(&[("nested.toml", include_str!("../nested.toml"))]);
+    source.unwrap().machine().definition().clone()
+}
+
 /// No inputs, clips or transitions.
 fn bare() -> Definition {
     let mut definition = Definition::new("");
@@ -113,6 +119,9 @@ fn random(seed: u64) -> Definition {
         tests.extend([float.above(pick(rng, &LEVELS)), compare(float, pick(rng, &LEVELS))]);
     }
 
+    let ranges: Vec<_> = (0..seed % 3).map(|n| definition.range(&format!("range {n}"))).collect();
+    tests.extend(ranges.iter().map(|&range| range.into()));
+
     for &name in AWKWARD_NAMES.iter().skip(2 * seed as usize).take(rng.usize(1..5)) {
         let reference = Mode::Additive(Some(("clip 0".into(), 0.5)));
         let mode = pick(rng, &[Mode::Override, Mode::ModelSpace, Mode::Additive(None), reference]);
@@ -120,6 +129,13 @@ fn random(seed: u64) -> Definition {
         let states: Vec<_> = (0..rng.usize(2..8))
             .map(|index| definition.state(layer, state(rng, format!("state {index}"), &floats)))
             .collect();
+        for &range in &ranges {
+            for _ in 0..3 {
+                let start = pick(rng, &[0.0, 0.05, 0.1, 0.3]);
+                let state = &mut definition[layer].states[rng.usize(..states.len())];
+                *state = state.clone().window(range, start..start + seconds(rng));
+            }
+        }
         definition[layer].start = rng.usize(..states.len());
         for _ in 0..2 * states.len() {
             definition.transition(transition(rng, &states, &tests));
@@ -156,6 +172,7 @@ fn state(rng: &mut Rng, name: String, floats: &[FloatId]) -> State {
         _ => State::clip(name, clip(rng)),
     };
     let state = state.speed(pick(rng, &[1.0, 1.0, 1.0, 1.3, 2.0, -1.0, -0.7, 0.0, 1e-30, 30.0]));
+    let state = if rng.u8(..4) == 0 { state.mirrored() } else { state };
     pick(rng, &[state.clone().once(), state.clone().ping_pong(), state])
 }
 
@@ -171,6 +188,7 @@ fn transition(rng: &mut Rng, states: &[StateId], tests: &[Condition]) -> Transit
     way.exit = if rng.u8(..4) == 0 { seconds(rng) } else { 0.0 };
     way.after = if rng.u8(..4) == 0 { seconds(rng) } else { 0.0 };
     way.locks = rng.u8(..5) == 0;
+    way.inertial = rng.u8(..4) == 0;
     way
 }
 

@@ -8,3 +8,4 @@ mod pages;
 mod programs;
 mod script;
 mod tables;
+mod weights;

@@ -15,7 +15,8 @@ pub enum Command {
     Force(usize, f32),
     /// Answers with lines of:
     /// - `t from to index blend offset` for a change of state, and `c from` for a cycle;
-    /// - `s state time` for each layer, then `m layer clip time weight` for each of its samples;
+    /// - `s state time` for each layer, then `m layer clip time weight mirrored` for each of its
+    ///   samples, then `i weight began` for its inertia;
     /// - `u triggers` last.
     Update(f64),
     /// Answers with `p` and a line of the state × state table, `r from to values mask blend` for

@@ -4,6 +4,8 @@ mod check;
 mod expressions;
 mod files;
 mod logic;
+mod nesting;
 mod qfsm;
+mod rollback;
 mod toml;
 mod write;

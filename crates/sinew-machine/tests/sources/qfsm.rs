@@ -29,7 +29,11 @@ fn settings_among_prose_give_all_that_a_definition_holds() {
     let idle = expected.state(legs, State::clip("Idle", "Idle"));
     let sway = expected.state(legs, State::clip("Sway", "Take 001").ping_pong().speed(-2.0));
     let off = expected.state(legs, State::nothing("Off"));
-    let space = BlendSpace::line(speed).at(1.0, "Walk").at(4.0, "Run").synced_by(["left", "right"]);
+    let space = BlendSpace::line(speed)
+        .at(1.0, "Walk")
+        .at(4.0, "Run")
+        .matching_speed()
+        .synced_by(["left", "right"]);
     expected.state(legs, State::space("Move", space));
     let first = Transition::new(idle, sway).when(walk & speed.above(2.0)).blend(0.1).ease(Ease::IN);
     let mut first = first.priority(2).exit(0.5).after(1.0).locking();

@@ -5,13 +5,13 @@ use sinew::glam::{DAffine3, dvec2, dvec3};
 use super::hand;
 use super::loft::{Loft, Plate, Section};
 use super::paint::Paint::{self, *};
-use super::weights::{Part, Weights};
+use super::weights::{SkinnedSurface, Weights};
 use crate::angle::pitch;
 use crate::rig::Joint::*;
 use crate::rig::{ANKLE_HEIGHT, ANKLE_TO_BALL, Side};
 use crate::spline::smoothstep;
 
-pub fn parts() -> Vec<Part> {
+pub fn parts() -> Vec<SkinnedSurface> {
     let limbs = Side::BOTH.map(|side| [arm(side), hand::part(side), leg(side), foot(side)]);
     [head(), torso()].into_iter().chain(limbs.into_iter().flatten()).collect()
 }
@@ -28,7 +28,7 @@ const HEAD: &[(Paint, Section)] = &[
     (Shell, [1571, 0, 30, 0, 0, 0, 0]),
 ];
 
-fn head() -> Part {
+fn head() -> SkinnedSurface {
     let helmet = Loft { sections: HEAD, sides: 24, spacing: 0.03, squareness: 2.15 };
     let plate = |paint, centre, reach, squareness, thickness, sides| {
         helmet.plate(&Plate { paint, centre, reach, squareness, thickness, sides })
@@ -38,7 +38,7 @@ fn head() -> Part {
     let ear = plate(Trim, dvec2(0.262, 1.675), dvec2(0.045, 0.029), 2.0, 0.01, 14);
     let pair = eye.with(ear);
     let surface = helmet.surface().with(visor).with(pair.clone().on(Side::Right)).with(pair);
-    Part::new(surface, Root, Side::Left, |_| Weights::of(Head))
+    SkinnedSurface::new(surface, Root, Side::Left, |_| Weights::of(Head))
 }
 
 /// From the ground.
@@ -66,7 +66,7 @@ const TORSO: &[(Paint, Section)] = &[
     (Suit, [858, 0, -4, 0, 0, 0, 0]),
 ];
 
-fn torso() -> Part {
+fn torso() -> SkinnedSurface {
     let trunk = Loft { sections: TORSO, sides: 24, spacing: 0.045, squareness: 2.35 };
     let plate = |paint, centre, reach, squareness, thickness, sides| {
         trunk.plate(&Plate { paint, centre, reach, squareness, thickness, sides })
@@ -74,17 +74,22 @@ fn torso() -> Part {
     let badge = plate(Trim, dvec2(0.0, 1.37), dvec2(0.028, 0.036), 1.2, 0.005, 12);
     let buckle = plate(Shell, dvec2(0.0, 1.042), dvec2(0.032, 0.017), 4.0, 0.006, 16);
     let pack = plate(Suit, dvec2(0.5, 1.375), dvec2(0.075, 0.068), 3.5, 0.012, 24);
-    Part::new(trunk.surface().with(badge).with(buckle).with(pack), Root, Side::Left, |point| {
-        let (side, out) = (if point.x < 0.0 { Side::Right } else { Side::Left }, point.x.abs());
-        let up = |from, to| smoothstep(from, to, point.y);
-        Weights::of(Hips)
-            .then(Thigh(side), 0.6 * up(1.0, 0.86) * smoothstep(0.0, 0.11, out))
-            .then(Spine, up(1.03, 1.16))
-            .then(Chest, up(1.14, 1.31))
-            .then(Neck, up(1.49, 1.56))
-            .then(Head, up(1.55, 1.63))
-            .then(Shoulder(side), 0.8 * up(1.31, 1.43) * smoothstep(0.07, 0.18, out))
-    })
+    SkinnedSurface::new(
+        trunk.surface().with(badge).with(buckle).with(pack),
+        Root,
+        Side::Left,
+        |point| {
+            let (side, out) = (if point.x < 0.0 { Side::Right } else { Side::Left }, point.x.abs());
+            let up = |from, to| smoothstep(from, to, point.y);
+            Weights::of(Hips)
+                .then(Thigh(side), 0.6 * up(1.0, 0.86) * smoothstep(0.0, 0.11, out))
+                .then(Spine, up(1.03, 1.16))
+                .then(Chest, up(1.14, 1.31))
+                .then(Neck, up(1.49, 1.56))
+                .then(Head, up(1.55, 1.63))
+                .then(Shoulder(side), 0.8 * up(1.31, 1.43) * smoothstep(0.07, 0.18, out))
+        },
+    )
 }
 
 /// From the shoulder joint.
@@ -108,9 +113,9 @@ const ARM: &[(Paint, Section)] = &[
     (Shell, [-570, 0, 0, 0, 0, 0, 0]),
 ];
 
-fn arm(side: Side) -> Part {
+fn arm(side: Side) -> SkinnedSurface {
     let arm = Loft { sections: ARM, sides: 14, spacing: 0.04, squareness: 2.0 };
-    Part::new(arm.surface(), UpperArm(side), side, |point| {
+    SkinnedSurface::new(arm.surface(), UpperArm(side), side, |point| {
         let down = |from, to| smoothstep(from, to, point.y);
         Weights::of(Shoulder(side))
             .then(UpperArm(side), down(0.16, -0.04))
@@ -139,7 +144,7 @@ const LEG: &[(Paint, Section)] = &[
     (Shell, [24, 0, -6, 0, 0, 0, 0]),
 ];
 
-fn leg(side: Side) -> Part {
+fn leg(side: Side) -> SkinnedSurface {
     let leg = Loft { sections: LEG, sides: 16, spacing: 0.046, squareness: 2.0 };
     let kneecap = leg.plate(&Plate {
         paint: Shell,
@@ -151,7 +156,7 @@ fn leg(side: Side) -> Part {
     });
     let hip = Thigh(side).rest_in_model().translation.y;
     let surface = leg.surface().with(kneecap).warped(|point| point.with_y(point.y - hip));
-    Part::new(surface, Thigh(side), side, |point| {
+    SkinnedSurface::new(surface, Thigh(side), side, |point| {
         let down = |from, to| smoothstep(from, to, point.y + hip);
         Weights::of(Hips)
             // The seat stays with the hips further down than the lap does.
@@ -174,12 +179,12 @@ const FOOT: &[(Paint, Section)] = &[
     (Shell, [-68, 0, 0, 0, 0, 0, 0]),
 ];
 
-fn foot(side: Side) -> Part {
+fn foot(side: Side) -> SkinnedSurface {
     let boot = Loft { sections: FOOT, sides: 16, spacing: 0.045, squareness: 2.8 };
     let sole = dvec3(0.0, 0.02 - ANKLE_HEIGHT, 0.0);
     let surface = (boot.surface().painted(Trim, |point| point.z > -1e-6))
         .placed(DAffine3::from_rotation_translation(pitch(90.0), sole));
-    Part::new(surface, Foot(side), side, |point| {
+    SkinnedSurface::new(surface, Foot(side), side, |point| {
         // The sole bends behind the ball, so that it cannot dip into the ground.
         let ahead = point.z - ANKLE_TO_BALL.z - 0.8 * (point.y + ANKLE_HEIGHT);
         Weights::of(Foot(side)).then(Toe(side), smoothstep(-0.05, 0.005, ahead))

@@ -7,7 +7,7 @@ use sinew::glam::{DAffine3, DVec3, dvec3};
 use super::loft::{Loft, Section};
 use super::paint::Paint::{self, Shell};
 use super::surface::Surface;
-use super::weights::{Part, Weights};
+use super::weights::{SkinnedSurface, Weights};
 use crate::angle::{pitch, roll, yaw};
 use crate::rig::{GRIP, GRIP_SLANT, Joint, Side};
 use crate::spline::smoothstep;
@@ -23,7 +23,7 @@ const PALM: &[(Paint, Section)] = &[
 /// Each finger's place across the palm and its length, from the forefinger.
 const FINGERS: [(f64, i16); 4] = [(0.031, 98), (0.0105, 104), (-0.0105, 99), (-0.031, 85)];
 
-pub fn part(side: Side) -> Part {
+pub fn part(side: Side) -> SkinnedSurface {
     let closed = side == Side::Right;
     let mut hand = Loft { sections: PALM, sides: 12, spacing: 0.03, squareness: 2.6 }.surface();
     let across_palm = pitch(GRIP_SLANT) * DVec3::Z;
@@ -38,9 +38,15 @@ pub fn part(side: Side) -> Part {
         Side::Right => (pitch(-24.0) * roll(-52.0) * yaw(-150.0), 0.06),
     };
     let thumb = DAffine3::from_rotation_translation(aim, dvec3(-0.008, -0.026, 0.022));
-    Part::new(hand.with(digit(85, 13, curl).placed(thumb)), Joint::Hand(side), side, |point| {
-        Weights::of(Joint::Forearm(side)).then(Joint::Hand(side), smoothstep(0.03, -0.02, point.y))
-    })
+    SkinnedSurface::new(
+        hand.with(digit(85, 13, curl).placed(thumb)),
+        Joint::Hand(side),
+        side,
+        |point| {
+            Weights::of(Joint::Forearm(side))
+                .then(Joint::Hand(side), smoothstep(0.03, -0.02, point.y))
+        },
+    )
 }
 
 /// A finger that starts down from the origin and bends to -X, on a circle of `curl` metres.

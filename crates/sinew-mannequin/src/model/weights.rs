@@ -30,12 +30,12 @@ impl Weights {
 }
 
 /// A surface in model space, with influences for each point.
-pub struct Part {
+pub struct SkinnedSurface {
     pub surface: Surface,
     pub influences: Vec<Influences<4>>,
 }
 
-impl Part {
+impl SkinnedSurface {
     /// `surface` and `weigh` are in the space of `joint`, as if it were on the left.
     pub fn new(
         surface: Surface,

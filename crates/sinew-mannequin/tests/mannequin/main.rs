@@ -1,6 +1,8 @@
 //! What the mannequin's shape and motion must be, measured on its skinned vertices.
 
 mod figure;
+mod limbs;
 mod motion;
 mod shape;
 mod sword;
+mod transitions;

@@ -1,7 +1,8 @@
 //! From a pad to a pose. No clip is named here: that is the controller's business.
 
+use sinew::adjust::StageId;
 use sinew::glam::{Quat, Vec3};
-use sinew::ik::{Feet, TwoBone};
+use sinew::ik::Feet;
 use sinew::machine::{FlagId, FloatId, LayerId, StateId, TriggerId};
 use sinew::{Asset, Buffers, Controller, Frame, JointId, Skinning, Transform};
 use sinew_mannequin::{CONTROLLER, CROUCH_WALK_SPEED, RUN_SPEED, WALK_SPEED};
@@ -32,7 +33,7 @@ pub struct Hero {
     speed: f32,
     controller: Controller,
     ids: Ids,
-    feet: Feet,
+    feet: StageId<Feet>,
     buffers: Buffers,
 }
 
@@ -50,16 +51,15 @@ struct Ids {
 impl Hero {
     pub fn new(asset: &Asset) -> Result<Self> {
         let source = sinew_machine::load_text(&CONTROLLER)?;
-        let (machine, skeleton) = (source.machine(), asset.skeleton());
-        let leg = |side: &str| {
-            let joint = |name: &str| skeleton.joint(&format!("{name}.{side}"));
-            TwoBone::new(skeleton, joint("Thigh")?, joint("Shin")?, joint("Foot")?)
-        };
+        let machine = source.machine();
+        let skeleton = asset.skeleton();
+        let mut controller = Controller::new(asset, machine)?;
+        let feet = controller.add_stage(Feet::humanoid(skeleton)?)?;
         Ok(Self {
             place: Transform::IDENTITY,
             grip: skeleton.joint("Socket.R")?,
             speed: 0.0,
-            controller: Controller::new(asset, machine)?,
+            controller,
             ids: Ids {
                 speed: machine.float("speed")?,
                 crouch: machine.flag("CROUCH")?,
@@ -69,7 +69,7 @@ impl Hero {
                 rise: machine.state("Body", "RISE")?,
                 fall: machine.state("Body", "FALL")?,
             },
-            feet: Feet::new(skeleton, skeleton.joint("Hips")?, [leg("L")?, leg("R")?])?,
+            feet,
             buffers: Buffers::new(asset, Skinning::DualQuat),
         })
     }
@@ -93,13 +93,11 @@ impl Hero {
     pub fn pose(&mut self) -> Result<Frame<'_>> {
         let Self { controller, ids, feet, buffers, place, .. } = self;
         let time = controller.time_in_state(ids.body).seconds();
-        feet.set_airborne(
-            controller.is_in(ids.rise) && time > TAKE_OFF
-                || controller.is_in(ids.fall) && time < TOUCH_DOWN,
-        );
-        Ok(controller.evaluate_with(buffers, |body| {
-            feet.place(body, *place, body.elapsed(), |above| Some(ground::under(above)))
-        })?)
+        let is_airborne = controller.is_in(ids.rise) && time > TAKE_OFF
+            || controller.is_in(ids.fall) && time < TOUCH_DOWN;
+        controller.stage_mut(*feet)?.set_airborne(is_airborne);
+        controller.set_place(*place)?;
+        Ok(controller.evaluate_on(buffers, |above| Some(ground::under(above)))?)
     }
 
     fn steer(&mut self, pad: &Pad, dt: f32) {

@@ -73,6 +73,7 @@ fn show_ruler(ui: &mut Ui, clip: &Clip, playback: &Playback) -> Option<f32> {
         ruler.shade_until(clip.loop_start().seconds() as f32);
     }
     ruler.paint_ticks();
+    ruler.paint_ranges(clip);
     ruler.paint_markers(clip);
     ruler.painter.vline(ruler.x(playback.player().time()), track.y_range(), (2.0, theme::ACCENT));
     let pointer = response.interact_pointer_pos()?;
@@ -114,6 +115,17 @@ impl Ruler {
                     theme::FAINT,
                 );
             }
+        }
+    }
+
+    fn paint_ranges(&self, clip: &Clip) {
+        let y = self.track.bottom() - 2.0;
+        for range in clip.ranges() {
+            let [start, end] =
+                [range.start(), range.end()].map(|time| self.x(time.seconds() as f32));
+            self.painter.hline(start..=end, y, (4.0, theme::AMBER));
+            let middle = pos2(start.midpoint(end), y - 2.0);
+            self.painter.text(middle, Align2::CENTER_BOTTOM, range.name(), FONT, theme::AMBER);
         }
     }
 

@@ -148,7 +148,8 @@ impl AssetBuilder {
             Some(dropped) => dropped.table.clone(),
             None => Arc::new(MeshTable::new(fingerprint, &contents.meshes)),
         };
-        Ok(Asset(Arc::new(Shared { contents, morph_curves, mesh_table, dropped })))
+        let mirror = Default::default();
+        Ok(Asset(Arc::new(Shared { contents, morph_curves, mesh_table, dropped, mirror })))
     }
 }
 

@@ -3,11 +3,12 @@
 mod builder;
 mod fingerprint;
 mod mesh_table;
+mod mirror;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use builder::AssetBuilder;
 pub use fingerprint::Fingerprint;
@@ -17,7 +18,7 @@ use crate::clip::{CurveId, Level};
 use crate::file::{self, Contents};
 use crate::machine::Machine;
 use crate::mesh::{Extent, Material, Mesh, Morph, Texture};
-use crate::pose::Mask;
+use crate::pose::{Mask, Mirror};
 use crate::skin::{Skin, Skinning};
 use crate::{Clip, Result, Skeleton, names};
 
@@ -35,6 +36,8 @@ struct Shared {
     morph_curves: Vec<CurveId>,
     mesh_table: Arc<MeshTable>,
     dropped: Option<DroppedMeshes>,
+    /// Worked out when a clip is first played mirrored.
+    mirror: OnceLock<Result<Mirror, String>>,
 }
 
 /// What [`Asset::without_meshes`] keeps of them.
@@ -103,6 +106,7 @@ impl Asset {
             morph_curves: self.0.morph_curves.clone(),
             mesh_table: table.clone(),
             dropped: Some(dropped),
+            mirror: OnceLock::new(),
         }))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 
-use super::body::{Body, Level, Shear};
+use super::body::{Body, Shear};
 use super::compress::{Draft, Quality, between, compress};
 use super::grid::Grid;
 use super::measure::Gauge;
@@ -13,6 +13,7 @@ use super::motion::Motion;
 use super::palettes::Palettes;
 use super::{Accuracy, Clip, JointChannels};
 use crate::curve::{Channel, Key};
+use crate::level::Level;
 use crate::math::Mat3x4;
 use crate::pose::{ModelPose, Pose};
 use crate::skin::{Skin, Skinning};

@@ -9,27 +9,9 @@ use crate::JointId;
 use crate::Time;
 use crate::curve::Channel;
 use crate::kernel::{self, Padded};
+use crate::level::Level;
 use crate::math::Mat3x4;
 use crate::pose::{ModelPose, Pose};
-
-/// How much of a frame's work a clip has done in advance. `docs/levels.md` helps to choose.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[doc(alias = "optimization level")]
-pub enum Level {
-    /// Level 0: joints relative to their parents. It is the smallest, and can do everything.
-    #[default]
-    ParentSpace = 0,
-    /// Level 1: joints relative to the character. No overrides, masks or IK.
-    ModelSpace = 1,
-    /// Level 2: finished palettes, of which the nearest is lent out. No overrides, masks or IK.
-    ShaderReady = 2,
-}
-
-impl std::fmt::Display for Level {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "level {}", *self as u8)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
@@ -78,20 +60,24 @@ impl Body {
     /// Fills `out`. At level 0 `scratch` is left with the pose in parent space. Both are of the clip's
     /// skeleton.
     pub fn to_model(&self, time: Time, scratch: &mut Pose, out: &mut ModelPose) {
+        self.to_model_ahead(time, 0.0, scratch, out);
+    }
+
+    fn to_model_ahead(&self, time: Time, lead: f32, scratch: &mut Pose, out: &mut ModelPose) {
         let (skeleton, planes) = scratch.parts();
         let layout = skeleton.layout();
         match self {
             Self::Parent(motion) => {
-                motion.sample(time, layout, planes);
+                motion.sample_ahead(time, lead, layout, planes);
                 kernel::hierarchy::to_model(planes, &layout.parents, &mut out.slots);
             }
             Self::Model(motion, shears) => {
-                motion.sample(time, layout, planes);
+                motion.sample_ahead(time, lead, layout, planes);
                 kernel::hierarchy::to_matrices(planes, &mut out.slots);
                 for Shear { joint, channel } in shears {
-                    let (Vec3 { x, y, z }, slot) =
-                        (channel.sample_at(time), &mut out.slots[layout.slot(*joint)]);
+                    let Vec3 { x, y, z } = channel.sample_at(time);
                     let rows = [[1.0, x, y, 0.0], [0.0, 1.0, z, 0.0], [0.0, 0.0, 1.0, 0.0]];
+                    let slot = &mut out.slots[layout.slot(*joint)];
                     *slot = (Mat3x4::from(*slot) * Mat3x4 { rows }).into();
                 }
             }
@@ -101,26 +87,27 @@ impl Body {
         }
     }
 
-    /// Fills `out`, using `scratch` as it likes. Both are of the clip's skeleton.
+    /// Fills `out`, `lead` seconds [ahead](Motion::sample_ahead) of `time`, using `scratch` as it
+    /// likes. Both are of the clip's skeleton. A level-2 frame stands still.
     #[inline]
-    pub fn to_parent(&self, time: Time, out: &mut Pose, scratch: &mut ModelPose) {
+    pub fn to_parent(&self, time: Time, lead: f32, out: &mut Pose, scratch: &mut ModelPose) {
         let model: &[Padded] = match self {
             Self::Parent(motion) => {
                 let (skeleton, planes) = out.parts();
-                return motion.sample(time, skeleton.layout(), planes);
+                return if lead == 0.0 {
+                    motion.sample(time, skeleton.layout(), planes)
+                } else {
+                    motion.sample_ahead(time, lead, skeleton.layout(), planes)
+                };
             }
             Self::Model(..) => {
-                self.to_model(time, out, scratch);
+                self.to_model_ahead(time, lead, out, scratch);
                 &scratch.slots
             }
             Self::Palettes(palettes) => palettes.model(palettes.grid.nearest(time)),
         };
         let (skeleton, planes) = out.parts();
-        kernel::hierarchy::to_parent(
-            model,
-            &skeleton.layout().parents,
-            &skeleton.layout().rest,
-            planes,
-        );
+        let layout = skeleton.layout();
+        kernel::hierarchy::to_parent(model, &layout.parents, &layout.rest, planes);
     }
 }

@@ -8,7 +8,7 @@ use super::compress::{Draft, Quality, compress, key_times};
 use super::grid::Grid;
 use super::measure::Gauge;
 use super::root_motion::RootTrack;
-use super::{Accuracy, Clip, Curve, Extraction, JointChannels, Marker, Shared, binding};
+use super::{Accuracy, Clip, Curve, Extraction, JointChannels, Markers, Shared, binding};
 use crate::curve::{Animation, Channel, Key};
 use crate::error::ensure;
 use crate::{Error, JointId, Result, Skeleton, Time, Transform};
@@ -70,8 +70,10 @@ impl ClipBuilder {
         let Accuracy { tolerance, model_size, .. } = clip.accuracy();
         let curves =
             clip.curves().iter().map(|curve| (curve.name().to_owned(), curve.channel().clone()));
-        let markers =
-            clip.markers().iter().map(|marker| (marker.name.clone(), marker.time.seconds()));
+        let markers = clip
+            .markers()
+            .iter()
+            .map(|marker| (marker.name().into(), marker.exact_time().seconds()));
         Self {
             joints: clip
                 .channels()
@@ -232,10 +234,7 @@ impl ClipBuilder {
         let (body, mut accuracy) = fit(&source, grid)?;
         accuracy.between_frames = accuracy.between_frames.max(lost);
 
-        let mut markers = Vec::new();
-        for (name, seconds) in self.markers {
-            Marker::insert(&mut markers, name, Time::from_seconds(seconds)?, end)?;
-        }
+        let markers = markers(self.markers, self.original.as_ref(), end)?;
         let mut curves: Vec<_> =
             self.curves.into_iter().map(|(name, keys)| Curve::new(name, keys)).collect();
         curves.sort_by_key(Curve::id);
@@ -299,4 +298,15 @@ impl ClipBuilder {
             Err(error) => Self { fault: self.fault.or(Some(error)), ..self },
         }
     }
+}
+
+/// The `points`, and the ranges of the clip that the builder was started from.
+fn markers(points: Vec<(String, f64)>, original: Option<&Clip>, end: Time) -> Result<Markers> {
+    let mut markers = Markers::default();
+    let points = points.into_iter().map(|(name, seconds)| Ok((name, Time::from_seconds(seconds)?)));
+    markers.add_points(points.collect::<Result<Vec<_>>>()?, end)?;
+    for range in original.into_iter().flat_map(Clip::ranges) {
+        markers.add_range(range.name().into(), [range.start(), range.end()], end)?;
+    }
+    Ok(markers)
 }

@@ -129,6 +129,12 @@ impl Grid {
         (frame.min(self.last_start) + u32::from(time >= self.last_half)) as usize
     }
 
+    /// How fast time goes from a frame to the next.
+    pub fn intervals_per_second(&self, frame: usize) -> f32 {
+        let is_last = frame == self.last_start as usize;
+        self.rate as f32 * if is_last { self.last_scale / SCALE } else { 1.0 }
+    }
+
     /// In frames, with 64 bits of fraction.
     #[inline]
     fn position(&self, time: Time) -> u128 {

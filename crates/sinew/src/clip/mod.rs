@@ -30,13 +30,14 @@ mod quantise;
 pub(crate) mod root_motion;
 mod sample;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use body::Body;
-pub use body::Level;
 pub use builder::{ClipBuilder, Ending};
 pub use channels::JointChannels;
-pub use marker::Marker;
+pub use marker::{Marker, MarkerRange};
+pub(crate) use marker::{Markers, Stop};
 pub use measure::Accuracy;
 use motion::Motion;
 pub use named_curve::{Curve, CurveId};
@@ -45,6 +46,7 @@ pub use root_motion::{Extraction, RootMotion};
 
 use crate::curve::Animation;
 use crate::error::ensure;
+pub use crate::level::Level;
 use crate::skin::Skin;
 use crate::{Error, Result, Skeleton, Time, names};
 
@@ -76,8 +78,7 @@ pub(crate) struct Shared {
     pub spares: [Option<Arc<Body>>; 2],
     /// In order of id.
     pub curves: Arc<[Curve]>,
-    /// In order of time.
-    pub markers: Vec<Marker>,
+    pub markers: Markers,
     pub root: Option<Arc<RootTrack>>,
     /// The default times to fade in and out.
     pub fades: (Time, Time),
@@ -120,7 +121,22 @@ impl Clip {
     #[doc(alias = "add_event")]
     pub fn with_marker(&self, name: impl Into<String>, seconds: impl Into<f64>) -> Result<Self> {
         let mut markers = self.0.markers.clone();
-        Marker::insert(&mut markers, name.into(), Time::from_seconds(seconds)?, self.end())?;
+        markers.add_points([(name.into(), Time::from_seconds(seconds)?)], self.end())?;
+        Ok(self.changed(|shared| shared.markers = markers))
+    }
+
+    /// The clip with one more [range](MarkerRange), between two times in seconds.
+    ///
+    /// # Errors
+    /// A time is outside the clip, the range is empty, or the clip has 32 already.
+    pub fn with_range(
+        &self,
+        name: impl Into<String>,
+        seconds: Range<impl Into<f64>>,
+    ) -> Result<Self> {
+        let span = [Time::from_seconds(seconds.start)?, Time::from_seconds(seconds.end)?];
+        let mut markers = self.0.markers.clone();
+        markers.add_range(name.into(), span, self.end())?;
         Ok(self.changed(|shared| shared.markers = markers))
     }
 
@@ -234,7 +250,14 @@ impl Clip {
     #[must_use]
     #[inline]
     pub fn markers(&self) -> &[Marker] {
-        &self.0.markers
+        self.0.markers.points()
+    }
+
+    /// The marker ranges, in the order added.
+    #[must_use]
+    #[inline]
+    pub fn ranges(&self) -> &[MarkerRange] {
+        self.0.markers.ranges()
     }
 
     /// Whether the clip's travel is kept apart from its pose.
@@ -275,7 +298,7 @@ impl Clip {
         size_of::<Shared>()
             + self.bodies().map(Body::size_in_bytes).sum::<usize>()
             + curves
-            + size_of_val(self.markers())
+            + self.0.markers.size_in_bytes()
             + root
     }
 
@@ -321,6 +344,15 @@ impl Clip {
 
     pub(crate) fn curve_with(&self, id: CurveId) -> Option<&Curve> {
         self.curves().binary_search_by_key(&id, Curve::id).ok().map(|index| &self.curves()[index])
+    }
+
+    #[inline]
+    pub(crate) fn stops(&self) -> &[Stop] {
+        self.0.markers.stops()
+    }
+
+    pub(crate) fn with_markers(&self, markers: Markers) -> Self {
+        self.changed(|shared| shared.markers = markers)
     }
 
     fn changed(&self, change: impl FnOnce(&mut Shared)) -> Self {

@@ -25,7 +25,25 @@ pub(crate) struct Motion {
 impl Motion {
     #[inline]
     pub fn sample(&self, time: Time, layout: &Layout, out: &mut Planes) {
+        self.sample_between(self.grid.locate(time), time, layout, out);
+    }
+
+    /// The pose that `lead` more seconds at the velocity of `time` would give. Neither the clip's ends
+    /// nor a track that jumps disturb it.
+    pub fn sample_ahead(&self, time: Time, lead: f32, layout: &Layout, out: &mut Planes) {
         let (frame, t) = self.grid.locate(time);
+        let ahead = t + lead * self.grid.intervals_per_second(frame);
+        self.sample_between((frame, ahead), time, layout, out);
+    }
+
+    #[inline]
+    fn sample_between(
+        &self,
+        (frame, t): (usize, f32),
+        time: Time,
+        layout: &Layout,
+        out: &mut Planes,
+    ) {
         self.packed.sample(frame, t, &layout.rest, out);
         for channels in &self.stepped {
             channels.apply(self.grid.clamp(time), layout, out);

@@ -12,14 +12,12 @@ impl CurveId {
 
     /// The id as a number, to pass to another language. It depends only on the curve's name.
     #[must_use]
-    #[doc(hidden)]
     pub fn to_bits(self) -> u64 {
         self.0
     }
 
     /// The id with these [bits](Self::to_bits).
     #[must_use]
-    #[doc(hidden)]
     pub fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
@@ -29,6 +27,8 @@ impl CurveId {
 #[derive(Clone, Debug)]
 pub struct Curve {
     id: CurveId,
+    /// That of its name with the sides swapped.
+    mirrored_id: CurveId,
     name: String,
     channel: Channel<f32>,
     is_visibility: bool,
@@ -37,7 +37,8 @@ pub struct Curve {
 impl Curve {
     pub(crate) fn new(name: String, channel: Channel<f32>) -> Self {
         let is_visibility = name.ends_with(mesh::VISIBILITY_SUFFIX);
-        Self { id: CurveId::of(&name), name, channel, is_visibility }
+        let mirrored_id = CurveId::of(names::other_side(&name).as_ref().unwrap_or(&name));
+        Self { id: CurveId::of(&name), mirrored_id, name, channel, is_visibility }
     }
 
     /// The name.
@@ -56,6 +57,11 @@ impl Curve {
     #[must_use]
     pub fn channel(&self) -> &Channel<f32> {
         &self.channel
+    }
+
+    /// The id that it drives in a clip that is played mirrored, or not.
+    pub(crate) fn id_when(&self, mirrored: bool) -> CurveId {
+        if mirrored { self.mirrored_id } else { self.id }
     }
 
     /// Whether it is named as a [visibility curve](mesh::visibility_curve) is.

@@ -72,6 +72,18 @@ impl RootMotion {
         Self::new(turned(translation, yaw / 2.0), yaw)
     }
 
+    /// As seen in a mirror whose normal is along this axis.
+    pub(crate) fn mirrored(self, axis: usize) -> Self {
+        let mut translation = self.translation;
+        translation[axis] = -translation[axis];
+        Self::new(translation, if axis == 1 { self.yaw } else { -self.yaw })
+    }
+
+    /// So many times as far, for a motion that is short.
+    pub(crate) fn scaled(self, factor: f32) -> Self {
+        Self::new(self.translation * factor, self.yaw * factor)
+    }
+
     fn to_matrix(self) -> Mat3x4 {
         Transform { translation: self.translation, rotation: self.rotation(), scale: Vec3::ONE }
             .to_matrix()

@@ -60,7 +60,7 @@ impl Clip {
         let (mut pose, mut scratch) = (Pose::new(skeleton), ModelPose::new(skeleton));
         let mut keys = vec![Vec::new(); skeleton.len()];
         for time in self.frame_times() {
-            self.body().to_parent(time, &mut pose, &mut scratch);
+            self.body().to_parent(time, 0.0, &mut pose, &mut scratch);
             skeleton
                 .joints()
                 .for_each(|joint| keys[joint.index()].push((time.seconds(), pose.joint(joint))));

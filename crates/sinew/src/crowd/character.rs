@@ -1,3 +1,6 @@
+//! What a crowd is made of.
+
+use crate::plan::Plan;
 use crate::{Controller, Player, Result, Time};
 
 /// What a [`Crowd`](super::Crowd) can update: a player, a controller, or a game's own type that holds one.
@@ -11,7 +14,17 @@ pub trait Character {
     /// The player whose pose is wanted.
     fn player(&self) -> &Player;
 
-    /// Whether it is given to the step of [`update_with`](super::Crowd::update_with). One that is left
+    /// Writes what to show: by default, what the player plays.
+    ///
+    /// # Errors
+    /// Any, which the crowd passes on.
+    #[inline]
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
+        self.player().write_plan(plan);
+        Ok(())
+    }
+
+    /// Whether it is given to the closure of [`update_with`](super::Crowd::update_with). One that is left
     /// out is faster, since it shares the work with others.
     fn needs_adjusting(&self) -> bool {
         true
@@ -33,12 +46,12 @@ impl Character for Player {
 impl Character for Controller {
     #[inline]
     fn advance(&mut self, step: Time) -> Result<()> {
-        Self::advance(self, step)
+        Player::advance(self, step)
     }
 
     #[inline]
     fn player(&self) -> &Player {
-        Self::player(self)
+        self
     }
 }
 
@@ -52,6 +65,11 @@ impl<C: Character + ?Sized> Character for &mut C {
     #[inline]
     fn player(&self) -> &Player {
         C::player(self)
+    }
+
+    #[inline]
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
+        C::write_plan(self, plan)
     }
 
     #[inline]

@@ -23,27 +23,28 @@
 
 mod bounds;
 mod character;
+mod member;
 #[cfg(feature = "rayon")]
 mod parallel;
-mod part;
 mod results;
+mod slice;
 mod worker;
 
 pub use bounds::Bounds;
 pub use character::Character;
-pub use part::Part;
+use glam::Vec3;
+use member::{Closure, GroundQuery, Nothing};
 use results::Results;
-use worker::{Plan, Worker};
+pub use slice::CrowdSlice;
+use worker::{Setup, Worker};
 
-#[cfg(doc)]
-use crate::Player;
 use crate::asset::Fingerprint;
-use crate::ik::Body;
+use crate::evaluate::Socket;
+use crate::ik::{Body, Ground};
 use crate::math::Mat3x4;
 use crate::mesh::Mesh;
-use crate::player::Socket;
 use crate::skin::{Palette, Skinning, Vertices};
-use crate::{Asset, Result};
+use crate::{Asset, Player, Result, Time};
 
 /// One of a crowd's sockets, from [`Crowd::add_socket`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +64,7 @@ impl SocketId {
 /// only when there are more characters or parts than ever before.
 #[derive(Clone, Debug)]
 pub struct Crowd {
-    plan: Plan,
+    setup: Setup,
     results: Results,
     workers: Vec<Worker>,
 }
@@ -72,8 +73,8 @@ impl Crowd {
     /// An empty crowd for an asset's characters, giving palettes in this format.
     #[must_use]
     pub fn new(asset: &Asset, skinning: Skinning) -> Self {
-        let plan = Plan::new(asset, skinning, Vec::new());
-        Self { results: Results::new(&plan), workers: Vec::new(), plan }
+        let setup = Setup::new(asset, skinning, Vec::new());
+        Self { results: Results::new(&setup), workers: Vec::new(), setup }
     }
 
     /// Has a joint or a [`Socket`] computed for every character, since a crowd keeps no joints. This empties the crowd
@@ -83,11 +84,12 @@ impl Crowd {
     /// The socket's joint is not the asset's.
     pub fn add_socket(&mut self, socket: impl Into<Socket>) -> Result<SocketId> {
         let socket = socket.into();
-        self.plan.asset.skeleton().check_joint(socket.joint())?;
-        let sockets = [&self.plan.sockets[..], &[socket]].concat();
-        self.plan = Plan::new(&self.plan.asset, self.plan.skinning, sockets);
-        (self.results, self.workers) = (Results::new(&self.plan), Vec::new());
-        Ok(SocketId(self.plan.sockets.len() - 1))
+        self.setup.asset.skeleton().check_joint(socket.joint())?;
+        let sockets = [&self.setup.sockets[..], &[socket]].concat();
+        self.setup = Setup::new(&self.setup.asset, self.setup.skinning, sockets);
+        self.results = Results::new(&self.setup);
+        self.workers.clear();
+        Ok(SocketId(self.setup.sockets.len() - 1))
     }
 
     /// Lets `seconds` pass for every character, and computes the poses that their
@@ -101,23 +103,40 @@ impl Crowd {
         characters: &mut [C],
         seconds: impl Into<f64>,
     ) -> Result<()> {
-        let step = crate::Time::step(seconds.into())?;
-        self.parts(characters, 1).try_for_each(|part| part.run(Some(step), None))
+        let step = Time::step(seconds.into())?;
+        self.parts(characters, 1).try_for_each(|part| part.run(Some(step), &mut Nothing))
     }
 
-    /// As [`update`](Self::update), with a step of your own for each pose that is computed, as in
-    /// [`Player::evaluate_with`]: placing feet, above all. Such poses are computed one at a time.
+    /// As [`update`](Self::update), in the world: stages such as feet sense each pose that is computed,
+    /// as in [`Player::evaluate_on`]. `ground` is also given the character's index.
     ///
     /// # Errors
-    /// As for [`update`](Self::update), or as for that step.
+    /// As for [`update`](Self::update), or a stage fails.
+    pub fn update_on<C: Character + AsMut<Player>>(
+        &mut self,
+        characters: &mut [C],
+        seconds: impl Into<f64>,
+        ground: impl FnMut(usize, Vec3) -> Option<Ground>,
+    ) -> Result<()> {
+        let step = Time::step(seconds.into())?;
+        let hooks = &mut GroundQuery(ground);
+        self.parts(characters, 1).try_for_each(|part| part.run(Some(step), hooks))
+    }
+
+    /// As [`update`](Self::update), with a closure that adjusts each pose that is computed, as in
+    /// [`Player::evaluate_with`].
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update), or as for the closure.
     pub fn update_with<C: Character>(
         &mut self,
         characters: &mut [C],
         seconds: impl Into<f64>,
-        mut adjust: impl FnMut(&mut C, &mut Body<'_>) -> Result<()>,
+        adjust: impl FnMut(&mut C, &mut Body<'_>) -> Result<()>,
     ) -> Result<()> {
-        let step = crate::Time::step(seconds.into())?;
-        self.parts(characters, 1).try_for_each(|part| part.run(Some(step), Some(&mut adjust)))
+        let hooks = &mut Closure(adjust);
+        let step = Time::step(seconds.into())?;
+        self.parts(characters, 1).try_for_each(|part| part.run(Some(step), hooks))
     }
 
     /// As [`update`](Self::update), for characters that the game has updated itself.
@@ -125,14 +144,26 @@ impl Crowd {
     /// # Errors
     /// A character is of another asset.
     pub fn evaluate<C: Character>(&mut self, characters: &mut [C]) -> Result<()> {
-        self.parts(characters, 1).try_for_each(Part::evaluate)
+        self.parts(characters, 1).try_for_each(CrowdSlice::evaluate)
     }
 
-    /// As [`update_with`](Self::update_with), for characters that the game has updated itself, and then
+    /// As [`update_on`](Self::update_on), for characters that the game has updated itself, and then
     /// moved by their root motion.
     ///
     /// # Errors
-    /// A character is of another asset, or its step fails.
+    /// A character is of another asset, or a stage fails.
+    pub fn evaluate_on<C: Character + AsMut<Player>>(
+        &mut self,
+        characters: &mut [C],
+        mut ground: impl FnMut(usize, Vec3) -> Option<Ground>,
+    ) -> Result<()> {
+        self.parts(characters, 1).try_for_each(|part| part.evaluate_on(&mut ground))
+    }
+
+    /// As [`update_with`](Self::update_with), for characters that the game has updated itself.
+    ///
+    /// # Errors
+    /// A character is of another asset, or the closure fails.
     pub fn evaluate_with<C: Character>(
         &mut self,
         characters: &mut [C],
@@ -158,18 +189,19 @@ impl Crowd {
         &'a mut self,
         characters: &'a mut [C],
         count: usize,
-    ) -> impl ExactSizeIterator<Item = Part<'a, C>> {
+    ) -> impl ExactSizeIterator<Item = CrowdSlice<'a, C>> {
         let size =
             characters.len().div_ceil(count.max(1)).max(1).next_multiple_of(crate::kernel::BLOCK);
-        let Self { plan, results, workers } = self;
+        let Self { setup, results, workers } = self;
         workers
-            .resize_with(workers.len().max(characters.len().div_ceil(size)), || Worker::new(plan));
-        let (plan, mut left) = (&*plan, results.resize(characters.len()));
+            .resize_with(workers.len().max(characters.len().div_ceil(size)), || Worker::new(setup));
+        let setup = &*setup;
+        let mut left = results.resize(characters.len());
         characters.chunks_mut(size).zip(workers).enumerate().map(
-            move |(index, (characters, worker))| Part {
+            move |(index, (characters, worker))| CrowdSlice {
                 first: index * size,
-                out: left.split_off(characters.len()),
-                plan,
+                results: left.split_off(characters.len()),
+                setup,
                 worker,
                 characters,
             },
@@ -218,7 +250,7 @@ impl Crowd {
     /// There is no such character.
     #[must_use]
     pub fn visibility(&self, character: usize) -> &[bool] {
-        self.results.visibility(character).unwrap_or(&self.plan.asset.mesh_table().visible_at_rest)
+        self.results.visibility(character).unwrap_or(&self.setup.asset.mesh_table().visible_at_rest)
     }
 
     /// Whether to draw the asset's mesh of this index for one character.
@@ -245,7 +277,7 @@ impl Crowd {
     /// That of the crowd's asset.
     #[must_use]
     pub fn fingerprint(&self) -> Fingerprint {
-        self.plan.asset.fingerprint()
+        self.setup.asset.fingerprint()
     }
 
     /// One character's socket, in model space.

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::worker::Plan;
-use crate::Player;
+use super::worker::Setup;
+use crate::evaluate::{LastAdjusted, Stamp, Work};
 use crate::kernel::{self, BLOCK, Padded, Plane};
 use crate::math::{DualQuat, Mat3x4};
-use crate::player::detail::Stamp;
 use crate::skin::{Palette, Skinning};
 
 /// What is known of one character's results.
@@ -36,6 +35,7 @@ struct Sizes {
 pub(super) struct Results {
     sizes: Sizes,
     slots: Vec<Slot>,
+    last_adjusted: Vec<LastAdjusted>,
     /// Floats, from the start of a cache line on.
     palettes: Vec<Plane>,
     stretch: Vec<Mat3x4>,
@@ -45,8 +45,9 @@ pub(super) struct Results {
 }
 
 impl Results {
-    pub fn new(plan: &Plan) -> Self {
-        let (skinning, bones) = (plan.skinning, plan.asset.skin().len());
+    pub fn new(setup: &Setup) -> Self {
+        let skinning = setup.skinning;
+        let bones = setup.asset.skin().len();
         let (floats, stretch) = match skinning {
             Skinning::Linear => (bones * 12, 0),
             Skinning::DualQuat => (bones * 8, bones),
@@ -55,13 +56,14 @@ impl Results {
             skinning,
             floats,
             stretch,
-            sockets: plan.sockets.len(),
-            morphs: plan.asset.morphs().len(),
-            meshes: plan.asset.mesh_table().visible_at_rest.len(),
+            sockets: setup.sockets.len(),
+            morphs: setup.asset.morphs().len(),
+            meshes: setup.asset.mesh_table().visible_at_rest.len(),
         };
         Self {
             sizes,
             slots: Vec::new(),
+            last_adjusted: Vec::new(),
             palettes: Vec::new(),
             stretch: Vec::new(),
             sockets: Vec::new(),
@@ -75,22 +77,25 @@ impl Results {
     }
 
     /// Makes room for `count` characters, and lends it out. New ones stand in the bind pose.
-    pub fn resize(&mut self, count: usize) -> Out<'_> {
-        let (sizes, old) = (self.sizes, self.len().min(count));
+    pub fn resize(&mut self, count: usize) -> ResultSlice<'_> {
+        let sizes = self.sizes;
+        let old = self.len().min(count);
+        self.last_adjusted.resize(count, LastAdjusted::default());
         self.slots.resize(count, Slot::default());
         self.palettes.resize((count * sizes.floats).div_ceil(BLOCK), Plane::default());
         self.stretch.resize(count * sizes.stretch, Mat3x4::IDENTITY);
         self.sockets.resize(count * sizes.sockets, Mat3x4::IDENTITY);
         self.morphs.resize(count * sizes.morphs, 0.0);
         self.visibility.resize(count * sizes.meshes, false);
-        let Self { slots, palettes, stretch, sockets, morphs, visibility, .. } = self;
+        let Self { slots, last_adjusted, palettes, stretch, sockets, morphs, visibility, .. } =
+            self;
         let palettes: &mut [f32] = &mut cast_slice_mut(palettes)[..count * sizes.floats];
         let new = &mut palettes[old * sizes.floats..];
         match sizes.skinning {
             Skinning::Linear => cast_slice_mut(new).fill(Mat3x4::IDENTITY),
             Skinning::DualQuat => cast_slice_mut(new).fill(DualQuat::IDENTITY),
         }
-        Out { sizes, slots, palettes, stretch, sockets, morphs, visibility }
+        ResultSlice { sizes, slots, last_adjusted, palettes, stretch, sockets, morphs, visibility }
     }
 
     pub fn palettes(&self, characters: Range<usize>) -> Palette<'_> {
@@ -126,9 +131,10 @@ impl Results {
 }
 
 /// The results of a run of characters, to be written.
-pub(super) struct Out<'a> {
+pub(super) struct ResultSlice<'a> {
     sizes: Sizes,
     pub slots: &'a mut [Slot],
+    pub last_adjusted: &'a mut [LastAdjusted],
     palettes: &'a mut [f32],
     stretch: &'a mut [Mat3x4],
     sockets: &'a mut [Mat3x4],
@@ -136,7 +142,7 @@ pub(super) struct Out<'a> {
     visibility: &'a mut [bool],
 }
 
-impl<'a> Out<'a> {
+impl<'a> ResultSlice<'a> {
     /// Gives away the first `count` characters.
     pub fn split_off(&mut self, count: usize) -> Self {
         fn front<'a, T>(list: &mut &'a mut [T], count: usize) -> &'a mut [T] {
@@ -148,6 +154,7 @@ impl<'a> Out<'a> {
         Self {
             sizes,
             slots: front(&mut self.slots, count),
+            last_adjusted: front(&mut self.last_adjusted, count),
             palettes: front(&mut self.palettes, count * sizes.floats),
             stretch: front(&mut self.stretch, count * sizes.stretch),
             sockets: front(&mut self.sockets, count * sizes.sockets),
@@ -166,21 +173,16 @@ impl<'a> Out<'a> {
         }
     }
 
+    /// Takes the morph weights and the visibility.
     #[inline]
-    pub fn set_morph_weights(&mut self, index: usize, weights: &[f32]) {
+    pub fn set_curves(&mut self, index: usize, work: &Work) {
         if self.sizes.morphs > 0 {
-            self.morphs[share(index, self.sizes.morphs)].copy_from_slice(weights);
+            self.morphs[share(index, self.sizes.morphs)].copy_from_slice(&work.morph_weights);
         }
-    }
-
-    /// By the meshes of the crowd's asset, whichever the player's has.
-    #[inline]
-    pub fn set_visibility(&mut self, index: usize, plan: &Plan, player: &Player) {
-        let is_animated = player.animates_visibility();
-        self.slots[index].animates_visibility = is_animated;
-        if is_animated {
-            let flags = &mut self.visibility[share(index, self.sizes.meshes)];
-            player.blend_visibility(plan.asset.mesh_table(), flags);
+        self.slots[index].animates_visibility = work.visibility.is_animated;
+        if work.visibility.is_animated {
+            self.visibility[share(index, self.sizes.meshes)]
+                .copy_from_slice(work.visibility.flags());
         }
     }
 
@@ -188,25 +190,25 @@ impl<'a> Out<'a> {
     pub fn set_pose(
         &mut self,
         index: usize,
-        plan: &Plan,
+        setup: &Setup,
         model: &[Padded],
         finished: Option<Palette<'_>>,
     ) {
         let floats = &mut self.palettes[share(index, self.sizes.floats)];
-        let (stretch, bones) =
-            (&mut self.stretch[share(index, self.sizes.stretch)], plan.asset.skin().kernel_bones());
-        let stretched = match (plan.skinning, finished) {
-            (Skinning::Linear, Some(Palette::Matrices(own))) => {
-                floats.copy_from_slice(cast_slice(own));
+        let stretch = &mut self.stretch[share(index, self.sizes.stretch)];
+        let bones = setup.asset.skin().kernel_bones();
+        let stretched = match (setup.skinning, finished) {
+            (Skinning::Linear, Some(Palette::Matrices(baked))) => {
+                floats.copy_from_slice(cast_slice(baked));
                 false
             }
             (Skinning::Linear, _) => {
                 kernel::palette::matrices(model, bones, cast_slice_mut(floats));
                 false
             }
-            (Skinning::DualQuat, Some(Palette::DualQuats { rigid, stretch: own })) => {
+            (Skinning::DualQuat, Some(Palette::DualQuats { rigid, stretch: baked })) => {
                 floats.copy_from_slice(cast_slice(rigid));
-                own.inspect(|own| stretch.copy_from_slice(own)).is_some()
+                baked.inspect(|baked| stretch.copy_from_slice(baked)).is_some()
             }
             (Skinning::DualQuat, _) => {
                 kernel::palette::dual_quats(model, bones, cast_slice_mut(floats), stretch)
@@ -215,9 +217,9 @@ impl<'a> Out<'a> {
         if std::mem::replace(&mut self.slots[index].stretched, stretched) && !stretched {
             stretch.fill(Mat3x4::IDENTITY);
         }
-        let layout = plan.asset.skeleton().layout();
+        let layout = setup.asset.skeleton().layout();
         for (out, socket) in
-            self.sockets[share(index, self.sizes.sockets)].iter_mut().zip(&plan.sockets)
+            self.sockets[share(index, self.sizes.sockets)].iter_mut().zip(&setup.sockets)
         {
             *out = Mat3x4::from(model[layout.slot(socket.joint())]) * socket.offset();
         }

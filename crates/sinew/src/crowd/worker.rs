@@ -2,19 +2,17 @@
 
 use arrayvec::ArrayVec;
 
-use super::results::Out;
+use super::results::ResultSlice;
+use crate::evaluate::{Progress, Socket, Work};
 use crate::kernel::crowd::{self, Group, Rig, Scratch};
 use crate::kernel::route::Route;
 use crate::kernel::{BLOCK, Planes};
 use crate::math::Mat3x4;
-use crate::player::Socket;
-use crate::player::buffers::Work;
-use crate::player::stage::Stage;
 use crate::{Asset, Skinning};
 
 /// What is computed for each character.
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
+pub(super) struct Setup {
     pub asset: Asset,
     pub skinning: Skinning,
     pub sockets: Vec<Socket>,
@@ -22,7 +20,7 @@ pub(super) struct Plan {
     route: Route,
 }
 
-impl Plan {
+impl Setup {
     pub fn new(asset: &Asset, skinning: Skinning, sockets: Vec<Socket>) -> Self {
         let layout = asset.skeleton().layout();
         let mut wanted = asset.skin().kernel_bones().slots.clone();
@@ -38,9 +36,12 @@ impl Plan {
     }
 
     fn rig(&self) -> Rig<'_> {
-        let (rest, bones) =
-            (&self.asset.skeleton().layout().rest, self.asset.skin().kernel_bones());
-        Rig { rest, bones, sockets: &self.socket_offsets, route: &self.route }
+        Rig {
+            rest: &self.asset.skeleton().layout().rest,
+            bones: self.asset.skin().kernel_bones(),
+            sockets: &self.socket_offsets,
+            route: &self.route,
+        }
     }
 }
 
@@ -48,6 +49,12 @@ impl Plan {
 #[derive(Clone, Debug)]
 pub(super) struct Worker {
     pub work: Work,
+    pub batches: Batches,
+}
+
+/// Poses that wait for their palettes.
+#[derive(Clone, Debug)]
+pub(super) struct Batches {
     scratch: Scratch,
     /// Poses in parent space, and poses in model space.
     queues: [Queue; 2],
@@ -60,49 +67,54 @@ struct Queue {
 }
 
 impl Worker {
-    pub fn new(plan: &Plan) -> Self {
-        let rest = plan.rig().rest;
+    pub fn new(setup: &Setup) -> Self {
+        let rest = setup.rig().rest;
         let queue = Queue { poses: vec![rest.clone(); BLOCK], indices: ArrayVec::new() };
+        let scratch = Scratch::new(rest, &setup.route);
         Self {
-            work: Work::new(&plan.asset),
-            scratch: Scratch::new(rest, &plan.route),
-            queues: [queue.clone(), queue],
+            work: Work::new(&setup.asset),
+            batches: Batches { scratch, queues: [queue.clone(), queue] },
         }
     }
+}
 
+impl Batches {
     /// Takes over the pose that was begun in `work`, and finishes it now or later.
     #[inline]
-    pub fn take(&mut self, stage: Stage<'_>, index: usize, plan: &Plan, out: &mut Out<'_>) {
-        out.set_morph_weights(index, &self.work.morph_weights);
-        match stage {
+    pub fn take(
+        &mut self,
+        progress: Progress<'_>,
+        index: usize,
+        work: &mut Work,
+        setup: &Setup,
+        results: &mut ResultSlice<'_>,
+    ) {
+        results.set_curves(index, work);
+        match progress {
             // One that had stretch will most likely have it again, which the lanes cannot do.
-            Stage::Parent | Stage::Flat if !out.slots[index].stretched => {
-                let flat = matches!(stage, Stage::Flat);
+            Progress::Parent | Progress::Flat if !results.slots[index].stretched => {
+                let flat = matches!(progress, Progress::Flat);
                 let queue = &mut self.queues[usize::from(flat)];
-                std::mem::swap(&mut queue.poses[queue.indices.len()], &mut self.work.pose.planes);
+                std::mem::swap(&mut queue.poses[queue.indices.len()], &mut work.pose.planes);
                 queue.indices.push(index);
                 if queue.indices.is_full() {
-                    self.finish(flat, plan, out);
+                    self.finish(flat, work, setup, results);
                 }
             }
-            Stage::Baked(_, baked, frame) => {
-                out.set_pose(index, plan, baked.model(frame), Some(baked.palette(frame)))
+            Progress::Baked(_, baked, frame) => {
+                results.set_pose(index, setup, baked.model(frame), Some(baked.palette(frame)));
             }
             _ => {
-                let model = stage.to_model(
-                    plan.asset.skeleton(),
-                    &self.work.pose.planes,
-                    &mut self.work.model,
-                );
-                out.set_pose(index, plan, model, None);
+                let model = progress.to_model(&work.pose.planes, &mut work.model);
+                results.set_pose(index, setup, model, None);
             }
         }
     }
 
     /// Finishes all that wait.
-    pub fn flush(&mut self, plan: &Plan, out: &mut Out<'_>) {
-        self.finish(false, plan, out);
-        self.finish(true, plan, out);
+    pub fn flush(&mut self, work: &mut Work, setup: &Setup, results: &mut ResultSlice<'_>) {
+        self.finish(false, work, setup, results);
+        self.finish(true, work, setup, results);
     }
 
     /// Drops all that wait. Returns whether there were any.
@@ -110,23 +122,24 @@ impl Worker {
         self.queues.iter_mut().map(|queue| queue.indices.take().len()).sum::<usize>() > 0
     }
 
-    fn finish(&mut self, flat: bool, plan: &Plan, out: &mut Out<'_>) {
+    fn finish(
+        &mut self,
+        flat: bool,
+        work: &mut Work,
+        setup: &Setup,
+        results: &mut ResultSlice<'_>,
+    ) {
         let Queue { poses, indices } = &mut self.queues[usize::from(flat)];
         let group = Group { poses: &poses[..indices.len()], indices, flat };
         let left = match indices.len() {
             0 => return,
             // One lane in use would cost as much as all of them.
             1 => 1,
-            _ => crowd::palettes(plan.rig(), group, &mut self.scratch, out.for_lanes()),
+            _ => crowd::palettes(setup.rig(), group, &mut self.scratch, results.for_lanes()),
         };
+        let progress = if flat { Progress::Flat } else { Progress::Parent };
         for (lane, &index) in indices.iter().enumerate().filter(|(lane, _)| left >> lane & 1 == 1) {
-            let stage = if flat { Stage::Flat } else { Stage::Parent };
-            out.set_pose(
-                index,
-                plan,
-                stage.to_model(plan.asset.skeleton(), &poses[lane], &mut self.work.model),
-                None,
-            );
+            results.set_pose(index, setup, progress.to_model(&poses[lane], &mut work.model), None);
         }
         indices.clear();
     }

@@ -18,6 +18,9 @@ impl Ease {
     /// CSS's `ease-in-out`: soft at both ends.
     pub const IN_OUT: Self = Self([0.42, 0.0, 0.58, 1.0]);
 
+    /// Smoothstep, which starts and ends at rest.
+    pub(crate) const SMOOTH: Self = Self([1.0 / 3.0, 0.0, 2.0 / 3.0, 1.0]);
+
     /// CSS's `cubic-bezier(x1, y1, x2, y2)`. A `y` outside 0 to 1 overshoots.
     ///
     /// # Errors
@@ -44,6 +47,9 @@ impl Ease {
         let t = t.clamp(0.0, 1.0);
         if self == Self::LINEAR {
             return t;
+        }
+        if self == Self::SMOOTH {
+            return t * t * (3.0 - 2.0 * t);
         }
         let [x1, y1, x2, y2] = self.0.map(f64::from);
         bezier::evaluate([0.0, y1, y2, 1.0], bezier::solve(x1, x2, t.into())) as f32

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::Quat;
 
-use super::wire::{Reader, Wire, Writer, put_each, wire_enum, wire_struct};
+use super::wire::{Reader, Wire, Writer, put_each, put_str, wire_enum, wire_struct};
 use crate::clip::body::{Body, Shear};
 use crate::clip::grid::Grid;
 use crate::clip::motion::Motion;
 use crate::clip::palettes::Palettes;
 use crate::clip::root_motion::RootTrack;
-use crate::clip::{Accuracy, Curve, JointChannels, Level, Marker, Shared};
+use crate::clip::{Accuracy, Curve, JointChannels, Level, Markers, Shared};
 use crate::error::ensure;
 use crate::kernel::frames::Packed;
 use crate::kernel::track::{LEAST_STEP, MOST_BITS, Track, Tracks, get_bits, largest, put_bits};
@@ -22,7 +22,6 @@ wire_enum!(Skinning, "palette format", { Linear = 0, DualQuat = 1 });
 wire_enum!(Level, "level", { ParentSpace = 0, ModelSpace = 1, ShaderReady = 2 });
 wire_struct!(Accuracy { at_frames, tolerance, between_frames, between_tolerance, model_size });
 wire_struct!(JointChannels { joint, translation, rotation, scale });
-wire_struct!(Marker { name, time });
 wire_struct!(RootTrack { joint, translation, yaw });
 wire_struct!(Shear { joint, channel });
 
@@ -37,7 +36,10 @@ pub(super) fn put(clip: &Clip, out: &mut Writer) {
         curve.name().to_owned().put(out);
         curve.channel().put(out);
     });
-    markers.put(out);
+    put_each(out, markers.points().iter(), |marker, out| {
+        put_str(marker.name(), out);
+        marker.exact_time().put(out);
+    });
     (root.as_deref().cloned(), *fades, *looping).put(out);
 }
 
@@ -52,11 +54,11 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
     let body = Arc::new(get_body(input, skin, grid)?);
     let mut curves = input.list(|input| Ok(Curve::new(input.get()?, input.get()?)))?;
     curves.sort_by_key(Curve::id);
-    let (markers, root, fades): (Vec<Marker>, Option<RootTrack>, (Time, Time)) = input.get()?;
+    let mut markers = Markers::default();
+    markers.add_points(input.get::<Vec<(String, Time)>>()?, grid.end())?;
+    let root: Option<RootTrack> = input.get()?;
+    let fades: (Time, Time) = input.get()?;
     let looping = input.get()?;
-    let times =
-        [Time::ZERO].into_iter().chain(markers.iter().map(Marker::exact_time)).chain([grid.end()]);
-    ensure!(times.is_sorted(), "the markers are out of order or outside the clip");
     root.iter().try_for_each(|root| skeleton.check_joint(root.joint))?;
     ensure!(fades.0.min(fades.1) >= Time::ZERO, "a default fade is negative");
     let (end, curves, root) = (grid.end(), curves.into(), root.map(Arc::new));
@@ -74,6 +76,22 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
         loop_start: Time::ZERO,
         accuracy,
     })))
+}
+
+pub(super) fn put_ranges(clip: &Clip, out: &mut Writer) {
+    put_each(out, clip.ranges().iter(), |range, out| {
+        put_str(range.name(), out);
+        [range.start(), range.end()].put(out);
+    });
+}
+
+/// The clip with the ranges that are read.
+pub(super) fn get_ranges(input: &mut Reader<'_>, clip: &Clip) -> Result<Clip> {
+    let mut markers = clip.0.markers.clone();
+    for (name, span) in input.get::<Vec<(String, [Time; 2])>>()? {
+        markers.add_range(name, span, clip.end())?;
+    }
+    Ok(clip.with_markers(markers))
 }
 
 fn put_body(body: &Body, skeleton: &Skeleton, out: &mut Writer) {

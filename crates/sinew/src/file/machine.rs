@@ -6,24 +6,26 @@ use crate::error::ensure;
 use crate::limits;
 use crate::machine::{
     Bits, BlendPoint, BlendSpace, Condition, Definition, Float, FloatId, Layer, LayerId, MaskPart,
-    Mode, Plays, Range, Repeat, State, StateId, Term, Transition, Trigger,
+    Mode, Plays, Range, RangeId, Repeat, State, StateId, Term, Transition, Trigger, Window,
 };
 
-wire_as!(FloatId as u16, |float| float.0, |index| FloatId(index));
+wire_struct!(FloatId { index; tag });
 wire_as!(LayerId as u8, |layer| layer.0, |index| LayerId(index));
 wire_as!(i32 as u32, |number| number.cast_unsigned(), |bits| bits.cast_signed());
 wire_enum!(Repeat, "way to repeat", { Once = 0, Loop = 1, PingPong = 2 });
-wire_struct!(Definition { name, flags, triggers, floats, layers });
+wire_struct!(Definition { name, flags, triggers, floats, layers; marker_ranges });
 wire_struct!(Trigger { name, lifetime });
 wire_struct!(Float { name, initial });
 wire_struct!(Layer { name, weight, mode, mask, start, states, transitions });
 wire_struct!(MaskPart { joint, weight, feather });
-wire_struct!(State { name, plays, repeat, speed });
+wire_struct!(State { name, plays, repeat, speed; mirrored, nesting, windows });
 wire_struct!(BlendSpace { x, y, points, sync, matches_speed });
 wire_struct!(BlendPoint { clip, position, sync });
-wire_struct!(StateId { layer, index });
-wire_struct!(Transition { from, to, condition, text, blend, ease, priority, exit, after, locks });
-wire_struct!(Term { flags, triggers, end, ranges });
+wire_struct!(StateId { layer, index; tag });
+wire_struct!(Transition { from, to, condition, text, blend, ease, priority, exit, after, locks; inertial });
+wire_struct!(Term { flags, triggers, end, ranges; marker_ranges });
+wire_struct!(Window { range, start, end });
+wire_struct!(RangeId { index; tag });
 wire_struct!(Bits { mask, value });
 wire_struct!(Range { float, min, max });
 
@@ -33,12 +35,63 @@ impl Wire for Condition {
     }
 
     fn get(input: &mut Reader<'_>) -> Result<Self> {
-        let terms: Vec<Term> = input.get()?;
-        limits::check("alternatives in a condition", terms.len(), limits::TERMS)?;
-        let in_order = |term: &Term| term.ranges.is_sorted_by(|a, b| a.float < b.float);
-        ensure!(terms.iter().all(in_order), "a condition's ranges are out of order");
-        Ok(Self::any_of(terms.into_iter()))
+        condition_of(input.get()?)
     }
+}
+
+fn condition_of(terms: Vec<Term>) -> Result<Condition> {
+    limits::check("alternatives in a condition", terms.len(), limits::TERMS)?;
+    let in_order = |term: &Term| term.ranges.is_sorted_by(|a, b| a.float < b.float);
+    ensure!(terms.iter().all(in_order), "a condition's ranges are out of order");
+    Ok(Condition::any_of(terms.into_iter()))
+}
+
+/// Whether a definition uses anything that its own section has no place for.
+pub(super) fn has_extras(definition: &Definition) -> bool {
+    let mut states = definition.layers.iter().flat_map(|layer| &layer.states);
+    let mut transitions = definition.layers.iter().flat_map(|layer| &layer.transitions);
+    !definition.marker_ranges.is_empty()
+        || states.any(|state| state.mirrored || !state.nesting.is_empty())
+        || transitions.any(|transition| transition.inertial)
+}
+
+pub(super) fn put_extras(definition: &Definition, out: &mut Writer) {
+    definition.marker_ranges.put(out);
+    for layer in &definition.layers {
+        for state in &layer.states {
+            state.mirrored.put(out);
+            state.nesting.put(out);
+            state.windows.put(out);
+        }
+        for transition in &layer.transitions {
+            transition.inertial.put(out);
+            // Alternatives that differ only in their marker ranges are one without them.
+            put_each(out, transition.condition.terms().iter(), |term, out| {
+                term.put(out);
+                term.marker_ranges.put(out);
+            });
+        }
+    }
+}
+
+pub(super) fn get_extras(input: &mut Reader<'_>, mut definition: Definition) -> Result<Definition> {
+    definition.marker_ranges = input.get()?;
+    for layer in &mut definition.layers {
+        for state in &mut layer.states {
+            state.mirrored = input.get()?;
+            state.nesting = input.get()?;
+            state.windows = input.get()?;
+        }
+        for transition in &mut layer.transitions {
+            transition.inertial = input.get()?;
+            let terms = input.list(|input| {
+                let term = input.get()?;
+                Ok(Term { marker_ranges: input.get()?, ..term })
+            });
+            transition.condition = condition_of(terms?)?;
+        }
+    }
+    Ok(definition)
 }
 
 impl Wire for Mode {

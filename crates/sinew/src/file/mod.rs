@@ -28,7 +28,9 @@ const MATERIAL: Tag = *b"MATL";
 const MESH: Tag = *b"MESH";
 const HIDDEN: Tag = *b"HIDE";
 const LOOP_START: Tag = *b"LOOP";
+const RANGES: Tag = *b"RNGE";
 const MACHINE: Tag = *b"CTRL";
+const MACHINE_EXTRAS: Tag = *b"CTRX";
 const MASK: Tag = *b"MASK";
 const CLIP: Tag = *b"CLIP";
 
@@ -79,16 +81,21 @@ pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
         if clip.loop_start() != Time::ZERO {
             file.section(LOOP_START, |out| clip.loop_start().put(out));
         }
+        if !clip.ranges().is_empty() {
+            file.section(RANGES, |out| clip::put_ranges(clip, out));
+        }
     }
     let skeleton = contents.skin.skeleton();
     contents
         .masks
         .iter()
         .for_each(|own| file.section(MASK, |out| rig::put_mask(own, skeleton, out)));
-    contents
-        .machines
-        .iter()
-        .for_each(|machine| file.section(MACHINE, |out| machine.definition().put(out)));
+    for definition in contents.machines.iter().map(Machine::definition) {
+        file.section(MACHINE, |out| definition.put(out));
+        if machine::has_extras(definition) {
+            file.section(MACHINE_EXTRAS, |out| machine::put_extras(definition, out));
+        }
+    }
     file.finish()
 }
 
@@ -122,7 +129,15 @@ fn read_section(section: &Section<'_>, index: usize, contents: &mut Contents) ->
             *clip = clip.with_loop_start(input.get()?)?;
         }
         MASK => contents.masks.push(rig::get_mask(input, contents.skin.skeleton())?),
+        RANGES => {
+            let clip = contents.clips.last_mut().ok_or_else(out_of_place)?;
+            *clip = clip::get_ranges(input, clip)?;
+        }
         MACHINE => contents.machines.push(Machine::new(input.get()?)?),
+        MACHINE_EXTRAS => {
+            let machine = contents.machines.last_mut().ok_or_else(out_of_place)?;
+            *machine = Machine::new(machine::get_extras(input, machine.definition().clone())?)?;
+        }
         CLIP => {
             // Even an empty clip takes memory for every joint.
             let slots = (contents.clips.len() + 1).saturating_mul(contents.skin.skeleton().len());

@@ -38,9 +38,14 @@ impl<'a> Reader<'a> {
         self.0.split_off(..count).ok_or_else(ends_early)
     }
 
-    pub fn str(&mut self) -> Result<&'a str> {
+    /// Reads a count and that many bytes.
+    pub fn bytes(&mut self) -> Result<&'a [u8]> {
         let length = self.get()?;
-        str::from_utf8(self.take(length)?).map_err(|_| Error::Format("a name is not UTF-8".into()))
+        self.take(length)
+    }
+
+    pub fn str(&mut self) -> Result<&'a str> {
+        str::from_utf8(self.bytes()?).map_err(|_| Error::Format("a name is not UTF-8".into()))
     }
 
     /// Reads a count and that many items. The list grows only as items really arrive, so a false
@@ -119,15 +124,15 @@ macro_rules! wire_as {
 }
 pub(crate) use wire_as;
 
-/// Stores a struct as its fields, in the order given.
+/// Stores a struct as its fields, in the order given. Those after a semicolon start at their defaults.
 macro_rules! wire_struct {
-    ($type:ident { $($field:ident),+ }) => {
+    ($type:ident { $($field:ident),+ $(; $($unstored:ident),+)? }) => {
         impl $crate::file::wire::Wire for $type {
             fn put(&self, out: &mut $crate::file::wire::Writer) {
                 $(self.$field.put(out);)+
             }
             fn get(input: &mut $crate::file::wire::Reader<'_>) -> $crate::Result<Self> {
-                Ok(Self { $($field: input.get()?),+ })
+                Ok(Self { $($field: input.get()?,)+ $($($unstored: Default::default(),)+)? })
             }
         }
     };

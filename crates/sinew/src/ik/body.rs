@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::bend::Bone;
-use super::turn;
+use super::{Goal, turn};
 use crate::error::ensure;
 use crate::math::{Mat3x4, quat};
 use crate::pose::{ModelPose, Pose};
@@ -17,6 +17,8 @@ pub struct Scratch {
     before: Vec<Quat>,
     /// A tree's targets.
     pub(super) targets: Vec<Vec3>,
+    /// One for each leg.
+    pub(super) goals: Vec<Goal>,
 }
 
 impl Scratch {
@@ -31,6 +33,7 @@ impl Scratch {
             bones: Vec::with_capacity(joints),
             before: Vec::with_capacity(joints),
             targets: Vec::with_capacity(joints),
+            goals: Vec::with_capacity(joints / 3),
         }
     }
 }
@@ -110,8 +113,9 @@ impl<'a> Body<'a> {
         self.model
     }
 
-    /// The time of the character's updates since a step of your own last ran on it, however many there
-    /// were. It is zero for a body from [`new`](Self::new).
+    /// The time of the character's updates since a closure last adjusted it in these buffers or this
+    /// crowd. Where another character has used them in between, it is the time since its pose was last
+    /// due. It is zero for a body from [`new`](Self::new).
     #[must_use]
     pub fn elapsed(&self) -> Time {
         self.elapsed
@@ -129,6 +133,16 @@ impl<'a> Body<'a> {
             joint,
             Transform { rotation: quat::normalize(transform.rotation), ..transform },
         );
+        self.pose.to_model(self.model)
+    }
+
+    /// Sets every joint in parent space, and brings model space up to date.
+    ///
+    /// # Errors
+    /// The pose is of another skeleton, or is not finite.
+    pub fn set_pose(&mut self, pose: &Pose) -> Result<()> {
+        ensure!(pose.planes.is_finite(), "the pose has a joint that is not finite");
+        self.pose.copy_from(pose)?;
         self.pose.to_model(self.model)
     }
 
@@ -209,11 +223,11 @@ impl<'a> Body<'a> {
         let local = self.local(place);
         // As `Mat3x4` multiplies, a row at a time.
         let [x, y, z] = local.to_matrix().rows;
-        let (x, y, z, above) =
-            (Vec4::from(x), Vec4::from(y), Vec4::from(z), self.parent_matrix(place));
-        for (own, row) in self.model.slots[usize::from(place.lane) + 1].0.iter_mut().zip(above.rows)
+        let [x, y, z] = [Vec4::from(x), Vec4::from(y), Vec4::from(z)];
+        let above = self.parent_matrix(place);
+        for (out, row) in self.model.slots[usize::from(place.lane) + 1].0.iter_mut().zip(above.rows)
         {
-            *own = ((x * row[0] + y * row[1]) + (z * row[2] + Vec4::new(0.0, 0.0, 0.0, row[3])))
+            *out = ((x * row[0] + y * row[1]) + (z * row[2] + Vec4::new(0.0, 0.0, 0.0, row[3])))
                 .into();
         }
     }

@@ -5,19 +5,22 @@ use glam::{Quat, Vec3};
 use super::bend::Bone;
 use super::limit::Kind;
 use super::links::{Link, Links};
-use super::{Body, Effort, Goal, Limit, Outcome, points, turn};
+use super::{Body, Effort, Goal, Limit, Outcome, collarbone, points, turn};
 use crate::math::quat;
 use crate::{JointId, Result, Skeleton, Transform};
 
 /// FABRIK on the joints from a root down to a tip. Cloning is cheap.
 ///
 /// It only turns joints, each by as little as it can, so bones keep their lengths and their twist. A
-/// target out of reach gets the nearest pose.
+/// target out of reach gets the nearest pose. A collarbone, known by its name, stays as it was animated
+/// unless it is given a [limit](Self::with_limit); as the root, it turns up to 20° for what the arm lacks.
 #[derive(Clone, Debug)]
 #[doc(alias = "fabrik")]
 pub struct Chain {
     pub(super) links: Arc<Links>,
     effort: Effort,
+    /// Whether the root is a collarbone that has no limit of its own.
+    shrugs: bool,
 }
 
 impl Chain {
@@ -26,10 +29,9 @@ impl Chain {
     /// # Errors
     /// The tip is not below the root.
     pub fn new(skeleton: &Skeleton, root: JointId, tip: JointId) -> Result<Self> {
-        Ok(Self {
-            links: Arc::new(Links::with_a_bone(skeleton, root, tip)?),
-            effort: Effort::default(),
-        })
+        let mut links = Links::with_a_bone(skeleton, root, tip)?;
+        let shrugs = collarbone::fix(&mut links) == Some(0);
+        Ok(Self { links: Arc::new(links), effort: Effort::default(), shrugs })
     }
 
     /// Limits a joint. The tip's limit applies to a goal's rotation.
@@ -37,6 +39,7 @@ impl Chain {
     /// # Errors
     /// The joint is not in the chain, or the limit's numbers are out of range.
     pub fn with_limit(mut self, joint: JointId, limit: Limit) -> Result<Self> {
+        self.shrugs &= joint != self.links.links[0].joint;
         Arc::make_mut(&mut self.links).set_limit(joint, limit).map(|()| self)
     }
 
@@ -54,6 +57,9 @@ impl Chain {
         body.check(&self.links.skeleton)?;
         goal.check()?;
         body.remember(&self.links.places, goal.weight);
+        if self.shrugs {
+            collarbone::shrug(&self.links.links, body, goal.position);
+        }
         let length = reach(&self.links.links, body, goal, self.effort);
         self.links.orient_tip(body, goal.rotation);
         self.links.finish(body, goal.weight);
@@ -68,7 +74,8 @@ impl Chain {
 pub(super) fn reach(links: &[Link], body: &mut Body<'_>, goal: &Goal, effort: Effort) -> f32 {
     let last = links.len() - 1;
     let Some(first) = links[..last].iter().position(|link| !link.is_fixed()) else { return 0.0 };
-    let (links, tip) = (&links[first..], links[last].place);
+    let tip = links[last].place;
+    let links = &links[first..];
     let (length, planned) = fabrik(links, body, goal, effort);
     let mut miss = body.position(tip).distance(goal.position);
     // Limits, and uneven scale above a bone, keep the joints from where FABRIK put them.
@@ -84,10 +91,8 @@ pub(super) fn reach(links: &[Link], body: &mut Body<'_>, goal: &Goal, effort: Ef
             descend(links, body, goal.position + lead);
             // Leading the target by what is still missing saves most of the crawl near a limit.
             let left = goal.position - body.position(tip);
-            (miss, lead) = (
-                left.length(),
-                if planned <= tolerance { (lead + left) * LEAD } else { Vec3::ZERO },
-            );
+            miss = left.length();
+            lead = if planned <= tolerance { (lead + left) * LEAD } else { Vec3::ZERO };
         }
     }
     length
@@ -99,8 +104,8 @@ const LEAD: f32 = 0.8;
 /// Solves on points, and turns the joints to match, from the root down. Returns the chain's length, and
 /// the distance that the points were left at.
 fn fabrik(links: &[Link], body: &mut Body<'_>, goal: &Goal, effort: Effort) -> (f32, f32) {
-    let (root, mut bones) =
-        (body.position(links[0].place), std::mem::take(&mut body.scratch.bones));
+    let root = body.position(links[0].place);
+    let mut bones = std::mem::take(&mut body.scratch.bones);
     bones.clear();
     for links in segments(links) {
         bones.push(Bone::new(offset(links, body)));
@@ -111,10 +116,12 @@ fn fabrik(links: &[Link], body: &mut Body<'_>, goal: &Goal, effort: Effort) -> (
 
     // Each joint's turn is found in model space as it was, which is only refreshed at the end. `carried`
     // is how the joints above have turned the bone already.
-    let (mut carried, mut wanted) = (solution.turn, root);
+    let mut carried = solution.turn;
+    let mut wanted = root;
     for (index, (links, bone)) in segments(links).zip(&bones).enumerate() {
-        let (link, old) = (&links[0], offset(links, body));
-        let own = match bone.length > 1e-6 * solution.length {
+        let link = &links[0];
+        let old = offset(links, body);
+        let swing = match bone.length > 1e-6 * solution.length {
             true => turn::rough_arc(
                 old * (1.0 / bone.length),
                 quat::rotate(carried.conjugate(), bone.direction),
@@ -122,10 +129,11 @@ fn fabrik(links: &[Link], body: &mut Body<'_>, goal: &Goal, effort: Effort) -> (
             ),
             false => Quat::IDENTITY,
         };
-        (carried, wanted) = (quat::normalize(quat::mul(carried, own)), wanted + bone.offset());
+        carried = quat::normalize(quat::mul(carried, swing));
+        wanted += bone.offset();
         body.set_rotation(
             link.place,
-            link.clamp(body.turned(link.place, if index == 0 { carried } else { own })),
+            link.clamp(body.turned(link.place, if index == 0 { carried } else { swing })),
         );
     }
     links.iter().for_each(|link| body.refresh(link.place));
@@ -172,10 +180,11 @@ fn hinge_side(links: &[Link], body: &Body<'_>) -> Option<Vec3> {
 /// One sweep of cyclic coordinate descent: from the tip up, each joint aims the tip at the target as
 /// well as its limit allows. It works in each parent's own space, so any scale is exact.
 fn descend(links: &[Link], body: &mut Body<'_>, target: Vec3) {
-    let (inner, mut tip) =
-        (&links[..links.len() - 1], body.local(links[links.len() - 1].place).translation);
+    let inner = &links[..links.len() - 1];
+    let mut tip = body.local(links[links.len() - 1].place).translation;
     for link in inner.iter().rev() {
-        let (local, above) = (body.local(link.place), body.parent_matrix(link.place));
+        let local = body.local(link.place);
+        let above = body.parent_matrix(link.place);
         let to = turn::direction_in(above.linear(), target - body.position(link.place));
         let rotation =
             link.swing(local.rotation, quat::rotate(local.rotation, tip * local.scale), to);

@@ -31,6 +31,7 @@
 mod bend;
 mod body;
 mod chain;
+mod collarbone;
 mod feet;
 mod goal;
 mod limit;
@@ -44,6 +45,7 @@ mod two_bone;
 
 pub use body::{Body, Scratch};
 pub use chain::Chain;
+pub(crate) use feet::Leg;
 pub use feet::{Feet, Footing, Ground};
 pub use goal::{Effort, Goal, Outcome};
 pub use limit::Limit;

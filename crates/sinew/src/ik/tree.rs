@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::body::Place;
 use super::links::{Link, Links};
-use super::{Body, Effort, Goal, Limit, Outcome, chain, turn};
+use super::{Body, Effort, Goal, Limit, Outcome, chain, collarbone, turn};
 use crate::error::ensure;
 use crate::math::quat;
 use crate::{JointId, Result, Skeleton};
@@ -13,7 +13,8 @@ use crate::{JointId, Result, Skeleton};
 ///
 /// Each branch reaches with its own joints first. Then, as in FABRIK, each tells where its base would
 /// have to be, and the shared joints turn to serve them all. So a spine bends only when an arm is too
-/// short, and goals that conflict get a compromise.
+/// short, and goals that conflict get a compromise. Collarbones, known by their names, stay as they were
+/// animated unless they are given a [limit](Self::with_limit).
 #[derive(Clone, Debug)]
 pub struct Tree {
     shared: Arc<Shared>,
@@ -33,7 +34,7 @@ struct Shared {
 struct Branch {
     links: Links,
     /// The first link that is this branch's alone, or the tip.
-    own: usize,
+    first_unshared: usize,
 }
 
 /// Going a little further than asked ends the approach to a branch's full reach in a few rounds.
@@ -46,19 +47,20 @@ impl Tree {
     /// There is no tip, a tip is not below the root, or one is another or above it.
     pub fn new(skeleton: &Skeleton, root: JointId, tips: &[JointId]) -> Result<Self> {
         ensure!(!tips.is_empty(), "a tree needs at least one tip");
-        let all = tips
+        let mut all = tips
             .iter()
             .map(|&tip| Links::with_a_bone(skeleton, root, tip))
             .collect::<Result<Vec<_>>>()?;
+        all.iter_mut().for_each(|links| _ = collarbone::fix(links));
         let users = |place: &Place| all.iter().filter(|links| links.places.contains(place)).count();
         let branch = |links: &Links| {
-            let own = links.places.iter().position(|place| users(place) == 1);
+            let unshared = links.places.iter().position(|place| users(place) == 1);
             ensure!(
-                own.is_some(),
+                unshared.is_some(),
                 "the tip {:?} is on the way to another",
                 skeleton.name(links.tip().joint)
             );
-            Ok(Branch { links: links.clone(), own: own.unwrap_or_default() })
+            Ok(Branch { links: links.clone(), first_unshared: unshared.unwrap_or_default() })
         };
         let branches = all.iter().map(branch).collect::<Result<_>>()?;
         let mut places: Vec<_> = all.iter().flat_map(|links| links.places.clone()).collect();
@@ -160,7 +162,8 @@ impl Tree {
     fn iterate(&self, body: &mut Body<'_>, goals: &[Goal], targets: &[Vec3], poles: &[Vec3]) {
         let branches = &self.shared.branches;
         for round in 0..=self.effort.iterations {
-            let shared = branches.iter().flat_map(|branch| &branch.links.links[..branch.own]);
+            let shared =
+                branches.iter().flat_map(|branch| &branch.links.links[..branch.first_unshared]);
             shared
                 .filter(|link| round > 0 && !link.is_fixed())
                 .for_each(|link| self.serve(link, body, targets));
@@ -171,7 +174,7 @@ impl Tree {
                 let effort = Effort { iterations: self.effort.iterations.min(4), ..self.effort };
                 let pole = goal.pole.and(Some(pole));
                 chain::reach(
-                    &branch.links.links[branch.own..],
+                    &branch.links.links[branch.first_unshared..],
                     body,
                     &Goal { position, pole, ..*goal },
                     effort,
@@ -191,10 +194,10 @@ impl Tree {
             (body.position(link.place), Vec3::ZERO, 0.0, 0);
         for (branch, &target) in self.shared.branches.iter().zip(targets) {
             if branch.links.places.contains(&link.place) {
-                let arm = body.position(branch.links.places[branch.own]) - pivot;
+                let arm = body.position(branch.links.places[branch.first_unshared]) - pivot;
                 torque += arm.cross((target - branch.tip(body)).clamp_length_max(arm.length()));
                 inertia += arm.length_squared();
-                joints += branch.own;
+                joints += branch.first_unshared;
             }
         }
         let turn = torque * (OVERSHOOT / (inertia * joints as f32).max(1e-30) * 2.0);
@@ -212,8 +215,8 @@ impl Branch {
 
     /// The mean of the branch's own joints: a pole here keeps it bent as it is.
     fn middle(&self, body: &Body<'_>) -> Vec3 {
-        let own = &self.links.places[self.own..];
-        own.iter().map(|&place| body.position(place)).sum::<Vec3>() / own.len() as f32
+        let places = &self.links.places[self.first_unshared..];
+        places.iter().map(|&place| body.position(place)).sum::<Vec3>() / places.len() as f32
     }
 
     fn orient(&self, body: &mut Body<'_>, goal: &Goal, strongest: f32) {

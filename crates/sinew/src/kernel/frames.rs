@@ -65,7 +65,7 @@ impl Fields {
 
 /// One part (rotation, translation or scale), up to the last block that differs from the rest pose.
 #[derive(Clone, Debug)]
-pub(super) struct Part<const N: usize> {
+pub(super) struct TrackSet<const N: usize> {
     pub bases: Vec<[Plane; N]>,
     /// For each block, `None` if it is constant.
     pub places: Vec<Option<Places<N>>>,
@@ -78,9 +78,9 @@ pub(super) struct Part<const N: usize> {
 /// [`Tracks`] in the form that is sampled.
 #[derive(Clone, Debug)]
 pub(crate) struct Packed {
-    pub(super) rotation: Part<4>,
-    pub(super) translation: Part<3>,
-    pub(super) scale: Part<3>,
+    pub(super) rotation: TrackSet<4>,
+    pub(super) translation: TrackSet<3>,
+    pub(super) scale: TrackSet<3>,
     /// The frames, and padding for loads that reach past the last.
     pub(super) bytes: Vec<u8>,
     pub(super) stride: usize,
@@ -91,9 +91,10 @@ impl Packed {
     /// Every track that is not constant has `frames` frames, at least two.
     pub fn new(tracks: &Tracks, frames: usize, rest: &Planes) -> Self {
         let mut bits = 0;
-        let rotation = Part::new(&tracks.rotation, &rest.rotation, rest.rotation.len(), &mut bits);
-        let translation = Part::new(&tracks.translation, &rest.translation, 0, &mut bits);
-        let scale = Part::new(&tracks.scale, &rest.scale, 0, &mut bits);
+        let rotation =
+            TrackSet::new(&tracks.rotation, &rest.rotation, rest.rotation.len(), &mut bits);
+        let translation = TrackSet::new(&tracks.translation, &rest.translation, 0, &mut bits);
+        let scale = TrackSet::new(&tracks.scale, &rest.scale, 0, &mut bits);
         let stride = bits.div_ceil(8);
         let mut bytes = vec![0; frames * stride + SPAN];
         rotation.pack(&tracks.rotation, &mut bytes, stride);
@@ -116,7 +117,7 @@ impl Packed {
     }
 }
 
-impl<const N: usize> Part<N> {
+impl<const N: usize> TrackSet<N> {
     /// Lays out at least `blocks` blocks from `bit` of a frame on, and moves `bit` past them.
     fn new(tracks: &[Track<N>], rest: &[[Plane; N]], blocks: usize, bit: &mut usize) -> Self {
         let blocks = tracks.iter().map(|track| track.lane / BLOCK + 1).fold(blocks, usize::max);

@@ -18,6 +18,7 @@ pub(crate) mod frames;
 pub(crate) mod hierarchy;
 mod instruction_set;
 mod lanes;
+pub(crate) mod mirror;
 pub(crate) mod palette;
 mod planes;
 pub(crate) mod route;
@@ -27,6 +28,7 @@ mod shuffle;
 pub(crate) mod skinning;
 pub(crate) mod track;
 mod vector;
+pub(crate) mod velocity;
 pub(crate) mod vertex_blocks;
 mod wide;
 

@@ -112,7 +112,15 @@ impl Planes {
         if scaled < self.scaled {
             self.scale[scaled..self.scaled].copy_from_slice(&rest.scale[scaled..self.scaled]);
         }
-        (self.moved, self.scaled) = (moved, scaled);
+        self.moved = moved;
+        self.scaled = scaled;
+    }
+
+    pub fn is_finite(&self) -> bool {
+        let planes = (self.rotation.as_flattened().iter())
+            .chain(self.translation[..self.moved].as_flattened())
+            .chain(self.scale[..self.scaled].as_flattened());
+        planes.fold(true, |all, plane| plane.0.iter().fold(all, |all, x| all & x.is_finite()))
     }
 
     pub fn copy_from(&mut self, other: &Self) {

@@ -1,7 +1,7 @@
 //! From two packed frames to a pose.
 
 use super::blend::{normalize_later, normalize_now};
-use super::frames::{Fields, Packed, Part, Place, Places, SPAN, Window};
+use super::frames::{Fields, Packed, Place, Places, SPAN, TrackSet, Window};
 use super::{Lanes, Plane, Planes, dispatch};
 
 impl Packed {
@@ -27,7 +27,7 @@ impl Packed {
 #[inline(always)]
 fn sample<L: Lanes, const N: usize>(
     lanes: L,
-    part: &Part<N>,
+    part: &TrackSet<N>,
     frames: [&[u8]; 2],
     t: L::F,
     out: &mut [[Plane; N]],

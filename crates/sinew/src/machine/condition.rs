@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::{Definition, FlagId, FloatId, TriggerId};
+use super::{Definition, FlagId, FloatId, RangeId, TriggerId};
 use crate::limits;
 
 /// A test of some bits of a word: `word & mask == value`.
@@ -38,7 +38,6 @@ impl Bits {
     }
 
     /// Each bit that matters, and what it must be.
-    #[doc(hidden)]
     pub fn each(self) -> impl Iterator<Item = (usize, bool)> {
         (0..64)
             .filter(move |index| self.mask >> index & 1 == 1)
@@ -78,42 +77,52 @@ pub struct Term {
     pub end: Option<bool>,
     /// At most one for each float, in order.
     pub ranges: Vec<Range>,
+    /// The test of the marker ranges that the state's clip is in.
+    pub marker_ranges: Bits,
 }
 
 impl Term {
     /// The term that holds when both do, unless they exclude each other.
     #[must_use]
-    #[doc(hidden)]
     pub fn and(&self, other: &Self) -> Option<Self> {
-        let (flags, triggers) = (self.flags.and(other.flags)?, self.triggers.and(other.triggers)?);
+        let flags = self.flags.and(other.flags)?;
+        let triggers = self.triggers.and(other.triggers)?;
+        let marker_ranges = self.marker_ranges.and(other.marker_ranges)?;
         if self.end.zip(other.end).is_some_and(|(a, b)| a != b) {
             return None;
         }
         let mut ranges = self.ranges.clone();
         for &range in &other.ranges {
-            match ranges.binary_search_by_key(&range.float, |own| own.float) {
+            match ranges.binary_search_by_key(&range.float, |known| known.float) {
                 Err(index) => ranges.insert(index, range),
                 Ok(index) => {
-                    let own = &mut ranges[index];
-                    (own.min, own.max) = (own.min.max(range.min), own.max.min(range.max));
+                    let known = &mut ranges[index];
+                    known.min = known.min.max(range.min);
+                    known.max = known.max.min(range.max);
                 }
             }
         }
         let possible = ranges.iter().all(|range| range.min <= range.max);
-        possible.then_some(Self { flags, triggers, end: self.end.or(other.end), ranges })
+        possible.then_some(Self {
+            flags,
+            triggers,
+            end: self.end.or(other.end),
+            ranges,
+            marker_ranges,
+        })
     }
 
     /// Whether `other` holds whenever this does.
     #[must_use]
-    #[doc(hidden)]
     pub fn implies(&self, other: &Self) -> bool {
         let narrower = |wide: &Range| {
-            self.ranges
-                .iter()
-                .any(|own| own.float == wide.float && wide.holds(own.min) && wide.holds(own.max))
+            self.ranges.iter().any(|range| {
+                range.float == wide.float && wide.holds(range.min) && wide.holds(range.max)
+            })
         };
         self.flags.implies(other.flags)
             && self.triggers.implies(other.triggers)
+            && self.marker_ranges.implies(other.marker_ranges)
             && other.end.is_none_or(|end| self.end == Some(end))
             && other.ranges.iter().all(narrower)
     }
@@ -132,8 +141,12 @@ impl Term {
             .ranges
             .iter()
             .flat_map(|range| describe_range(*range, &definition.floats[range.float.index()].name));
+        let marker_ranges = self.marker_ranges.each();
+        let marker_ranges =
+            marker_ranges.map(|(index, on)| literal(&definition.marker_ranges[index], on));
         let parts: Vec<_> = flags
             .chain(triggers)
+            .chain(marker_ranges)
             .chain(ranges)
             .chain(self.end.map(|on| literal("END", on)))
             .collect();
@@ -150,6 +163,10 @@ impl Term {
             .triggers
             .each()
             .map(|(index, on)| Self { triggers: Bits::one(index, !on), ..Self::default() });
+        let marker_ranges = self
+            .marker_ranges
+            .each()
+            .map(|(index, on)| Self { marker_ranges: Bits::one(index, !on), ..Self::default() });
         let end = self.end.map(|on| Self { end: Some(!on), ..Self::default() });
         let ranges = self.ranges.iter().flat_map(|&Range { float, min, max }| {
             let below = min.is_finite().then(|| Range {
@@ -164,7 +181,7 @@ impl Term {
                 .chain(above)
                 .map(|range| Self { ranges: vec![range], ..Self::default() })
         });
-        flags.chain(triggers).chain(end).chain(ranges)
+        flags.chain(triggers).chain(marker_ranges).chain(end).chain(ranges)
     }
 }
 
@@ -227,7 +244,6 @@ impl Condition {
 
     /// Whether it has outgrown the limit.
     #[must_use]
-    #[doc(hidden)]
     pub fn is_too_large(&self) -> bool {
         self.terms.is_none()
     }
@@ -271,23 +287,31 @@ impl From<TriggerId> for Condition {
     }
 }
 
+impl From<RangeId> for Condition {
+    fn from(range: RangeId) -> Self {
+        Term { marker_ranges: Bits::one(range.index(), true), ..Term::default() }.into()
+    }
+}
+
 impl<T: Into<Condition>> BitAnd<T> for Condition {
     type Output = Self;
     fn bitand(self, other: T) -> Self {
-        let Some((own, others)) = self.terms.zip(other.into().terms) else {
+        let Some((terms, others)) = self.terms.zip(other.into().terms) else {
             return Self { terms: None };
         };
-        Self::any_of(own.iter().flat_map(|term| others.iter().filter_map(|other| term.and(other))))
+        Self::any_of(
+            terms.iter().flat_map(|term| others.iter().filter_map(|other| term.and(other))),
+        )
     }
 }
 
 impl<T: Into<Condition>> BitOr<T> for Condition {
     type Output = Self;
     fn bitor(self, other: T) -> Self {
-        let Some((own, others)) = self.terms.zip(other.into().terms) else {
+        let Some((terms, others)) = self.terms.zip(other.into().terms) else {
             return Self { terms: None };
         };
-        Self::any_of(own.into_iter().chain(others))
+        Self::any_of(terms.into_iter().chain(others))
     }
 }
 

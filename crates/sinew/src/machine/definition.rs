@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{FlagId, Float, FloatId, Plays, State, Transition, Trigger, TriggerId};
+use super::{FlagId, Float, FloatId, Plays, RangeId, State, Tag, Transition, Trigger, TriggerId};
 
 /// A layer of a controller or of a [`Player`](crate::Player).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,9 +25,14 @@ impl LayerId {
 pub struct StateId {
     pub(crate) layer: LayerId,
     pub(crate) index: u16,
+    pub(crate) tag: Tag,
 }
 
 impl StateId {
+    pub(super) fn new(layer: LayerId, index: usize, name: &str) -> Self {
+        Self { layer, index: index as u16, tag: Tag::of(name) }
+    }
+
     /// The layer that it is in.
     #[must_use]
     pub fn layer(self) -> LayerId {
@@ -132,6 +137,8 @@ pub struct Definition {
     pub triggers: Vec<Trigger>,
     /// The floats.
     pub floats: Vec<Float>,
+    /// The names of the marker ranges that conditions test.
+    pub marker_ranges: Vec<String>,
     /// The layers, from the bottom.
     pub layers: Vec<Layer>,
 }
@@ -144,31 +151,32 @@ impl Definition {
             flags: Vec::new(),
             triggers: Vec::new(),
             floats: Vec::new(),
+            marker_ranges: Vec::new(),
             layers: Vec::new(),
         }
     }
 
     /// Adds a flag, or finds the one of this name.
     pub fn flag(&mut self, name: &str) -> FlagId {
-        FlagId(find_or_add(&mut self.flags, |own| own == name, || name.into()))
+        FlagId::new(find_or_add(&mut self.flags, |flag| flag == name, || name.into()), name)
     }
 
     /// Adds a trigger that expires after `lifetime` seconds, or finds the one of this name.
     pub fn trigger(&mut self, name: &str, lifetime: f32) -> TriggerId {
-        TriggerId(find_or_add(
-            &mut self.triggers,
-            |own| own.name == name,
-            || Trigger { name: name.into(), lifetime },
-        ))
+        let make = || Trigger { name: name.into(), lifetime };
+        TriggerId::new(find_or_add(&mut self.triggers, |trigger| trigger.name == name, make), name)
     }
 
     /// Adds a float that starts at `initial`, or finds the one of this name.
     pub fn float(&mut self, name: &str, initial: f32) -> FloatId {
-        FloatId(find_or_add(
-            &mut self.floats,
-            |own| own.name == name,
-            || Float { name: name.into(), initial },
-        ))
+        let make = || Float { name: name.into(), initial };
+        FloatId::new(find_or_add(&mut self.floats, |float| float.name == name, make), name)
+    }
+
+    /// Lets conditions test the clips' [marker ranges](crate::clip::MarkerRange) of this name.
+    pub fn range(&mut self, name: &str) -> RangeId {
+        let ranges = &mut self.marker_ranges;
+        RangeId::new(find_or_add(ranges, |range| range == name, || name.into()), name)
     }
 
     /// Adds a layer on top.
@@ -182,8 +190,9 @@ impl Definition {
     /// # Panics
     /// The layer is another definition's.
     pub fn state(&mut self, layer: LayerId, state: State) -> StateId {
+        let id = StateId::new(layer, self[layer].states.len(), &state.name);
         self[layer].states.push(state);
-        StateId { layer, index: (self[layer].states.len() - 1) as u16 }
+        id
     }
 
     /// Adds a transition to its target's layer.
@@ -204,12 +213,14 @@ impl Definition {
         &self,
         layer: LayerId,
     ) -> impl ExactSizeIterator<Item = StateId> + Clone + use<> {
-        (0..self[layer].states.len()).map(move |index| StateId { layer, index: index as u16 })
+        let states = self[layer].states.iter().enumerate();
+        let ids: Vec<_> =
+            states.map(|(index, state)| StateId::new(layer, index, &state.name)).collect();
+        ids.into_iter()
     }
 
     /// Replaces each clip's name for which `new_name` gives another, so that one controller can drive
     /// characters whose clips are named differently.
-    #[doc(hidden)]
     pub fn rename_clips(&mut self, mut new_name: impl FnMut(&str) -> Option<String>) {
         let mut rename =
             |name: &mut String| *name = new_name(name).unwrap_or_else(|| std::mem::take(name));
@@ -230,7 +241,6 @@ impl Definition {
     }
 
     /// The same for the joints in masks.
-    #[doc(hidden)]
     pub fn rename_joints(&mut self, mut new_name: impl FnMut(&str) -> Option<String>) {
         for part in self.layers.iter_mut().flat_map(|layer| &mut layer.mask) {
             part.joint = new_name(&part.joint).unwrap_or_else(|| std::mem::take(&mut part.joint));
@@ -238,12 +248,15 @@ impl Definition {
     }
 }
 
-fn find_or_add<T>(items: &mut Vec<T>, is_it: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> u16 {
-    let index = items.iter().position(is_it).unwrap_or_else(|| {
+fn find_or_add<T>(
+    items: &mut Vec<T>,
+    is_it: impl Fn(&T) -> bool,
+    make: impl FnOnce() -> T,
+) -> usize {
+    items.iter().position(is_it).unwrap_or_else(|| {
         items.push(make());
         items.len() - 1
-    });
-    index as u16
+    })
 }
 
 impl Index<LayerId> for Definition {

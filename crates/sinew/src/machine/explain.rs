@@ -26,6 +26,8 @@ pub enum Reason {
     Cycle,
     /// Nothing: it will fire at the start of the next update.
     Pending,
+    /// The state is another machine's.
+    OtherMachine,
 }
 
 impl Stepper {
@@ -33,6 +35,9 @@ impl Stepper {
     /// is for debugging, and allocates.
     #[must_use]
     pub fn why_not(&self, to: StateId) -> Vec<Reason> {
+        if !self.machine.has_state(to) {
+            return vec![Reason::OtherMachine];
+        }
         let cursor = &self.cursors[to.layer.index()];
         let ways = self.machine.exits(cursor.state).filter(|(_, exit)| exit.to == to);
         let reasons: Vec<_> =
@@ -45,8 +50,10 @@ impl Stepper {
     }
 
     fn obstacle(&self, index: usize, exit: &Transition, cursor: &Cursor) -> Reason {
-        let (definition, triggers) = (self.machine.definition(), self.inputs.triggers);
-        let (terms, wait) = (exit.condition.terms(), Cursor::wait_of(exit) - cursor.time_in_state);
+        let definition = self.machine.definition();
+        let triggers = self.inputs.triggers;
+        let terms = exit.condition.terms();
+        let wait = Cursor::wait_of(exit) - cursor.time_in_state;
         if !terms.iter().any(|term| self.holds(term, cursor, triggers)) {
             let lacks = terms.iter().map(|term| self.unmet(term, cursor).describe(definition));
             return Reason::Condition(
@@ -60,7 +67,7 @@ impl Stepper {
             Some((first, other, _)) if first != index => {
                 Reason::Outranked(definition[other.to].name.clone())
             }
-            Some(_) if self.calm == Time::ZERO => Reason::Pending,
+            Some(_) if self.next_check == Time::ZERO => Reason::Pending,
             Some(_) => Reason::Cycle,
         }
     }
@@ -74,12 +81,13 @@ impl Stepper {
         Term {
             flags: wrong(term.flags, self.inputs.flags),
             triggers: wrong(term.triggers, self.inputs.triggers),
+            marker_ranges: wrong(term.marker_ranges, self.open_ranges(cursor)),
             end: term.end.filter(|&end| end != self.is_at_end(cursor)),
             ranges: term
                 .ranges
                 .iter()
                 .copied()
-                .filter(|range| !range.holds(self.float(range.float)))
+                .filter(|range| !range.holds(self.inputs.floats[range.float.index()]))
                 .collect(),
         }
     }
@@ -97,6 +105,7 @@ impl fmt::Display for Reason {
             Self::Outranked(state) => write!(f, "the transition to {state:?} goes first"),
             Self::Cycle => write!(f, "it would go round in a circle at one instant"),
             Self::Pending => write!(f, "it will fire in the next update"),
+            Self::OtherMachine => write!(f, "the state is another machine's"),
         }
     }
 }

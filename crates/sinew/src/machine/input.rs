@@ -2,21 +2,28 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::{Condition, Definition};
+use super::{Condition, Definition, Tag};
 use crate::Time;
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(pub(crate) u16);
+        pub struct $name {
+            pub(crate) index: u16,
+            pub(crate) tag: Tag,
+        }
 
         impl $name {
+            pub(crate) fn new(index: usize, name: &str) -> Self {
+                Self { index: index as u16, tag: Tag::of(name) }
+            }
+
             /// Its place among the definition's inputs of its kind.
             #[must_use]
             #[inline]
             pub fn index(self) -> usize {
-                self.0.into()
+                self.index.into()
             }
         }
     };
@@ -34,6 +41,11 @@ id!(
 id!(
     /// An input that is a number.
     FloatId
+);
+id!(
+    /// A [marker range](crate::clip::MarkerRange) that conditions test. It is on while the state's
+    /// clip is inside a range of its name. Its bit in a mask is `1 << index`.
+    RangeId
 );
 
 /// `!`, `&` and `|` make conditions from ids.
@@ -61,7 +73,7 @@ macro_rules! operators {
         }
     )+};
 }
-operators!(FlagId, TriggerId);
+operators!(FlagId, TriggerId, RangeId);
 
 impl FloatId {
     /// Holds while the float is more than `value`.
@@ -123,8 +135,6 @@ pub(crate) struct Inputs {
     /// How long each trigger that is on has left.
     pub lifetimes: Box<[Time]>,
     pub floats: Box<[f32]>,
-    /// `END`, for a stepper that knows no lengths.
-    pub end: bool,
 }
 
 impl Inputs {
@@ -134,7 +144,6 @@ impl Inputs {
             triggers: 0,
             lifetimes: vec![Time::ZERO; definition.triggers.len()].into(),
             floats: definition.floats.iter().map(|float| float.initial).collect(),
-            end: false,
         }
     }
 

@@ -30,21 +30,26 @@ mod cursor;
 mod definition;
 mod explain;
 mod input;
+mod rules;
 mod state;
 mod stepper;
+mod tag;
+mod timing;
 mod transition;
 mod validate;
 
 use std::sync::Arc;
 
 pub use condition::{Bits, Condition, Range, Term};
-pub(crate) use cursor::Cursor;
+pub(crate) use cursor::{Cursor, Forced, Phase};
 pub use definition::{Definition, Layer, LayerId, MaskPart, Mode, StateId};
 pub use explain::Reason;
 pub(crate) use input::Inputs;
-pub use input::{FlagId, Float, FloatId, Trigger, TriggerId};
-pub use state::{BlendPoint, BlendSpace, Plays, Repeat, State};
+pub use input::{FlagId, Float, FloatId, RangeId, Trigger, TriggerId};
+pub use state::{BlendPoint, BlendSpace, Plays, Repeat, State, Window};
 pub use stepper::{StateEvent, Stepper, Taken};
+use tag::Tag;
+use timing::StateTiming;
 pub use transition::Transition;
 
 use crate::{Result, names};
@@ -58,6 +63,29 @@ struct Shared {
     definition: Definition,
     /// For each layer and state, its ways out.
     exits: Vec<Vec<Vec<u32>>>,
+    tags: Tags,
+}
+
+/// What the ids that fit a machine carry, in the order of its definition.
+#[derive(Debug)]
+struct Tags {
+    flags: Vec<Tag>,
+    triggers: Vec<Tag>,
+    floats: Vec<Tag>,
+    states: Vec<Vec<Tag>>,
+}
+
+impl Tags {
+    fn of(definition: &Definition) -> Self {
+        let states =
+            |layer: &Layer| layer.states.iter().map(|state| Tag::of(&state.name)).collect();
+        Self {
+            flags: definition.flags.iter().map(|name| Tag::of(name)).collect(),
+            triggers: definition.triggers.iter().map(|trigger| Tag::of(&trigger.name)).collect(),
+            floats: definition.floats.iter().map(|float| Tag::of(&float.name)).collect(),
+            states: definition.layers.iter().map(states).collect(),
+        }
+    }
 }
 
 impl Machine {
@@ -69,7 +97,8 @@ impl Machine {
     pub fn new(definition: Definition) -> Result<Self> {
         validate::definition(&definition)?;
         let exits = definition.layers.iter().map(exits).collect();
-        Ok(Self(Arc::new(Shared { definition, exits })))
+        let tags = Tags::of(&definition);
+        Ok(Self(Arc::new(Shared { definition, exits, tags })))
     }
 
     /// The name.
@@ -91,19 +120,22 @@ impl Machine {
     /// There is none; the message suggests the nearest. So for the other look-ups.
     pub fn flag(&self, name: &str) -> Result<FlagId> {
         let names = self.definition().flags.iter().map(String::as_str);
-        names::find("flag", name, names).map(|index| FlagId(index as u16))
+        names::find("flag", name, names)
+            .map(|index| FlagId { index: index as u16, tag: self.0.tags.flags[index] })
     }
 
     /// The trigger of this name.
     pub fn trigger(&self, name: &str) -> Result<TriggerId> {
         let names = self.definition().triggers.iter().map(|trigger| trigger.name.as_str());
-        names::find("trigger", name, names).map(|index| TriggerId(index as u16))
+        names::find("trigger", name, names)
+            .map(|index| TriggerId { index: index as u16, tag: self.0.tags.triggers[index] })
     }
 
     /// The float of this name.
     pub fn float(&self, name: &str) -> Result<FloatId> {
         let names = self.definition().floats.iter().map(|float| float.name.as_str());
-        names::find("float", name, names).map(|index| FloatId(index as u16))
+        names::find("float", name, names)
+            .map(|index| FloatId { index: index as u16, tag: self.0.tags.floats[index] })
     }
 
     /// The layer of this name.
@@ -112,27 +144,51 @@ impl Machine {
         names::find("layer", name, names).map(|index| LayerId(index as u8))
     }
 
-    /// The state of this name, in the layer of that.
+    /// The state of this name, in the layer of that. One in a nested machine is named `Machine/State`.
     pub fn state(&self, layer: &str, name: &str) -> Result<StateId> {
-        let layer = self.layer(layer)?;
+        self.state_in(self.layer(layer)?, name)
+    }
+
+    pub(crate) fn state_in(&self, layer: LayerId, name: &str) -> Result<StateId> {
         let names = self.definition()[layer].states.iter().map(|state| state.name.as_str());
-        names::find("state", name, names).map(|index| StateId { layer, index: index as u16 })
+        names::find("state", name, names).map(|index| self.state_at(layer, index))
+    }
+
+    fn state_at(&self, layer: LayerId, index: usize) -> StateId {
+        StateId { layer, index: index as u16, tag: self.0.tags.states[layer.index()][index] }
+    }
+
+    #[inline]
+    fn has_flag(&self, flag: FlagId) -> bool {
+        flag.tag.fits(&self.0.tags.flags, flag.index())
+    }
+
+    fn has_trigger(&self, trigger: TriggerId) -> bool {
+        trigger.tag.fits(&self.0.tags.triggers, trigger.index())
+    }
+
+    #[inline]
+    fn has_float(&self, float: FloatId) -> bool {
+        float.tag.fits(&self.0.tags.floats, float.index())
+    }
+
+    pub(crate) fn has_state(&self, state: StateId) -> bool {
+        let layer = self.0.tags.states.get(state.layer.index());
+        layer.is_some_and(|tags| state.tag.fits(tags, state.index()))
     }
 
     /// The transitions that can leave a state, in the order in which they are tried, each with its
     /// index in the layer: higher priorities first, then as defined. Those from any state are among
-    /// them, unless they lead to this one.
-    ///
-    /// # Panics
-    /// The state is another machine's.
+    /// them, unless they lead to this one. A state that the machine lacks has none.
     pub fn exits(
         &self,
         state: StateId,
     ) -> impl ExactSizeIterator<Item = (usize, &Transition)> + Clone {
-        let all = &self.definition()[state.layer].transitions;
-        self.0.exits[state.layer.index()][state.index()]
-            .iter()
-            .map(|&index| (index as usize, &all[index as usize]))
+        let layer = state.layer.index();
+        let exits = self.0.exits.get(layer).and_then(|states| states.get(state.index()));
+        let all = self.definition().layers.get(layer).map_or(&[][..], |layer| &layer.transitions);
+        let exits = exits.map_or(&[][..], Vec::as_slice);
+        exits.iter().map(|&index| (index as usize, &all[index as usize]))
     }
 }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
-use super::FloatId;
+use super::{FloatId, RangeId};
 use crate::limits;
 
 /// What a clip does at its end.
@@ -56,11 +56,38 @@ pub struct State {
     pub repeat: Repeat,
     /// From -1,000 to 1,000; 1 by default.
     pub speed: f32,
+    /// Whether its clips are played with left and right swapped. Off by default.
+    pub mirrored: bool,
+    /// The names of the nested machines that it is in, from the outermost.
+    pub nesting: Vec<String>,
+    /// Where marker ranges are in its clip, or in a blend space's first. A range that is not listed
+    /// is where that clip has it.
+    pub windows: Vec<Window>,
+}
+
+/// A span of a state's clip, in which a condition on a marker range holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Window {
+    /// The range.
+    pub range: RangeId,
+    /// In seconds.
+    pub start: f32,
+    /// In seconds, after the start.
+    pub end: f32,
 }
 
 impl State {
     fn new(name: impl Into<String>, plays: Plays) -> Self {
-        Self { name: name.into(), plays, repeat: Repeat::Loop, speed: 1.0 }
+        Self {
+            name: name.into(),
+            plays,
+            repeat: Repeat::Loop,
+            speed: 1.0,
+            mirrored: false,
+            nesting: Vec::new(),
+            windows: Vec::new(),
+        }
     }
 
     /// A state that lets the layers below show.
@@ -91,6 +118,17 @@ impl State {
     /// Sets the speed. A negative one plays backwards.
     pub fn speed(self, speed: f32) -> Self {
         Self { speed, ..self }
+    }
+
+    /// Plays with left and right swapped.
+    pub fn mirrored(self) -> Self {
+        Self { mirrored: true, ..self }
+    }
+
+    /// Says where a marker range is, in seconds, in place of the clip's ranges of that name.
+    pub fn window(mut self, range: RangeId, seconds: std::ops::Range<f32>) -> Self {
+        self.windows.push(Window { range, start: seconds.start, end: seconds.end });
+        self
     }
 }
 
@@ -166,15 +204,18 @@ impl BlendSpace {
     /// The length of the cycle, from those of the clips. Generated code has the same arithmetic.
     pub(crate) fn cycle(&self, lengths: impl Iterator<Item = f64>, floats: &[f32]) -> f64 {
         let position = self.position(floats);
-        let ([x, y], mut mean, mut stride, mut still) =
-            (position.to_array().map(f64::from), 0.0, 0.0, 0.0);
+        let [x, y] = position.to_array().map(f64::from);
+        let mut mean = 0.0;
+        let mut stride = 0.0;
+        let mut still = 0.0;
         for ((weight, length), point) in
             self.weights(position).into_iter().zip(lengths).zip(&self.points)
         {
-            let [own_x, own_y] = point.position.map(f64::from);
-            let (share, stands) = (f64::from(weight) * length, own_x == 0.0 && own_y == 0.0);
+            let [clip_x, clip_y] = point.position.map(f64::from);
+            let share = f64::from(weight) * length;
+            let stands = clip_x == 0.0 && clip_y == 0.0;
             mean += share;
-            stride += share * (own_x * x + own_y * y);
+            stride += share * (clip_x * x + clip_y * y);
             still += if stands { f64::from(weight) * CRAWL_SQUARED } else { 0.0 };
         }
         match self.matches_speed {
@@ -195,9 +236,9 @@ impl BlendSpace {
     /// to each other clip, and the least counts. On a line, that is linear between neighbours.
     pub(crate) fn weights(&self, position: Vec2) -> ArrayVec<f32, { limits::BLEND_CLIPS }> {
         let places = self.points.iter().map(|point| Vec2::from(point.position));
-        let influence = |own: Vec2| {
-            let ways = places.clone().filter(|&other| other != own).map(|other| other - own);
-            ways.map(|way| 1.0 - (position - own).dot(way) / way.dot(way))
+        let influence = |place: Vec2| {
+            let ways = places.clone().filter(|&other| other != place).map(|other| other - place);
+            ways.map(|way| 1.0 - (position - place).dot(way) / way.dot(way))
                 .fold(1.0, f32::min)
                 .max(0.0)
         };

@@ -7,11 +7,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cursor::FOREVER;
 use super::{
-    Cursor, FlagId, Float, FloatId, Inputs, LayerId, Machine, Repeat, State, StateId, Term,
-    Transition, TriggerId,
+    Cursor, FlagId, Float, FloatId, Forced, Inputs, LayerId, Machine, State, StateId, StateTiming,
+    Tag, TriggerId, Window,
 };
+use crate::error::ensure;
 use crate::reserved::Reserved;
 use crate::{Error, Result, Time};
 
@@ -24,7 +24,7 @@ pub struct Taken {
     /// The state that was entered.
     pub to: StateId,
     /// The transition's index in its layer, or `None` for a forced state.
-    pub transition: Option<usize>,
+    pub transition: Option<u32>,
     /// The blend time in seconds.
     pub blend: f32,
     /// How long after the update's start it happened.
@@ -43,35 +43,46 @@ pub enum StateEvent {
     Cycle(StateId),
 }
 
-/// For each layer and state, how much of each of its clips a pass plays.
-type Lengths = Arc<[Vec<Vec<Time>>]>;
+/// For each layer and state.
+type Timings = Arc<Vec<Vec<StateTiming>>>;
 
-/// Runs a [`Machine`]'s logic alone: inputs in, transitions out. A [`Controller`](crate::Controller) is
-/// one of these and a player.
+/// The kind of input whose id was another machine's.
+#[derive(Clone, Copy, Debug)]
+enum Foreign {
+    Flag,
+    Trigger,
+}
+
+/// Runs a [`Machine`]'s logic alone: inputs in, transitions out.
 ///
-/// Given an id of another machine, a method panics or sets the input in the same place.
+/// An id fits every machine that has the same name in the same place. Any other id sets nothing and
+/// reads as off. If the call has no error to return, the next update returns it.
 #[derive(Clone, Debug)]
 pub struct Stepper {
     pub(crate) machine: Machine,
-    lengths: Option<Lengths>,
+    pub(super) timings: Option<Timings>,
     pub(crate) inputs: Inputs,
     pub(crate) cursors: Box<[Cursor]>,
     /// The time until transitions must be tried again.
-    pub(crate) calm: Time,
+    pub(crate) next_check: Time,
     /// Whether the start states' events have been given.
     pub(crate) started: bool,
-    taken: Reserved<Taken>,
-    events: Reserved<StateEvent>,
+    /// `END`, for a stepper that knows no lengths.
+    pub(super) end: bool,
+    foreign: Option<Foreign>,
+    pub(super) taken: Reserved<Taken>,
+    pub(super) events: Reserved<StateEvent>,
 }
 
 impl Stepper {
     /// The longest update: an hour.
     pub const LONGEST_STEP: Time = Time::from_ticks(Time::SECOND.ticks() * 3600);
 
-    /// A stepper that knows no clips, so that `END` is an [input](Self::set_end), and exit times wait for it.
+    /// A stepper that knows no clips, so that `END` is an [input](Self::set_end), exit times wait for
+    /// it, and no marker range is ever on.
     #[must_use]
     pub fn new(machine: &Machine) -> Self {
-        Self::start(machine, None)
+        Self::start(machine, None).with_full_room()
     }
 
     /// A stepper that is told each clip's length, by its name. For clips whose loops do not start at 0,
@@ -90,40 +101,68 @@ impl Stepper {
     /// A state that repeats plays that range, and one that plays once starts at 0.
     ///
     /// # Errors
-    /// Whatever `range_of` gives.
+    /// Whatever `range_of` gives. Or a marker range is in no state: give
+    /// [`machine.with_sync_times(&asset)`](Machine::with_sync_times), which has the asset's.
     pub fn with_loop_ranges(
         machine: &Machine,
-        mut range_of: impl FnMut(&str) -> Result<Range<Time>>,
+        range_of: impl FnMut(&str) -> Result<Range<Time>>,
     ) -> Result<Self> {
-        let mut lengths_of = |state: &State| -> Result<Vec<Time>> {
-            let length = |range: Range<Time>| match state.repeat {
-                Repeat::Once => range.end,
-                Repeat::Loop | Repeat::PingPong => range.end - range.start,
-            };
-            state.plays.clips().map(|clip| range_of(clip).map(length)).collect()
-        };
-        let layers = machine.definition().layers.iter();
-        let lengths = layers.map(|layer| layer.states.iter().map(&mut lengths_of).collect());
-        Ok(Self::start(machine, Some(lengths.collect::<Result<_>>()?)))
+        let stepper = Self::with_windows(machine, range_of, |state| Ok(state.windows.clone()))?;
+        Ok(stepper.with_full_room())
     }
 
-    fn start(machine: &Machine, lengths: Option<Lengths>) -> Self {
+    pub(crate) fn with_windows(
+        machine: &Machine,
+        mut range_of: impl FnMut(&str) -> Result<Range<Time>>,
+        windows_of: impl Fn(&State) -> Result<Vec<Window>>,
+    ) -> Result<Self> {
         let definition = machine.definition();
+        let mut is_placed = vec![false; definition.marker_ranges.len()];
+        let mut timing = |state: &State| {
+            let windows = windows_of(state)?;
+            windows.iter().for_each(|window| is_placed[window.range.index()] = true);
+            StateTiming::new(state, &windows, &mut range_of)
+        };
+        let layers = definition.layers.iter();
+        let timings = layers.map(|layer| layer.states.iter().map(&mut timing).collect());
+        let timings = timings.collect::<Result<_>>()?;
+        for (name, is_placed) in definition.marker_ranges.iter().zip(is_placed) {
+            ensure!(is_placed, "no state's clip has a marker range {name:?}, so it is never on");
+        }
+        Ok(Self::start(machine, Some(Arc::new(timings))))
+    }
+
+    fn start(machine: &Machine, timings: Option<Timings>) -> Self {
+        let definition = machine.definition();
+        let layers = definition.layers.len();
         let mut stepper = Self {
             machine: machine.clone(),
-            lengths,
+            timings,
             inputs: Inputs::new(definition),
             cursors: Box::default(),
-            calm: Time::ZERO,
+            next_check: Time::ZERO,
             started: false,
-            taken: Reserved::new(8 + 2 * definition.layers.len()),
-            events: Reserved::new(16 + 5 * definition.layers.len()),
+            end: false,
+            foreign: None,
+            taken: Reserved::new(layers + 2),
+            events: Reserved::new(2 * layers + 4),
         };
-        let starts = definition
-            .layer_ids()
-            .map(|layer| StateId { layer, index: definition[layer].start as u16 });
-        stepper.cursors = starts.map(|state| stepper.entering(state, Time::ZERO)).collect();
+        let start = |layer| machine.state_at(layer, definition[layer].start);
+        let cursors = definition.layer_ids().map(|id| stepper.entering(start(id), Time::ZERO));
+        stepper.cursors = cursors.collect();
         stepper
+    }
+
+    fn with_full_room(mut self) -> Self {
+        self.reserve();
+        self
+    }
+
+    /// Makes room for 8 transitions in an update, and 2 more for each layer.
+    pub(crate) fn reserve(&mut self) {
+        let layers = self.cursors.len();
+        self.taken.make_room(8 + 2 * layers);
+        self.events.make_room(16 + 5 * layers);
     }
 
     /// The machine.
@@ -135,9 +174,11 @@ impl Stepper {
     /// Turns a flag on or off. Like all inputs, it takes effect at the start of the next update.
     #[inline]
     pub fn set_flag(&mut self, flag: FlagId, on: bool) {
-        if self.flag(flag) != on {
+        if !self.machine.has_flag(flag) {
+            self.foreign = Some(Foreign::Flag);
+        } else if (self.inputs.flags >> flag.index() & 1 == 1) != on {
             self.inputs.flags ^= 1 << flag.index();
-            self.calm = Time::ZERO;
+            self.next_check = Time::ZERO;
         }
     }
 
@@ -145,35 +186,40 @@ impl Stepper {
     #[must_use]
     #[inline]
     pub fn flag(&self, flag: FlagId) -> bool {
-        self.inputs.flags >> flag.index() & 1 == 1
+        self.machine.has_flag(flag) && self.inputs.flags >> flag.index() & 1 == 1
     }
 
     /// Pulls a trigger. It stays on until a transition uses it or its lifetime is over.
     pub fn trigger(&mut self, trigger: TriggerId) {
+        if !self.machine.has_trigger(trigger) {
+            self.foreign = Some(Foreign::Trigger);
+            return;
+        }
         let lifetime = self.machine.definition().triggers[trigger.index()].lifetime;
         self.inputs.lifetimes[trigger.index()] = Time::from_seconds(lifetime).unwrap_or_default();
         self.inputs.triggers |= 1 << trigger.index();
-        self.calm = Time::ZERO;
+        self.next_check = Time::ZERO;
     }
 
     /// Whether a trigger is on.
     #[must_use]
     pub fn is_triggered(&self, trigger: TriggerId) -> bool {
-        self.inputs.triggers >> trigger.index() & 1 == 1
+        self.machine.has_trigger(trigger) && self.inputs.triggers >> trigger.index() & 1 == 1
     }
 
     /// Sets a float.
     ///
     /// # Errors
-    /// The value is NaN, or beyond a billion either way.
+    /// The value is NaN or beyond a billion either way, or the float is another machine's.
     #[inline]
     pub fn set_float(&mut self, float: FloatId, value: f32) -> Result<()> {
+        ensure!(self.machine.has_float(float), "the float is another machine's");
         if !(-Float::LIMIT..=Float::LIMIT).contains(&value) {
             return Err(Error::number("a float input", value, "finite and within a billion"));
         }
-        if self.float(float) != value {
+        if self.inputs.floats[float.index()] != value {
             self.inputs.floats[float.index()] = value;
-            self.calm = Time::ZERO;
+            self.next_check = Time::ZERO;
         }
         Ok(())
     }
@@ -182,7 +228,7 @@ impl Stepper {
     #[must_use]
     #[inline]
     pub fn float(&self, float: FloatId) -> f32 {
-        self.inputs.floats[float.index()]
+        if self.machine.has_float(float) { self.inputs.floats[float.index()] } else { 0.0 }
     }
 
     /// Turns `END` on or off in all layers.
@@ -190,12 +236,9 @@ impl Stepper {
     /// # Errors
     /// The stepper knows the clips' lengths, so `END` is not an input.
     pub fn set_end(&mut self, on: bool) -> Result<()> {
-        crate::error::ensure!(
-            self.lengths.is_none(),
-            "END cannot be set, since it follows the clips"
-        );
-        if std::mem::replace(&mut self.inputs.end, on) != on {
-            self.calm = Time::ZERO;
+        ensure!(self.timings.is_none(), "END cannot be set, since it follows the clips");
+        if std::mem::replace(&mut self.end, on) != on {
+            self.next_check = Time::ZERO;
         }
         Ok(())
     }
@@ -207,26 +250,23 @@ impl Stepper {
     /// The blend time is negative or not finite, or the state is another machine's.
     pub fn force(&mut self, state: StateId, blend: f32) -> Result<()> {
         Time::fade(blend)?;
-        let layer = self.machine.definition().layers.get(state.layer.index());
-        crate::error::ensure!(
-            layer.is_some_and(|layer| state.index() < layer.states.len()),
-            "the state is another machine's"
-        );
-        self.cursors[state.layer.index()].forced = Some((state, blend));
-        self.calm = Time::ZERO;
+        ensure!(self.machine.has_state(state), "the state is another machine's");
+        self.cursors[state.layer.index()].forced = Some(Forced::new(state, blend));
+        self.next_check = Time::ZERO;
         Ok(())
     }
 
-    /// The state that a layer is in.
+    /// The state that a layer is in. For a layer that the machine lacks, it equals no real state.
     #[must_use]
     pub fn state(&self, layer: LayerId) -> StateId {
-        self.cursors[layer.index()].state
+        let none = StateId { layer, index: u16::MAX, tag: Tag::default() };
+        self.cursors.get(layer.index()).map_or(none, |cursor| cursor.state)
     }
 
     /// How long a layer has been in its state.
     #[must_use]
     pub fn time_in_state(&self, layer: LayerId) -> Time {
-        self.cursors[layer.index()].time_in_state
+        self.cursors.get(layer.index()).map_or(Time::ZERO, |cursor| cursor.time_in_state)
     }
 
     /// The changes of state in the last update, in order.
@@ -245,7 +285,7 @@ impl Stepper {
     /// and the time left over goes to the new state.
     ///
     /// # Errors
-    /// The step is negative, not finite or over an hour.
+    /// The step is negative, not finite or over an hour. Or, once, an input's id was another machine's.
     pub fn update(&mut self, seconds: impl Into<f64>) -> Result<()> {
         self.advance(Time::step(seconds.into())?)
     }
@@ -255,35 +295,43 @@ impl Stepper {
     /// # Errors
     /// As for [`update`](Self::update).
     pub fn advance(&mut self, step: Time) -> Result<()> {
-        Self::check_step(step)?;
-        self.begin_update();
+        self.begin_update(step)?;
         let mut done = Time::ZERO;
         loop {
             self.settle(done);
             if done == step {
                 return Ok(());
             }
-            let part = (step - done).min(self.calm);
-            self.pass(part);
-            done += part;
+            let slice = (step - done).min(self.next_check);
+            self.pass(slice);
+            done += slice;
         }
     }
 
+    /// Forgets the last update's results, unless this one is refused.
     #[inline]
-    pub(crate) fn check_step(step: Time) -> Result<()> {
-        if (Time::ZERO..=Self::LONGEST_STEP).contains(&step) {
-            Ok(())
-        } else {
-            Err(Error::number("a time step", step.seconds(), "from 0 s to an hour"))
+    pub(crate) fn begin_update(&mut self, step: Time) -> Result<()> {
+        if self.foreign.is_some() || !(Time::ZERO..=Self::LONGEST_STEP).contains(&step) {
+            return Err(self.refusal(step));
         }
-    }
-
-    #[inline]
-    pub(crate) fn begin_update(&mut self) {
         self.forget_results();
         if !std::mem::replace(&mut self.started, true) {
             self.events.extend(self.cursors.iter().map(|cursor| StateEvent::Enter(cursor.state)));
         }
+        Ok(())
+    }
+
+    #[cold]
+    fn refusal(&mut self, step: Time) -> Error {
+        let kind = match self.foreign.take() {
+            Some(Foreign::Flag) => "flag",
+            Some(Foreign::Trigger) => "trigger",
+            None => return Error::number("a time step", step.seconds(), "from 0 s to an hour"),
+        };
+        Error::Invalid(format!(
+            "a {kind} of another machine was set; look its name up in {:?}",
+            self.machine.name()
+        ))
     }
 
     #[inline]
@@ -292,113 +340,11 @@ impl Stepper {
         self.events.clear();
     }
 
-    /// Lets `step` pass, which is at least a tick and within the calm.
+    /// Lets `step` pass, which is at least a tick and does not go past the next check.
     #[inline]
     pub(crate) fn pass(&mut self, step: Time) {
         self.inputs.age(step);
         self.cursors.iter_mut().for_each(|cursor| cursor.advance(step));
-        self.calm -= step;
-    }
-
-    /// If the calm is over, takes every transition that holds. Each layer sees the triggers as they
-    /// were, so one trigger can move several layers, but one layer only once.
-    pub(crate) fn settle(&mut self, offset: Time) {
-        if self.calm > Time::ZERO {
-            return;
-        }
-        let layers = self.machine.definition().layer_ids();
-        let pulled = self.inputs.triggers;
-        self.inputs.triggers =
-            layers.fold(pulled, |unused, layer| unused & self.settle_layer(layer, offset));
-        // Another layer may be waiting for a trigger that has just been used to be off.
-        self.calm = if self.inputs.triggers == pulled { self.measure_calm() } else { Time::TICK };
-    }
-
-    pub(crate) fn measure_calm(&self) -> Time {
-        let layers = self
-            .cursors
-            .iter()
-            .map(|cursor| cursor.calm(self.machine.exits(cursor.state).map(|(_, exit)| exit)));
-        layers
-            .chain(self.inputs.pulled().map(|(_, left)| left.max(Time::TICK)))
-            .fold(FOREVER, Time::min)
-    }
-
-    /// Returns the triggers that the layer has left unused.
-    fn settle_layer(&mut self, layer: LayerId, offset: Time) -> u64 {
-        let (mut chain, mut triggers) = (self.taken.len(), self.inputs.triggers);
-        let pass = self.pass_of(self.state(layer));
-        self.cursors[layer.index()].stretch(pass);
-        if let Some((to, blend)) = self.cursors[layer.index()].forced {
-            self.take(
-                Taken { from: self.state(layer), to, transition: None, blend, offset },
-                false,
-            );
-        }
-        while let Some((index, transition, term)) = self.first_open(layer, triggers) {
-            let (from, to, blend, locks) =
-                (self.state(layer), transition.to, transition.blend, transition.locks);
-            if term.triggers.value != 0 {
-                // Using up a trigger is progress, so what went before is no part of a circle.
-                chain = self.taken.len();
-            }
-            if self.taken[chain..].iter().any(|taken| taken.to == to) {
-                self.events.push(StateEvent::Cycle(from));
-                break;
-            }
-            triggers &= !term.triggers.value;
-            self.take(Taken { from, to, transition: Some(index), blend, offset }, locks);
-        }
-        triggers
-    }
-
-    fn take(&mut self, taken: Taken, locks: bool) {
-        let locked = if locks { Cursor::wait_for(taken.blend) } else { Time::ZERO };
-        self.cursors[taken.to.layer.index()] = self.entering(taken.to, locked);
-        self.events.extend([StateEvent::Exit(taken.from), StateEvent::Enter(taken.to)]);
-        self.taken.push(taken);
-    }
-
-    pub(crate) fn entering(&self, state: StateId, locked: Time) -> Cursor {
-        Cursor::entering(state, &self.machine.definition()[state], self.pass_of(state), locked)
-    }
-
-    fn pass_of(&self, state: StateId) -> Time {
-        self.lengths.as_ref().map_or(Time::ZERO, |lengths| {
-            let lengths = &lengths[state.layer.index()][state.index()];
-            Cursor::pass_of(&self.machine.definition()[state], lengths, &self.inputs.floats)
-        })
-    }
-
-    /// The first transition that can fire, with its index and the alternative that holds.
-    pub(super) fn first_open(
-        &self,
-        layer: LayerId,
-        triggers: u64,
-    ) -> Option<(usize, &Transition, &Term)> {
-        let cursor = &self.cursors[layer.index()];
-        let mut exits = self.machine.exits(cursor.state).filter(|_| cursor.locked == Time::ZERO);
-        exits.find_map(|(index, exit)| {
-            let term =
-                exit.condition.terms().iter().find(|term| self.holds(term, cursor, triggers))?;
-            (self.has_played(exit, cursor) && cursor.time_in_state >= Cursor::wait_of(exit))
-                .then_some((index, exit, term))
-        })
-    }
-
-    pub(super) fn holds(&self, term: &Term, cursor: &Cursor, triggers: u64) -> bool {
-        term.flags.holds(self.inputs.flags)
-            && term.triggers.holds(triggers)
-            && term.end.is_none_or(|end| end == self.is_at_end(cursor))
-            && term.ranges.iter().all(|range| range.holds(self.float(range.float)))
-    }
-
-    /// Whether a transition's exit time has come.
-    pub(super) fn has_played(&self, transition: &Transition, cursor: &Cursor) -> bool {
-        cursor.progress >= cursor.exit_of(transition) || self.is_at_end(cursor)
-    }
-
-    pub(super) fn is_at_end(&self, cursor: &Cursor) -> bool {
-        if self.lengths.is_some() { cursor.is_at_end() } else { self.inputs.end }
+        self.next_check -= step;
     }
 }

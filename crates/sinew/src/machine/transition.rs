@@ -26,6 +26,8 @@ pub struct Transition {
     pub after: f32,
     /// Whether no other transition may fire until the cross-fade is over. Off by default.
     pub locks: bool,
+    /// Whether it is [inertial](crate::Play::inertial), and no cross-fade. Off by default.
+    pub inertial: bool,
 }
 
 impl Transition {
@@ -52,6 +54,7 @@ impl Transition {
             exit: 0.0,
             after: 0.0,
             locks: false,
+            inertial: false,
         }
     }
 
@@ -83,6 +86,11 @@ impl Transition {
     /// Waits until the state has lasted this many seconds.
     pub fn after(self, seconds: f32) -> Self {
         Self { after: seconds, ..self }
+    }
+
+    /// Makes it an [inertial](crate::Play::inertial) transition of so many seconds, which has no easing.
+    pub fn inertial(self, seconds: f32) -> Self {
+        Self { inertial: true, blend: seconds, ..self }
     }
 
     /// Keeps other transitions from interrupting the cross-fade.

@@ -14,14 +14,18 @@ use crate::{Error, Result, limits};
 const DAY: f32 = limits::SECONDS as f32;
 
 pub(super) fn definition(definition: &Definition) -> Result<()> {
-    let Definition { flags, triggers, floats, layers, .. } = definition;
+    let Definition { flags, triggers, floats, marker_ranges, layers, .. } = definition;
     limits::check("flags", flags.len(), limits::FLAGS)?;
     limits::check("triggers", triggers.len(), limits::FLAGS)?;
     limits::check("floats", floats.len(), limits::FLOATS)?;
+    limits::check("marker ranges", marker_ranges.len(), limits::RANGES)?;
     limits::check("layers", layers.len(), limits::LAYERS)?;
     ensure!(!layers.is_empty(), "a controller needs at least one layer");
-    let inputs =
-        flags.iter().chain(triggers.iter().map(|t| &t.name)).chain(floats.iter().map(|f| &f.name));
+    let inputs = flags
+        .iter()
+        .chain(triggers.iter().map(|trigger| &trigger.name))
+        .chain(floats.iter().map(|float| &float.name))
+        .chain(marker_ranges);
     ensure!(
         inputs.clone().all(|name| name != "END"),
         "no input can be named END, which says that a clip has finished"
@@ -44,8 +48,10 @@ pub(super) fn definition(definition: &Definition) -> Result<()> {
 fn layer(definition: &Definition, id: LayerId) -> Result<()> {
     let layer = &definition[id];
     limits::check("states", layer.states.len(), limits::STATES)?;
-    let exits =
-        layer.transitions.iter().map(|own| if own.from.is_some() { 1 } else { layer.states.len() });
+    let exits = layer
+        .transitions
+        .iter()
+        .map(|exit| if exit.from.is_some() { 1 } else { layer.states.len() });
     limits::check("transitions", exits.fold(0, usize::saturating_add), limits::TRANSITIONS)?;
     ensure!(layer.start < layer.states.len(), "it has no state to start in");
     distinct("states", layer.states.iter().map(|state| &state.name))?;
@@ -54,23 +60,30 @@ fn layer(definition: &Definition, id: LayerId) -> Result<()> {
     if let Mode::Additive(Some((_, time))) = layer.mode {
         within("its reference's time", time, 0.0, DAY)?;
     }
-    for own in &layer.states {
-        state(definition, own).map_err(about("state", &own.name))?;
+    for state in &layer.states {
+        self::state(definition, state).map_err(about("state", &state.name))?;
     }
-    for own in &layer.transitions {
+    for exit in &layer.transitions {
         let is_here = |state: StateId| state.layer == id && state.index() < layer.states.len();
         ensure!(
-            is_here(own.to) && own.from.is_none_or(is_here),
+            is_here(exit.to) && exit.from.is_none_or(is_here),
             "a transition joins a state of another layer"
         );
-        transition(definition, own)
-            .map_err(about("the transition to", &definition[own.to].name))?;
+        transition(definition, exit)
+            .map_err(about("the transition to", &definition[exit.to].name))?;
     }
     Ok(())
 }
 
 fn state(definition: &Definition, state: &State) -> Result<()> {
     within("its speed", state.speed, -1000.0, 1000.0)?;
+    limits::check("nested machines around a state", state.nesting.len(), limits::NESTING)?;
+    for window in &state.windows {
+        let name = definition.marker_ranges.get(window.range.index());
+        ensure!(name.is_some(), "its marker range is another controller's");
+        within("a range's start", window.start, 0.0, DAY)?;
+        within("a range's end", window.end, window.start, DAY)?;
+    }
     let Plays::Space(BlendSpace { x, y, points, sync, .. }) = &state.plays else { return Ok(()) };
     ensure!(
         y.iter().chain([x]).all(|float| float.index() < definition.floats.len()),
@@ -111,9 +124,10 @@ fn transition(definition: &Definition, transition: &Transition) -> Result<()> {
     let fits = |bits: Bits, count: usize| {
         bits.mask.unbounded_shr(count as u32) == 0 && bits.value & !bits.mask == 0
     };
-    for Term { flags, triggers, ranges, .. } in transition.condition.terms() {
+    for Term { flags, triggers, ranges, marker_ranges, .. } in transition.condition.terms() {
         let known = fits(*flags, definition.flags.len())
             && fits(*triggers, definition.triggers.len())
+            && fits(*marker_ranges, definition.marker_ranges.len())
             && ranges.iter().all(|range| range.float.index() < definition.floats.len());
         ensure!(known, "its condition tests an input of another controller");
         ensure!(

@@ -104,7 +104,6 @@ impl Transform {
     /// Negating two axes is a half turn about the third, so one transform has four spellings.
     /// Blending two different spellings would pass through a scale of zero.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_signs_of(&self, scale: Vec3) -> Self {
         let flips = [0, 1, 2].map(|axis| self.scale[axis] * scale[axis] < 0.0);
         let (half_turn, signs) = match flips {

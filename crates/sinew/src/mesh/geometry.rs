@@ -53,7 +53,6 @@ impl Geometry {
     ///
     /// # Errors
     /// The first fault found.
-    #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         let count = self.positions.len();
         limits::check("vertices", count, limits::VERTICES)?;

@@ -1,50 +1,18 @@
 //! Telling a layer what to play.
 
-use super::fade::{Fade, Weight};
-use super::play::Cue;
-use super::playable::Playable;
-use super::timeline::Timeline;
-use super::{LayerId, Play, Player};
+use super::{LayerId, Play, Player, ToClip};
 use crate::curve::Ease;
-use crate::pose::check_weight;
-use crate::{Asset, Clip, Result, Time};
+use crate::error::ensure;
+use crate::plan::Sample;
+use crate::playback::{CheckedPlay, Context, Driver, LayerState, Source};
+use crate::pose::{Pose, check_weight};
+use crate::{Clip, Error, Result, Time};
 
-/// A clip, or the name of one of the asset's. A name is looked up on each call; a handle is faster.
-pub trait ToClip {
-    /// The clip that this stands for.
-    ///
-    /// # Errors
-    /// The asset has no such clip.
-    fn to_clip<'a>(&'a self, asset: &'a Asset) -> Result<&'a Clip>;
-}
-
-impl ToClip for Clip {
-    #[inline]
-    fn to_clip<'a>(&'a self, _: &'a Asset) -> Result<&'a Clip> {
-        Ok(self)
-    }
-}
-
-impl ToClip for str {
-    fn to_clip<'a>(&'a self, asset: &'a Asset) -> Result<&'a Clip> {
-        asset.find_clip(self)
-    }
-}
-
-impl ToClip for String {
-    fn to_clip<'a>(&'a self, asset: &'a Asset) -> Result<&'a Clip> {
-        asset.find_clip(self)
-    }
-}
-
-impl<T: ToClip + ?Sized> ToClip for &T {
-    #[inline]
-    fn to_clip<'a>(&'a self, asset: &'a Asset) -> Result<&'a Clip> {
-        T::to_clip(self, asset)
-    }
-}
-
-/// Commands to one layer, from [`Player::layer_mut`]. A command that fails changes nothing.
+/// Commands to one layer, from [`Player::layer_mut`]. A command that fails changes nothing, and each
+/// fails for a layer of another player.
+///
+/// On a layer of a controller, what is played is a [one-off](crate::Controller::play_one_off). While such
+/// a layer shows its state, it refuses `queue`, `stop`, `seek` and `set_clip_speed`.
 #[derive(Debug)]
 pub struct LayerMut<'a> {
     pub(super) player: &'a mut Player,
@@ -56,28 +24,34 @@ impl LayerMut<'_> {
     /// base layer's very first clip starts with a cut, so that the rest pose never flashes.
     ///
     /// # Errors
-    /// The clip is unknown or for another skeleton, a number in `how` is out of range, or the clip's
-    /// level cannot go with an override, a mask or a mode that is in use.
+    /// The clip is unknown or for another skeleton, a number in `how` is out of range, the skeleton
+    /// cannot be mirrored, or the clip's level cannot go with an override, a mask or a mode that is in use.
     pub fn play(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
-        let (clip, cue) = self.admit(&clip, how)?;
-        let reversed = self.player.speed.is_backwards();
-        self.timeline().play(clip, cue, reversed);
+        let (source, how) = self.admit(&clip, how)?;
+        let (layer, context) = self.take_over();
+        layer.play(source, how, context);
         Ok(())
     }
 
-    /// As [`play`](Self::play), unless this is the layer's clip already: then it does nothing, whatever
-    /// `how` says, so it can be called every frame. A loop that is still fading out comes back from where it is.
+    /// As [`play`](Self::play), unless this is the layer's clip already, on the same side: then it does
+    /// nothing, whatever else `how` says, so it can be called every frame. A loop that is still fading
+    /// out comes back from where it is.
     ///
     /// # Errors
     /// As for [`play`](Self::play).
     #[inline]
     pub fn change(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
-        if self.player.layer(self.id).clip() == Some(clip.to_clip(&self.player.asset)?) {
+        let wanted = clip.to_clip(self.player.asset())?;
+        let is_playing = self.layer()?.timeline.current().is_some_and(|track| {
+            track.source.clip() == Some(wanted)
+                && track.source.mirror().is_some() == how.is_mirrored()
+        });
+        if is_playing {
             return how.checked().map(drop);
         }
-        let (clip, cue) = self.admit(&clip, how)?;
-        let reversed = self.player.speed.is_backwards();
-        self.timeline().resume(clip, cue, reversed);
+        let (source, how) = self.admit(&clip, how)?;
+        let (layer, context) = self.take_over();
+        layer.resume(source, how, context);
         Ok(())
     }
 
@@ -87,10 +61,37 @@ impl LayerMut<'_> {
     /// # Errors
     /// As for [`play`](Self::play).
     pub fn queue(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
-        let (clip, cue) = self.admit(&clip, how)?;
-        let reversed = self.player.speed.is_backwards();
-        self.timeline().enqueue(clip, cue, reversed);
+        let (source, how) = self.admit(&clip, how)?;
+        let (layer, context) = self.unless_in_state()?;
+        layer.enqueue(source, how, context);
         Ok(())
+    }
+
+    /// Fades to a copy of a whole pose, from physics or from [a frame](crate::Frame::copy_pose), and
+    /// clears the queue. It blends as a clip does, and never ends. Of `how`, only the fade counts; while
+    /// an earlier pose still shows, that is [inertial](Play::inertial).
+    ///
+    /// # Errors
+    /// The pose is for another skeleton or not finite, or `how` is mirrored or has a number out of range.
+    pub fn play_pose(&mut self, pose: &Pose, how: Play) -> Result<()> {
+        let how = self.admit_pose(pose, how)?;
+        let (layer, context) = self.take_over();
+        layer.play_pose(pose, how, context);
+        Ok(())
+    }
+
+    /// As [`play_pose`](Self::play_pose), unless the layer plays a pose already: then this one takes
+    /// its place, and a fade goes on. Call it every frame for a pose that moves.
+    ///
+    /// # Errors
+    /// As for [`play_pose`](Self::play_pose).
+    pub fn change_pose(&mut self, pose: &Pose, how: Play) -> Result<()> {
+        if !self.layer()?.timeline.is_playing(&Source::Pose) {
+            return self.play_pose(pose, how);
+        }
+        self.admit_pose(pose, how)?;
+        let (layer, context) = self.player.playback.layer_mut(self.id);
+        layer.held_mut(context.asset).pose.copy_from(pose)
     }
 
     /// Fades to nothing over `seconds`, so that what is below shows, and clears the queue. It can be
@@ -99,12 +100,13 @@ impl LayerMut<'_> {
     /// # Errors
     /// The time is negative or not finite.
     pub fn stop(&mut self, seconds: f32) -> Result<()> {
-        let fade = Fade::new(Time::fade(seconds)?, Ease::LINEAR);
-        self.timeline().stop(fade);
+        let length = Time::fade(seconds)?;
+        let (layer, context) = self.unless_in_state()?;
+        layer.stop(length, Ease::LINEAR, false, context);
         Ok(())
     }
 
-    /// Cuts to a time in the layer's clip, with no events or root motion on the way there. Beyond its
+    /// Cuts to a time in the layer's clip, with no markers or root motion on the way there. Beyond its
     /// ends, a loop wraps and a clip played once stops. From 0 to a repeating clip's
     /// [loop start](Clip::loop_start), it goes to that start.
     ///
@@ -112,7 +114,7 @@ impl LayerMut<'_> {
     /// The time is not finite.
     pub fn seek(&mut self, seconds: impl Into<f64>) -> Result<()> {
         let time = Time::from_seconds(seconds)?;
-        self.timeline().seek(time);
+        self.unless_in_state()?.0.timeline.seek(time);
         self.player.pacing.cut();
         Ok(())
     }
@@ -122,7 +124,11 @@ impl LayerMut<'_> {
     /// # Errors
     /// The speed is not from -1,000 to 1,000.
     pub fn set_clip_speed(&mut self, speed: f32) -> Result<()> {
-        self.timeline().set_speed(speed)
+        let (layer, _) = self.unless_in_state()?;
+        match layer.clip() {
+            Some(_) => layer.timeline.set_speed(speed),
+            None => Play::once().speed(speed).checked().map(drop),
+        }
     }
 
     /// Cuts to a weight. At 0 the layer costs no pose work, but its clock and events go on.
@@ -139,24 +145,78 @@ impl LayerMut<'_> {
     /// # Errors
     /// The weight is not from 0 to 1, or the time is negative or not finite.
     pub fn fade_weight(&mut self, weight: f32, seconds: f32) -> Result<()> {
-        let (to, length, layer) =
-            (check_weight(weight)?, Time::fade(seconds)?, self.player.layer(self.id));
-        if to != layer.weight.to || length < layer.weight_fade.left() {
-            let layer = self.player.state_mut(self.id);
-            layer.weight = Weight { from: layer.weight(), to };
-            layer.weight_fade = Fade::new(length, Ease::LINEAR);
+        let weight = check_weight(weight)?;
+        let length = Time::fade(seconds)?;
+        if self.layer()?.weight.needs_fade(weight, length) {
+            self.player.playback.layer_mut(self.id).0.weight.fade(weight, length);
         }
         Ok(())
     }
 
-    fn timeline(&mut self) -> &mut Timeline<Playable> {
-        self.player.timeline_mut(self.id)
+    #[inline]
+    fn layer(&self) -> Result<&LayerState> {
+        let layer = self.player.playback.layers.get(self.id.index());
+        layer.ok_or_else(|| Error::Invalid("the layer is another player's".into()))
     }
 
-    fn admit(&self, clip: &impl ToClip, how: Play) -> Result<(Playable, Cue)> {
-        let clip = clip.to_clip(&self.player.asset)?;
-        clip.check_skin(self.player.asset.skin())?;
-        self.player.check_levels(self.id, clip)?;
-        Ok((Playable::Clip(clip.clone()), how.checked()?))
+    /// The layer, which is the player's, to play something of the game's on it.
+    fn take_over(&mut self) -> (&mut LayerState, Context<'_>) {
+        if let Some(logic) = &self.player.logic {
+            logic.end_first_cut(&mut self.player.playback);
+        }
+        let (layer, context) = self.player.playback.layer_mut(self.id);
+        if layer.driver == Driver::State {
+            layer.driver = Driver::OneOff;
+        }
+        (layer, context)
+    }
+
+    fn unless_in_state(&mut self) -> Result<(&mut LayerState, Context<'_>)> {
+        let layer = self.layer()?;
+        ensure!(
+            layer.driver != Driver::State,
+            "layer {:?} shows a controller's state; force another state, or play a one-off clip first",
+            layer.name()
+        );
+        Ok(self.player.playback.layer_mut(self.id))
+    }
+
+    fn admit(&self, clip: &impl ToClip, how: Play) -> Result<(Source, CheckedPlay)> {
+        let asset = self.player.asset();
+        let clip = clip.to_clip(asset)?;
+        clip.check_skin(asset.skin())?;
+        self.check_level(clip)?;
+        let mirror = if how.is_mirrored() { Some(asset.mirror()?.axis) } else { None };
+        let source =
+            Source::Clip { clip: clip.clone(), mirror, interpolated: how.is_interpolated() };
+        Ok((source, how.checked()?))
+    }
+
+    fn admit_pose(&self, pose: &Pose, how: Play) -> Result<CheckedPlay> {
+        self.layer()?;
+        ensure!(!how.is_mirrored(), "a pose cannot be played mirrored");
+        Sample::pose(pose).check(self.player.asset())?;
+        how.checked()
+    }
+
+    /// Refuses a clip that would mix level 1 or 2 with what needs level 0.
+    fn check_level(&self, clip: &Clip) -> Result<()> {
+        const LAYER: &str = "a masked, additive or model-space layer";
+        let Player { playback, adjustments, .. } = &*self.player;
+        if !self.layer()?.is_plain {
+            self.player.require_parent_space(LAYER)?;
+            return clip.require_parent_space(LAYER);
+        }
+        if playback.layers.iter().any(|layer| !layer.is_plain && layer.clip().is_some()) {
+            clip.require_parent_space(LAYER)?;
+        }
+        if adjustments.has_goals() {
+            clip.require_parent_space("IK")?;
+        }
+        if adjustments.overrides.is_empty() {
+            Ok(())
+        } else {
+            clip.require_parent_space("an override")
+        }
     }
 }

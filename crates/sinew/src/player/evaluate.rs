@@ -1,81 +1,108 @@
-//! From what plays to joints and a palette. Nothing here changes what the player does.
+//! Computing one character's pose.
 
-use super::buffers::Work;
-use super::layer::Mode;
-use super::stage::Stage;
-use super::{Buffers, Frame, Player};
+use glam::Vec3;
+
+use super::Player;
+use crate::adjust::World;
 use crate::clip::CurveId;
-use crate::kernel::Padded;
-use crate::skin::{Palette, PaletteBuffer};
-use crate::{Clip, Result, ik};
+use crate::evaluate::{self, Buffers, Character, Frame, Stamp, Subject, Work};
+use crate::ik::{Body, Ground};
+use crate::plan::Plan;
+use crate::skin::PaletteBuffer;
+use crate::{Result, Time};
 
 impl Player {
-    /// Computes the pose: the layers from the bottom up, the overrides, model space, IK, the palette.
+    /// Computes the pose: the layers from the bottom up, the overrides, model space, stages and IK, the
+    /// palette. It changes nothing, so stages go by what they last [sensed](Self::evaluate_on).
     ///
     /// While the [detail](Self::set_detail) asks for no new pose, buffers that hold this player's
     /// last one give it again.
     #[inline]
-    pub fn evaluate<'a>(&'a self, buffers: &'a mut Buffers) -> Frame<'a> {
-        let Buffers { work, palette } = buffers;
-        let stamp = self.pacing.stamp();
-        if stamp.is_some() && work.stamp == stamp {
-            return Frame::new(work, &work.model.slots, palette.palette());
-        }
-        let lent = self.compute(work, palette);
-        work.stamp = stamp;
-        let Some(lent) = lent else {
-            return Frame::new(work, &work.model.slots, palette.palette());
-        };
-        if stamp.is_some() {
-            // A pose that is to be kept cannot stay borrowed.
-            work.model.slots.copy_from_slice(lent.model);
-            lent.palette.into_iter().for_each(|lent| palette.copy_from(lent));
-        }
-        Frame::new(work, lent.model, lent.palette.unwrap_or(palette.palette())).lent_by(lent.clip)
+    pub fn evaluate<'a>(&self, buffers: &'a mut Buffers) -> Frame<'a> {
+        // Only closures, the game's plans and sensing can fail.
+        _ = pose_once(&mut Shown(self), self.pacing.stamp(false), buffers);
+        buffers.frame()
     }
 
     /// As [`evaluate`](Self::evaluate), but always computes, and leaves the palette in `palette`, in
     /// the format that it has.
     #[inline]
     pub fn evaluate_into<'a>(
-        &'a self,
+        &self,
         buffers: &'a mut Buffers,
         palette: &'a mut PaletteBuffer,
     ) -> Frame<'a> {
+        buffers.stamp = None;
         let work = &mut buffers.work;
-        work.stamp = None;
-        let Some(lent) = self.compute(work, palette) else {
-            return Frame::new(work, &work.model.slots, palette.palette());
-        };
-        lent.palette.into_iter().for_each(|lent| palette.copy_from(lent));
-        Frame::new(work, lent.model, palette.palette()).lent_by(lent.clip)
+        _ = pose(&mut Shown(self), work, palette);
+        if let Some(baked) = work.baked_palette(palette.skinning()) {
+            palette.copy_from(baked);
+        }
+        Frame::new(work, palette.palette())
     }
 
-    /// As [`evaluate`](Self::evaluate), with a step of your own after the overrides and before the
-    /// player's [solvers](Self::add_ik): [placing feet](crate::ik::Feet::place), or any other IK. The
-    /// step runs only when a pose is computed, and a [detail without IK](super::Detail::without_ik) fades it out.
+    /// As [`evaluate`](Self::evaluate), in the world: each [stage](Self::add_stage) first senses the
+    /// pose, the character's [place](Self::set_place) and the ground. `ground` is given a point in the
+    /// world, and casts a ray from it down the character's Y.
+    ///
+    /// # Errors
+    /// A stage fails.
+    pub fn evaluate_on<'a>(
+        &mut self,
+        buffers: &'a mut Buffers,
+        ground: impl FnMut(Vec3) -> Option<Ground>,
+    ) -> Result<Frame<'a>> {
+        let stamp = self.pacing.stamp(true);
+        pose_once(&mut OnGround { player: self, ground }, stamp, buffers)?;
+        Ok(buffers.frame())
+    }
+
+    /// As [`evaluate`](Self::evaluate), with a closure that adjusts the pose after the overrides and
+    /// before the stages and solvers. It runs only when a pose is computed, and a
+    /// [detail without IK](super::Detail::without_ik) fades it out. What remembers from frame to frame
+    /// belongs in a [stage](Self::add_stage).
     ///
     /// # Errors
     /// `adjust` fails, or is due while a clip of level 1 or 2 is playing or queued.
     pub fn evaluate_with<'a>(
-        &'a self,
+        &self,
         buffers: &'a mut Buffers,
-        adjust: impl FnOnce(&mut ik::Body<'_>) -> Result<()>,
+        adjust: impl FnOnce(&mut Body<'_>) -> Result<()>,
     ) -> Result<Frame<'a>> {
-        if !self.shows_ik() {
-            return Ok(self.evaluate(buffers));
+        let stamp = self.pacing.stamp(true);
+        if stamp.is_none() || buffers.stamp != stamp {
+            let mut elapsed = Time::ZERO;
+            if self.pacing.shows_ik() {
+                self.require_parent_space("IK")?;
+                elapsed = buffers.last_adjusted.take_elapsed(&self.pacing);
+            }
+            pose_once(
+                &mut WithClosure { player: self, adjust: Some(adjust), elapsed },
+                stamp,
+                buffers,
+            )?;
         }
-        let Buffers { work, palette } = buffers;
-        let stamp = self.pacing.stamp().map(|stamp| stamp.adjusted(true));
-        if stamp.is_none() || work.stamp != stamp {
-            work.stamp = None;
-            adjust(&mut self.begin_adjusting(work)?)?;
-            self.finish_adjusting(work);
-            work.visibility.update(self);
-            palette.compute(self.asset.skin(), &work.model.slots);
-            work.stamp = stamp;
-        }
-        Ok(Frame::new(work, &work.model.slots, palette.palette()))
+        Ok(buffers.frame())
+    }
+
+    /// As [`evaluate`](Self::evaluate), from a plan of the game's own in place of what plays. It always
+    /// computes, and the player's overrides, stages and solvers apply.
+    ///
+    /// # Errors
+    /// A clip, pose or layer of the plan does not fit the asset, or a stage fails.
+    pub fn evaluate_plan<'a>(
+        &self,
+        plan: &Plan<'_>,
+        buffers: &'a mut Buffers,
+    ) -> Result<Frame<'a>> {
+        pose_once(&mut Planned { player: self, plan }, None, buffers)?;
+        Ok(buffers.frame())
+    }
+
+    /// Adds what plays to a plan, over the layers that it has.
+    #[inline]
+    pub fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) {
+        self.playback.write_plan(plan);
     }
 
     /// The value of a curve, blended as the clips are. It needs no pose, so a server can read it.
@@ -84,47 +111,126 @@ impl Player {
     /// not apply to curves.
     #[must_use]
     pub fn curve(&self, curve: CurveId) -> f32 {
-        self.blend_curve(curve, 0.0)
+        self.playback.curve(curve)
     }
 
-    pub(super) fn blend_curve(&self, id: CurveId, rest: f32) -> f32 {
-        self.layers.iter().fold(rest, |below, layer| {
-            let from = if matches!(layer.settings.mode, Mode::Additive(_)) { rest } else { below };
-            let mut change = 0.0;
-            for (playback, weight) in layer.timeline.weighted() {
-                playback.source.for_each_clip(playback.clock.time, |clip, time, share| {
-                    change += clip.curve_with(id).map_or(0.0, |curve| {
-                        (curve.channel().sample_at(time) - from) * weight * share
-                    });
-                });
-            }
-            below + change * layer.weight()
-        })
-    }
-
-    /// Fills `work` and `palette`, but for what a level-2 clip lends instead.
     #[inline]
-    fn compute(&self, work: &mut Work, palette: &mut PaletteBuffer) -> Option<Lent<'_>> {
-        let skin = self.asset.skin();
-        let stage = self.begin_pose(work);
-        work.visibility.update(self);
-        if let Stage::Baked(clip, baked, frame) = stage {
-            let (model, own) = (baked.model(frame), baked.palette(frame));
-            let fits = own.skinning() == palette.skinning();
-            if !fits {
-                palette.compute(skin, model);
-            }
-            return Some(Lent { clip, model, palette: fits.then_some(own) });
-        }
-        palette.compute(skin, stage.to_model(skin.skeleton(), &work.pose.planes, &mut work.model));
-        None
+    pub(crate) fn character(&self) -> Character<'_> {
+        Character { asset: self.asset(), adjustments: &self.adjustments, pacing: &self.pacing }
+    }
+
+    pub(crate) fn sense(
+        &mut self,
+        stage: usize,
+        body: &Body<'_>,
+        ground: &mut dyn FnMut(Vec3) -> Option<Ground>,
+    ) -> Result<()> {
+        let world = &mut World { place: self.adjustments.place(), ground };
+        self.adjustments.stages_mut()[stage].stage.sense(body, world)
     }
 }
 
-/// A frame of a level-2 clip.
-struct Lent<'a> {
-    clip: &'a Clip,
-    model: &'a [Padded],
-    /// Unless it is of another format than the one wanted.
-    palette: Option<Palette<'a>>,
+/// Computes a pose, unless the buffers hold the one of this stamp.
+#[inline]
+fn pose_once(
+    subject: &mut impl Subject,
+    stamp: Option<Stamp>,
+    buffers: &mut Buffers,
+) -> Result<()> {
+    if stamp.is_none() || buffers.stamp != stamp {
+        buffers.stamp = None;
+        pose(subject, &mut buffers.work, &mut buffers.palette)?;
+        buffers.stamp = stamp;
+    }
+    Ok(())
+}
+
+#[inline]
+fn pose(subject: &mut impl Subject, work: &mut Work, palette: &mut PaletteBuffer) -> Result<()> {
+    work.fit(subject.character().asset);
+    evaluate::run(subject, work, |progress, asset, work| {
+        work.finish(progress, asset.skin(), palette)
+    })
+}
+
+/// A player that shows what it plays.
+struct Shown<'a>(&'a Player);
+
+impl Subject for Shown<'_> {
+    #[inline]
+    fn character(&self) -> Character<'_> {
+        self.0.character()
+    }
+
+    #[inline]
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
+        self.0.write_plan(plan);
+        Ok(())
+    }
+
+    fn can_fail(&self) -> bool {
+        false
+    }
+}
+
+struct Planned<'a> {
+    player: &'a Player,
+    plan: &'a Plan<'a>,
+}
+
+impl Subject for Planned<'_> {
+    fn character(&self) -> Character<'_> {
+        self.player.character()
+    }
+
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
+        plan.append(self.plan);
+        Ok(())
+    }
+}
+
+struct WithClosure<'a, F> {
+    player: &'a Player,
+    adjust: Option<F>,
+    elapsed: Time,
+}
+
+impl<F: FnOnce(&mut Body<'_>) -> Result<()>> Subject for WithClosure<'_, F> {
+    fn character(&self) -> Character<'_> {
+        self.player.character()
+    }
+
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
+        self.player.write_plan(plan);
+        Ok(())
+    }
+
+    fn has_closure(&self) -> bool {
+        true
+    }
+
+    fn run_closure(&mut self, body: &mut Body<'_>) -> Result<()> {
+        body.elapsed = self.elapsed;
+        self.adjust.take().map_or(Ok(()), |adjust| adjust(body))
+    }
+}
+
+struct OnGround<'a, G> {
+    player: &'a mut Player,
+    ground: G,
+}
+
+impl<G: FnMut(Vec3) -> Option<Ground>> Subject for OnGround<'_, G> {
+    fn character(&self) -> Character<'_> {
+        self.player.character()
+    }
+
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
+        self.player.write_plan(plan);
+        Ok(())
+    }
+
+    fn sense(&mut self, stage: usize, body: &Body<'_>) -> Result<()> {
+        self.player.sense(stage, body, &mut self.ground)
+    }
 }

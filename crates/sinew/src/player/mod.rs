@@ -18,101 +18,124 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-mod animator;
-pub(crate) mod buffers;
-pub(crate) mod clock;
+mod adjusting;
 mod commands;
-pub(crate) mod detail;
 mod evaluate;
-mod event;
-pub(crate) mod fade;
-mod frame;
-mod goals;
-mod layer;
-mod mix;
+mod layers;
 mod overrides;
-pub(crate) mod play;
-pub(crate) mod playable;
-pub(crate) mod snapshot;
-pub(crate) mod space;
-pub(crate) mod stage;
-mod timeline;
-mod update;
-mod visibility;
+mod saving;
+mod to_clip;
 
-pub use animator::Animator;
-pub use buffers::Buffers;
-use clock::Speed;
-pub use commands::{LayerMut, ToClip};
-pub use detail::Detail;
-use detail::Pacing;
-pub use event::{Event, EventKind};
-pub use frame::{Frame, Socket};
-use goals::Attached;
-pub use goals::IkId;
-pub use layer::{Layer, LayerState};
-use overrides::Override;
-pub use play::Play;
-use playable::Playable;
-pub use snapshot::Snapshot;
-use timeline::Timeline;
-use update::Calm;
+pub use commands::LayerMut;
+pub use to_clip::ToClip;
 
+use crate::adjust::Adjustments;
+pub use crate::adjust::IkId;
 use crate::clip::RootMotion;
-use crate::error::ensure;
+use crate::evaluate::Pacing;
+pub use crate::evaluate::{Buffers, Detail, Frame, Socket};
+use crate::logic::Logic;
 pub use crate::machine::LayerId;
-use crate::reserved::Reserved;
-use crate::{Asset, Clip, Result, limits, names};
+pub use crate::plan::Layer;
+use crate::playback::Playback;
+pub use crate::playback::{Animator, Event, EventKind, LayerState, Play};
+pub use crate::snapshot::Snapshot;
+use crate::{Asset, Clip, Error, Result, Time};
 
-/// Plays clips on one character, as told.
+/// One character. It plays clips as it is told, or as its [controller](crate::Controller) decides.
 ///
 /// Each frame, give it commands, [`update`](Self::update) it, and, if the character is to be seen,
 /// [`evaluate`](Self::evaluate) it. A command that fails changes nothing, and none moves the pose
 /// before time passes unless it says that it is a cut.
 ///
-/// A frame allocates nothing. There is room for 32 events in an update, 8 overridden joints and 4
-/// queued clips a layer; the first time that more are needed, the room grows.
+/// A frame allocates nothing within the character's room. The first time that more is needed, the room
+/// grows; [`reserve`](Self::reserve) does that beforehand.
+///
+/// | Room for | A player | A controller | After `reserve` |
+/// |---|---|---|---|
+/// | Events in an update | 12 | 1, and 2 a layer | 32 |
+/// | Transitions in an update | | 2, and 1 a layer | 8, and 2 a layer |
+/// | Overridden joints | 1 | 0 | 8 |
+/// | Queued clips in a layer | 1 | 0 | 4 |
+/// | Poses and inertial transitions | No | On layers with inertial transitions | On all layers |
 #[derive(Clone, Debug)]
 pub struct Player {
-    asset: Asset,
-    layers: Vec<LayerState>,
-    speed: Speed,
-    paused: bool,
-    calm: Calm,
+    pub(crate) playback: Playback,
+    pub(crate) logic: Option<Box<Logic>>,
+    pub(crate) adjustments: Adjustments,
     pub(crate) pacing: Pacing,
-    /// In order of joint.
-    overrides: Reserved<Override>,
-    solvers: Vec<Attached>,
-    events: Reserved<Event>,
-    root_motion: RootMotion,
 }
 
 impl Player {
     /// A player with one layer, showing the rest pose.
     #[must_use]
     pub fn new(asset: &Asset) -> Self {
-        Self::with_layers(asset, vec![LayerState::new(Layer::new("Base"), true)])
+        let base = layers::game_layer(Layer::new("Base"), true);
+        Self {
+            playback: Playback::new(asset, vec![base], 12),
+            logic: None,
+            adjustments: Adjustments::new(1),
+            pacing: Pacing::new(),
+        }
     }
 
-    pub(crate) fn with_layers(asset: &Asset, layers: Vec<LayerState>) -> Self {
-        Self {
-            asset: asset.clone(),
-            layers,
-            speed: Speed::ONE,
-            paused: false,
-            calm: Calm::default(),
-            pacing: Pacing::new(),
-            overrides: Reserved::new(8),
-            solvers: Vec::new(),
-            events: Reserved::new(32),
-            root_motion: RootMotion::NONE,
+    pub(crate) fn driven_by(logic: Logic, playback: Playback) -> Self {
+        let adjustments = Adjustments::new(0);
+        Self { playback, logic: Some(Box::new(logic)), adjustments, pacing: Pacing::new() }
+    }
+
+    /// Sets aside the room that a busy character needs, for the layers that it has by now, so that even
+    /// the first frame to need it allocates nothing. Clones keep the room.
+    pub fn reserve(&mut self) {
+        let Playback { asset, layers, events, .. } = &mut self.playback;
+        events.make_room(32);
+        for layer in layers {
+            layer.timeline.queue.to_mut().make_room(4);
+            layer.held_mut(asset);
         }
+        // Whether it can be mirrored is told when that is asked for.
+        _ = asset.mirror();
+        self.adjustments.overrides.0.to_mut().make_room(8);
+        self.logic.iter_mut().for_each(|logic| logic.stepper.reserve());
+    }
+
+    /// Lets `seconds` pass, and replaces the [events](Self::events) and the
+    /// [root motion](Self::root_motion) with those of this step. A controller's transition that comes due
+    /// on the way fires at its own instant, and the time left over goes to the new state.
+    ///
+    /// # Errors
+    /// The step is negative, not finite, more than a million loops of a clip, or over an hour of a
+    /// controller's. To run backwards, [set the speed](Self::set_speed). Or, once, a controller was given
+    /// the id of another machine's input.
+    #[inline]
+    pub fn update(&mut self, seconds: impl Into<f64>) -> Result<()> {
+        self.advance(Time::step(seconds.into())?)
+    }
+
+    /// As [`update`](Self::update), by an exact time.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    #[inline]
+    pub fn advance(&mut self, step: Time) -> Result<()> {
+        let Self { playback, logic, .. } = self;
+        let scaled = playback.begin_update(step, |step| {
+            logic.as_mut().map_or(Ok(()), |logic| logic.stepper.begin_update(step))
+        })?;
+        match logic {
+            Some(logic) => logic.advance(playback, scaled),
+            None => playback.advance(scaled),
+        }
+        self.adjustments.advance(scaled);
+        self.pacing.count_update(step);
+        Ok(())
     }
 
     /// The asset that is played.
     #[must_use]
+    #[inline]
     pub fn asset(&self) -> &Asset {
-        &self.asset
+        &self.playback.asset
     }
 
     /// Fades the base layer to a clip from its start. See [`LayerMut::play`].
@@ -169,41 +192,45 @@ impl Player {
     /// What happened in the last update, in order.
     #[must_use]
     pub fn events(&self) -> &[Event] {
-        &self.events
+        &self.playback.events
     }
 
     /// How far the last update moved the character, by clips that
     /// [have root motion](Clip::with_root_motion).
     #[must_use]
     pub fn root_motion(&self) -> RootMotion {
-        self.root_motion
+        self.playback.root_motion
     }
 
     /// Sets the speed of all clips and fades; 1 at first. At a negative one, clips run backwards
     /// while fades still go forwards.
     ///
     /// # Errors
-    /// The speed is not from -1,000 to 1,000.
+    /// The speed is not from -1,000 to 1,000, or is negative in a controller, whose logic cannot run
+    /// backwards.
     pub fn set_speed(&mut self, speed: f32) -> Result<()> {
-        self.calm = Calm::default();
-        self.speed.set(speed)
+        if speed < 0.0 && self.logic.is_some() {
+            return Err(Error::number("a controller's speed", speed, "at least 0"));
+        }
+        self.playback.forget_caches();
+        self.playback.speed.set(speed)
     }
 
     /// The speed of all clips and fades.
     #[must_use]
     pub fn speed(&self) -> f32 {
-        self.speed.get()
+        self.playback.speed.value
     }
 
-    /// Stops or restarts the flow of time. Commands still work while paused.
+    /// Stops or restarts the flow of time. Commands and a controller's inputs still work while paused.
     pub fn set_paused(&mut self, paused: bool) {
-        self.paused = paused;
+        self.playback.paused = paused;
     }
 
     /// Whether time stands still.
     #[must_use]
     pub fn is_paused(&self) -> bool {
-        self.paused
+        self.playback.paused
     }
 
     /// Sets how often and how finely the pose is computed. Clocks, events and root motion never skip.
@@ -223,92 +250,12 @@ impl Player {
     /// ask after every update, and leave the palette as it is while this is false.
     #[must_use]
     pub fn is_pose_due(&self) -> bool {
-        self.pacing.due
+        self.pacing.is_due
     }
+}
 
-    /// Adds a layer on top of the others.
-    ///
-    /// # Errors
-    /// Its name is taken, its weight is not from 0 to 1, its mask or reference pose is for another
-    /// skeleton, or there are too many.
-    pub fn add_layer(&mut self, layer: Layer) -> Result<LayerId> {
-        layer.check(self.asset.skeleton())?;
-        limits::check("layers", self.layers.len() + 1, limits::LAYERS)?;
-        ensure!(
-            self.layers.iter().all(|other| *other.name() != *layer.name),
-            "two layers are named {:?}",
-            layer.name
-        );
-        self.layers.reserve_exact(1);
-        self.layers.push(LayerState::new(layer, false));
-        Ok(LayerId(self.layers.len() as u8 - 1))
-    }
-
-    /// The layer of this name.
-    ///
-    /// # Errors
-    /// There is none; the message suggests the nearest.
-    pub fn layer_id(&self, name: &str) -> Result<LayerId> {
-        names::find("layer", name, self.layers.iter().map(LayerState::name))
-            .map(|index| LayerId(index as u8))
-    }
-
-    /// Every layer, from the bottom.
-    pub fn layer_ids(&self) -> impl ExactSizeIterator<Item = LayerId> + use<> {
-        (0..self.layers.len() as u8).map(LayerId)
-    }
-
-    /// What a layer is doing.
-    ///
-    /// # Panics
-    /// The id is of another player, which has more layers.
-    #[must_use]
-    #[inline]
-    pub fn layer(&self, id: LayerId) -> &LayerState {
-        &self.layers[id.index()]
-    }
-
-    /// A layer, to give it commands.
-    ///
-    /// # Panics
-    /// The id is of another player, which has more layers.
-    #[must_use]
-    #[inline]
-    pub fn layer_mut(&mut self, id: LayerId) -> LayerMut<'_> {
-        assert!(id.index() < self.layers.len(), "layer {} is another player's", id.index());
-        LayerMut { player: self, id }
-    }
-
-    /// A layer's timeline, to change it.
-    pub(crate) fn timeline_mut(&mut self, id: LayerId) -> &mut Timeline<Playable> {
-        &mut self.state_mut(id).timeline
-    }
-
-    fn state_mut(&mut self, id: LayerId) -> &mut LayerState {
-        self.calm = Calm::default();
-        &mut self.layers[id.index()]
-    }
-
-    /// The clips that are current or queued, in any layer.
-    fn wanted_clips(&self) -> impl Iterator<Item = &Clip> {
-        self.layers.iter().flat_map(|layer| layer.clip().into_iter().chain(layer.queued()))
-    }
-
-    /// Refuses to play `clip` on a layer if that would mix level 1 or 2 with what needs level 0.
-    fn check_levels(&self, id: LayerId, clip: &Clip) -> Result<()> {
-        const LAYER: &str = "a masked, additive or model-space layer";
-        if !self.layer(id).settings.is_plain() {
-            return self
-                .wanted_clips()
-                .chain([clip])
-                .try_for_each(|clip| clip.require_parent_space(LAYER));
-        }
-        if self.layers.iter().any(|layer| !layer.settings.is_plain() && layer.clip().is_some()) {
-            clip.require_parent_space(LAYER)?;
-        }
-        if self.has_goals() {
-            clip.require_parent_space("IK")?;
-        }
-        if self.overrides.is_empty() { Ok(()) } else { clip.require_parent_space("an override") }
+impl AsMut<Self> for Player {
+    fn as_mut(&mut self) -> &mut Self {
+        self
     }
 }

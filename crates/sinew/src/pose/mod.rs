@@ -20,10 +20,12 @@
 //! ```
 
 mod mask;
+mod mirror;
 mod model;
 mod parent;
 
 pub use mask::Mask;
+pub(crate) use mirror::Mirror;
 pub use model::ModelPose;
 pub use parent::Pose;
 

@@ -58,4 +58,9 @@ impl ModelPose {
         kernel::hierarchy::to_parent(&self.slots, &layout.parents, &layout.rest, &mut pose.planes);
         Ok(())
     }
+
+    #[inline]
+    pub(crate) fn parts(&mut self) -> (&Skeleton, &mut [Padded]) {
+        (&self.skeleton, &mut self.slots)
+    }
 }

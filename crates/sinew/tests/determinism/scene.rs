@@ -1,5 +1,5 @@
 //! A scene that runs every kernel: compression, the file, fades, layers, overrides, levels, root
-//! motion, a controller, IK, crowds, both palettes and skinning.
+//! motion, a controller, IK, inertial transitions, mirroring, poses, crowds, both palettes and skinning.
 
 #[path = "../runtime/random.rs"]
 mod random;
@@ -8,9 +8,9 @@ use random::Random;
 use sinew::clip::Level;
 use sinew::crowd::Crowd;
 use sinew::curve::Ease;
-use sinew::player::{Detail, Layer, Socket};
+use sinew::player::{Detail, Layer, LayerId, Socket};
 use sinew::pose::{Mask, Pose};
-use sinew::skin::{Palette, Vertices};
+use sinew::skin::{Palette, Skin, Vertices};
 use sinew::{Asset, Buffers, Controller, Play, Player, Result, Skinning};
 
 pub fn hash() -> Result<u32> {
@@ -58,12 +58,40 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
     if joints > 20 {
         reach(&asset, &mut random, &mut buffers, &mut hasher)?;
     }
-    throng(&asset, &mut random, &mut hasher)?;
-    throng(&random.asset(joints / 2 + 1, false, false), &mut random, &mut hasher)?;
+    momentum(&mut random, &mut hasher)?;
+    crowd_of(&asset, &mut random, &mut hasher)?;
+    crowd_of(&random.asset(joints / 2 + 1, false, false), &mut random, &mut hasher)?;
     Ok(hasher.finalize())
 }
 
-fn throng(asset: &Asset, random: &mut Random, hasher: &mut crc32fast::Hasher) -> Result<()> {
+/// Inertial transitions between clips, mirrored clips and poses, with feet as a stage.
+fn momentum(random: &mut Random, hasher: &mut crc32fast::Hasher) -> Result<()> {
+    let skeleton = random.symmetrical_skeleton();
+    let clips = ["A", "B"].map(|name| random.clip(name, &skeleton, true, false));
+    let asset =
+        Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).set_clips(clips).build()?;
+    let mut player = Player::new(&asset);
+    let (_, feet) = random::rig_for_ik(&mut player);
+    player.add_stage(feet)?;
+    let mut buffers = [Buffers::new(&asset, Skinning::DualQuat)];
+    let mut pose = Pose::new(&skeleton);
+    for frame in 0..40 {
+        let how = Play::looping().inertial(0.2);
+        match frame % 10 {
+            0 => player.play("A", how)?,
+            3 => player.play("B", how.mirrored())?,
+            5 => player.layer_mut(LayerId::BASE).play_pose(&pose, how)?,
+            7 => player.play("A", how.fade(0.2).mirrored())?,
+            _ => {}
+        }
+        player.update(0.03)?;
+        player.evaluate_on(&mut buffers[0], random::ramp)?.copy_pose(&mut pose)?;
+        record(&player, &mut buffers, hasher)?;
+    }
+    Ok(())
+}
+
+fn crowd_of(asset: &Asset, random: &mut Random, hasher: &mut crc32fast::Hasher) -> Result<()> {
     let asset = asset.with_added_level(Level::ModelSpace, Skinning::Linear)?;
     let mut controllers = vec![Controller::new(&asset, &random.machine())?; 45];
     let tip = asset.skeleton().joints().last().expect("there are joints");

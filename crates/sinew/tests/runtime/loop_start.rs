@@ -184,7 +184,10 @@ fn command_controller(controller: &mut Controller, random: &mut Random) {
     match random.below(8) {
         0 => controller.force(state, 0.3).unwrap(),
         1 => controller.play_one_off(state.layer(), WHOLE, Play::once()).unwrap(),
-        2 => controller.restore(&controller.snapshot()).unwrap(),
+        2 => {
+            let snapshot = controller.snapshot();
+            controller.restore(&snapshot).unwrap();
+        }
         _ => random.input(controller),
     }
 }

@@ -94,6 +94,34 @@ impl Random {
         clip.curve("Bulge", self.channel(seconds, steps, Self::float)).build().unwrap()
     }
 
+    /// Two arms on a chest, which are each other's reflections in X. Every joint has axes of its own.
+    pub fn symmetrical_skeleton(&mut self) -> Skeleton {
+        let mut builder = Skeleton::builder();
+        let mut placed: Vec<(sinew::JointId, Transform)> = Vec::new();
+        let arm = [0.2, 0.5, 0.8].map(|x| Vec3::new(x, 1.4, 0.0) + self.vector() * 0.05);
+        let flip = Vec3::new(-1.0, 1.0, 1.0);
+        let joints = [
+            ("Hips", None, Vec3::Y),
+            ("Chest", Some(0), Vec3::Y * 1.3),
+            ("Arm.L", Some(1), arm[0]),
+            ("Forearm.L", Some(2), arm[1]),
+            ("Hand.L", Some(3), arm[2]),
+            ("Arm.R", Some(1), arm[0] * flip),
+            ("Forearm.R", Some(5), arm[1] * flip),
+            ("Hand.R", Some(6), arm[2] * flip),
+        ];
+        for (name, parent, place) in joints {
+            let in_model =
+                Transform { rotation: self.rotation(), ..Transform::from_translation(place) };
+            let parent = parent.map(|parent: usize| placed[parent]);
+            let above = parent.map_or(Transform::IDENTITY, |(_, in_model)| in_model).to_matrix();
+            let rest = Transform::from_matrix(above.inverse().unwrap() * in_model.to_matrix());
+            let rest = Transform { scale: Vec3::ONE, ..rest };
+            placed.push((builder.add(name, parent.map(|(joint, _)| joint), rest), in_model));
+        }
+        builder.build().unwrap()
+    }
+
     pub fn meshes(&mut self, bones: usize) -> [Mesh; 3] {
         let rigid = Binding::Rigid(self.below(bones) as u16);
         let four = Binding::Four((0..37).map(|_| self.influences(bones)).collect());
@@ -227,3 +255,7 @@ pub fn rig_for_ik(player: &mut Player) -> ([IkId; 4], Feet) {
 pub fn ramp(above: Vec3) -> Option<Ground> {
     Some(Ground::new(above.with_y(above.x * 0.1), Vec3::new(-0.1, 1.0, 0.0)))
 }
+
+/// The index of each joint's twin in a [`Random::symmetrical_skeleton`].
+#[allow(dead_code, reason = "only the tests of mirroring use it")]
+pub const TWINS: [usize; 8] = [0, 1, 5, 6, 7, 2, 3, 4];

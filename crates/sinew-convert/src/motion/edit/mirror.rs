@@ -50,7 +50,8 @@ impl Mirror {
 
     pub fn apply(&self, draft: &mut Draft) -> sinew::Result<()> {
         let markers = draft.marks.markers.iter_mut().map(|(name, _)| name);
-        for name in markers.chain(draft.curves.iter_mut().map(|(name, _)| name)) {
+        let ranges = draft.marks.ranges.iter_mut().map(|(name, ..)| name);
+        for name in markers.chain(ranges).chain(draft.curves.iter_mut().map(|(name, _)| name)) {
             other_side(name).into_iter().for_each(|other| *name = other);
         }
         draft.rework(&self.skeleton, |_, pose| {

@@ -4,7 +4,9 @@ use sinew::glam::{Mat3, Quat, Vec3};
 use sinew::math::Mat3x4;
 use sinew::{JointId, Transform};
 
-use crate::anatomy::{Body, Humanoid, Limb, Part, Reference, Role, Side, nearest_axis};
+use crate::anatomy::{
+    Body, Humanoid, Limb, Reference, Role, Segment, Side, nearest_axis, outwards,
+};
 use crate::motion::draft::Draft;
 use crate::motion::gait::{LEVEL, Sole, floor_of};
 use crate::motion::sampling::percentile;
@@ -129,7 +131,7 @@ impl<'a> Figure<'a> {
             if !grounded {
                 let flat = self.flat_frames(&paths[0], &self.path(hips));
                 self.level(self.ankle(side), ankle, &flat);
-                let toes = self.humanoid.get(Role::Limb(Limb::Leg, side, Part::Toes));
+                let toes = self.humanoid.get(Role::Limb(Limb::Leg, side, Segment::Toes));
                 toes.into_iter().for_each(|toes| self.level(toes, ball, &flat));
             }
             soles.push(Sole { paths, standing: self.standing_heights(side) });
@@ -199,8 +201,10 @@ impl<'a> Figure<'a> {
     /// Palm down, with straight fingers. The thumb stays as it is to the hand.
     fn flatten_hand(&mut self, side: Side) {
         let finger = |finger, joint| self.humanoid.get(Role::Finger(side, finger, joint));
-        let Some(hand) = self.humanoid.get(Role::Limb(Limb::Arm, side, Part::End)) else { return };
-        let along = side.outwards();
+        let Some(hand) = self.humanoid.get(Role::Limb(Limb::Arm, side, Segment::End)) else {
+            return;
+        };
+        let along = outwards(side);
         let outer = finger(4, 0).or(finger(3, 0));
         if let Some((index, outer)) = finger(1, 0).zip(outer) {
             let [index, outer] = [index, outer].map(|knuckle| self.bone(hand, knuckle));

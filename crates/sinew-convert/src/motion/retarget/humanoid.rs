@@ -11,7 +11,7 @@ use super::feet::{self, Leg, Links, Stride};
 use super::figure::{Figure, arc};
 use super::links::Link;
 use super::puppet::{Pull, Puppet};
-use crate::anatomy::{Limb, Part, Role, Side};
+use crate::anatomy::{Limb, Role, Segment, Side};
 use crate::motion::draft::Draft;
 use crate::motion::gait::{Footing, LEVEL, Sole, seam};
 
@@ -101,7 +101,8 @@ impl<'a> Transfer<'a> {
     /// Points a limb's halves exactly as the source's, whatever joints lie within those.
     fn aim(&self, limb: Limb, side: Side, recording: &Recording, turns: &mut [Vec<Quat>]) {
         let (upper, lower, end) = self.source.humanoid.limb(self.source.body, limb, side);
-        for (part, from, to) in [(Part::Upper, upper, Some(lower)), (Part::Lower, lower, end)] {
+        for (part, from, to) in [(Segment::Upper, upper, Some(lower)), (Segment::Lower, lower, end)]
+        {
             if let Some((link, to)) = self.link_of(Role::Limb(limb, side, part)).zip(to) {
                 let bones = self.path(from, recording).into_iter().zip(self.path(to, recording));
                 for (turn, (from, to)) in turns[link].iter_mut().zip(bones) {
@@ -134,7 +135,7 @@ impl<'a> Transfer<'a> {
         let leg = |side: Side| {
             let link = |part| self.link_of(Role::Limb(Limb::Leg, side, part));
             let [ankle, ball] = self.target.sole(side);
-            let lower = link(Part::Lower)?;
+            let lower = link(Segment::Lower)?;
             let leg = Leg {
                 hip: self.out_from_middle(self.target.humanoid.uppers(Limb::Leg)[side as usize]),
                 lengths: self.target.leg(side),
@@ -142,9 +143,9 @@ impl<'a> Transfer<'a> {
                 standing: self.target.standing_heights(side),
                 links: Links {
                     hips: self.link_of(Role::Hips)?,
-                    upper: link(Part::Upper)?,
+                    upper: link(Segment::Upper)?,
                     lower,
-                    foot: link(Part::End).unwrap_or(lower),
+                    foot: link(Segment::End).unwrap_or(lower),
                 },
                 source: &soles[side as usize],
                 planted: &footing.down[side as usize],

@@ -37,7 +37,7 @@ pub(super) fn read_all(
             let source = node.materials.get(slot).or(mesh.materials.get(slot));
             let look = source.map(|source| materials.find(source, mesh, scene));
             for topology in [Topology::Triangles, Topology::Lines, Topology::Points] {
-                let Some(part) = Part::new(node, mesh, &faces, topology) else { continue };
+                let Some(part) = Submesh::new(node, mesh, &faces, topology) else { continue };
                 let geometry = part.geometry(look.map(|look| look.placements).unwrap_or_default());
                 scene.meshes.push(Mesh {
                     smooth: true,
@@ -93,7 +93,7 @@ fn influences(skin: &ufbx::SkinDeformer, vertex: usize) -> &[ufbx::SkinWeight] {
 }
 
 /// The faces of one instance that share a material and a topology.
-struct Part<'a> {
+struct Submesh<'a> {
     mesh: &'a ufbx::Mesh,
     /// The node's geometric transform, which children do not inherit. It is baked into the vertices.
     to_node: DAffine3,
@@ -104,7 +104,7 @@ struct Part<'a> {
     indices: Vec<u32>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> Submesh<'a> {
     fn new(
         node: &ufbx::Node,
         mesh: &'a ufbx::Mesh,

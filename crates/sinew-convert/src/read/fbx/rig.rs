@@ -43,13 +43,13 @@ struct Place {
 pub(super) struct Joint<'a> {
     pub node: &'a Node,
     parent: Option<usize>,
-    part: Part,
+    part: TransformShare,
     link: Link<'a>,
 }
 
 /// How much of its node's transform a joint has.
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum TransformShare {
     Whole,
     Unscaled,
     Scale,
@@ -86,11 +86,16 @@ impl<'a> Rig<'a> {
             let main = rig.joints.len();
             let split = node.children.iter().any(|child| detaches(child))
                 && !divides_out(node, stacks, &mut work)?;
-            let part = if split { Part::Unscaled } else { Part::Whole };
+            let part = if split { TransformShare::Unscaled } else { TransformShare::Whole };
             rig.joints.push(Joint { node, parent, part, link });
             if split {
                 let parent = Some(main);
-                rig.joints.push(Joint { node, parent, part: Part::Scale, link: Link::Inherits });
+                rig.joints.push(Joint {
+                    node,
+                    parent,
+                    part: TransformShare::Scale,
+                    link: Link::Inherits,
+                });
             }
             let scaled = rig.joints.len() - 1;
             rig.places[node.element.typed_id as usize] = Some(Place { main, scaled });
@@ -117,7 +122,7 @@ impl<'a> Rig<'a> {
                 scale: joint.scale(None).as_vec3(),
             };
             match joint.part {
-                Part::Scale => scene::Node {
+                TransformShare::Scale => scene::Node {
                     origin: scene::Origin { is_helper: true, ..Default::default() },
                     ..scene::Node::new(format!("{name}.scale"), joint.parent, rest)
                 },
@@ -147,7 +152,7 @@ impl<'a> Joint<'a> {
     pub fn translation(&self, when: When) -> DVec3 {
         let offset = || vector(local(self.node, when, WITH_TRANSLATION).translation);
         match self.link {
-            _ if self.part == Part::Scale => DVec3::ZERO,
+            _ if self.part == TransformShare::Scale => DVec3::ZERO,
             Link::Bypasses(parent) => offset() * full_scale(parent, when),
             _ => offset(),
         }
@@ -156,7 +161,7 @@ impl<'a> Joint<'a> {
     pub fn rotation(&self, when: When) -> DQuat {
         let turn = || rotation(local(self.node, when, WITH_ROTATION).rotation);
         match self.link {
-            _ if self.part == Part::Scale => DQuat::IDENTITY,
+            _ if self.part == TransformShare::Scale => DQuat::IDENTITY,
             // Undoing a mirror before the rotation is undoing it after the mirrored rotation.
             // The signs are those at rest, since a scale that is divided out keeps them.
             Link::DividesOut(parent) => {
@@ -170,8 +175,11 @@ impl<'a> Joint<'a> {
     }
 
     pub fn scale(&self, when: When) -> DVec3 {
-        let scale =
-            if self.part == Part::Unscaled { DVec3::ONE } else { full_scale(self.node, when) };
+        let scale = if self.part == TransformShare::Unscaled {
+            DVec3::ONE
+        } else {
+            full_scale(self.node, when)
+        };
         match self.link {
             Link::DividesOut(parent) => scale / full_scale(parent, when),
             _ => scale,
@@ -182,7 +190,7 @@ impl<'a> Joint<'a> {
     pub fn drivers(&self, stack: &'a Stack) -> [Drivers<'a>; 3] {
         let [mut translation, mut rotation, mut scale] = <[Drivers; 3]>::default();
         let element = &self.node.element;
-        if self.part != Part::Scale {
+        if self.part != TransformShare::Scale {
             stack.gather(element, ROTATION, &mut rotation);
             stack.gather(element, PIVOTS, &mut translation);
             let mut pivots = PIVOTS.iter().filter_map(|name| element.props.find_prop(name));
@@ -192,7 +200,7 @@ impl<'a> Joint<'a> {
             }
             stack.gather(element, TRANSLATION, &mut translation);
         }
-        if self.part != Part::Unscaled {
+        if self.part != TransformShare::Unscaled {
             gather_full_scale(self.node, stack, &mut scale);
         }
         match self.link {

@@ -18,7 +18,7 @@ use crate::scene::Marks;
 use crate::warning::Item;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum Property {
     Translation,
     Rotation,
     Scale,
@@ -44,7 +44,7 @@ pub(super) fn write(asset: &Asset, layout: &Layout, document: &mut Document) -> 
     let mut parts: BTreeSet<_> = keyed.iter().flatten().flat_map(moved_parts).collect();
     if parts.is_empty() && groups.is_empty() {
         // An animation needs a channel.
-        parts.extend(asset.skeleton().joints().take(1).map(|joint| (joint, Part::Translation)));
+        parts.extend(asset.skeleton().joints().take(1).map(|joint| (joint, Property::Translation)));
     }
     for (clip, keyed) in asset.clips().iter().zip(keyed) {
         let mut animation = Animation { clip, document, samplers: vec![], channels: vec![] };
@@ -57,11 +57,11 @@ pub(super) fn write(asset: &Asset, layout: &Layout, document: &mut Document) -> 
     Ok(())
 }
 
-fn moved_parts(channels: &JointChannels) -> impl Iterator<Item = (JointId, Part)> {
+fn moved_parts(channels: &JointChannels) -> impl Iterator<Item = (JointId, Property)> {
     let parts = [
-        channels.translation.as_ref().map(|_| Part::Translation),
-        channels.rotation.as_ref().map(|_| Part::Rotation),
-        channels.scale.as_ref().map(|_| Part::Scale),
+        channels.translation.as_ref().map(|_| Property::Translation),
+        channels.rotation.as_ref().map(|_| Property::Rotation),
+        channels.scale.as_ref().map(|_| Property::Scale),
     ];
     parts.into_iter().flatten().map(|part| (channels.joint, part))
 }
@@ -77,7 +77,7 @@ impl Animation<'_> {
     fn joints(
         &mut self,
         keyed: Vec<JointChannels>,
-        parts: &BTreeSet<(JointId, Part)>,
+        parts: &BTreeSet<(JointId, Property)>,
     ) -> Result<(), Fault> {
         let mut all: HashMap<_, _> = keyed.into_iter().map(|c| (c.joint, c)).collect();
         for &(joint, part) in parts {
@@ -85,16 +85,16 @@ impl Animation<'_> {
             let node = joint.index();
             let rest = self.clip.skeleton().rest(joint);
             match part {
-                Part::Translation => {
+                Property::Translation => {
                     let keys = self.keys(channels.translation.take(), rest.translation)?;
                     self.add(node, "translation", &keys, Vec3::into);
                 }
-                Part::Rotation => {
+                Property::Rotation => {
                     let mut keys = self.keys(channels.rotation.take(), rest.rotation)?;
                     keep_to_one_side(&mut keys.values);
                     self.add(node, "rotation", &keys, unit_range);
                 }
-                Part::Scale => {
+                Property::Scale => {
                     let keys = self.keys(channels.scale.take(), rest.scale)?;
                     self.add(node, "scale", &keys, Vec3::into);
                 }

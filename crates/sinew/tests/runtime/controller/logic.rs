@@ -175,16 +175,14 @@ fn bad_input_is_refused_and_changes_nothing() {
     let (mut definition, [a]) = layer_of(["A"]);
     let x = definition.float("x", 0.0);
     let mut controller = controller(definition);
+    let of_a_player = sinew::Player::new(controller.asset()).snapshot();
     let before = controller.snapshot();
     assert_refused(controller.set_float(x, f32::NAN), "a float input");
     assert_refused(controller.update(f32::INFINITY), "a time step");
     assert_refused(controller.update(4000.0), "an hour");
     assert_refused(controller.force(a, -1.0), "a fade's time");
     assert_refused(controller.set_speed(-1.0), "at least 0");
-    assert_refused(
-        controller.restore(&controller.player().snapshot()),
-        "not a snapshot of a controller",
-    );
+    assert_refused(controller.restore(&of_a_player), "not a snapshot of a controller");
     assert_eq!(controller.snapshot(), before);
 }
 

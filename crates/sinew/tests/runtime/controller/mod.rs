@@ -1,8 +1,10 @@
 mod conditions;
 mod definition;
+mod ids;
 mod logic;
 mod playing;
 mod properties;
+mod ranges;
 mod spaces;
 
 use sinew::machine::{Definition, Layer, LayerId, Machine, State, StateId};

@@ -4,14 +4,21 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use sinew::curve::Ease;
-use sinew::player::{Event, Layer, LayerId};
+use sinew::player::{Event, EventKind, Layer, LayerId};
 use sinew::pose::{Mask, Pose};
-use sinew::{Asset, Play, Player, Skinning, Time, Transform};
+use sinew::{Asset, Clip, Play, Player, Skinning, Time, Transform};
 
 use crate::fixtures::*;
 use crate::random::Random;
 
-static ASSET: LazyLock<Asset> = LazyLock::new(|| Random(5).asset(9, true, false));
+static ASSET: LazyLock<Asset> = LazyLock::new(|| {
+    let asset = Random(5).asset(9, true, false);
+    let with_ranges = |clip: &Clip| {
+        let clip = clip.with_range("early", 0.0..0.3).unwrap();
+        clip.with_range("late", 0.2..clip.duration()).unwrap()
+    };
+    asset.to_builder().set_clips(asset.clips().iter().map(with_ranges)).build().unwrap()
+});
 
 fn layered() -> Player {
     let (skeleton, mut player) = (ASSET.skeleton(), Player::new(&ASSET));
@@ -31,8 +38,9 @@ fn command(player: &mut Player, random: &mut Random, cuts: bool) {
     let how = how
         .speed([1.0, speed][random.below(2)])
         .ease([Ease::LINEAR, Ease::IN_OUT][random.below(2)]);
+    let how = if random.below(4) == 0 { how.inertial(fade) } else { how };
     let joint = ASSET.skeleton().joint_at(random.below(9)).unwrap();
-    match random.below(if cuts { 14 } else { 12 }) {
+    match random.below(if cuts { 15 } else { 12 }) {
         0..4 => player.layer_mut(layer).play(clip, how),
         4 | 5 => player.layer_mut(layer).change(clip, how),
         6 => player.layer_mut(layer).queue(clip, how),
@@ -42,6 +50,11 @@ fn command(player: &mut Player, random: &mut Random, cuts: bool) {
         10 => player.set_speed(speed),
         11 => return player.set_paused(random.below(4) == 0),
         12 => player.layer_mut(layer).seek(speed),
+        13 => {
+            let mut pose = Pose::new(ASSET.skeleton());
+            pose.set_rotation(joint, random.rotation());
+            player.layer_mut(layer).change_pose(&pose, how)
+        }
         _ => player.add_rotation(joint, random.rotation()),
     }
     .unwrap();
@@ -124,6 +137,29 @@ proptest! {
             }
         }
         prop_assert!(by_coarse.translation.distance(by_fine.translation) <= path * 0.01);
+    }
+
+    #[test]
+    fn every_range_that_begins_ends_once(seed: u64) {
+        let random = &mut Random(seed);
+        let mut player = layered();
+        let mut open = std::collections::HashSet::new();
+        for round in 0..=60 {
+            command(&mut player, random, true);
+            for layer in player.layer_ids().filter(|_| round == 60) {
+                player.layer_mut(layer).stop(1.0).unwrap();
+            }
+            player.advance(some_time(random)).unwrap();
+            for event in player.events() {
+                let key = |name: &str| (event.layer(), event.clip().name().to_owned(), name.to_owned());
+                match event.kind() {
+                    EventKind::RangeBegin(name) => prop_assert!(open.insert(key(name))),
+                    EventKind::RangeEnd(name) => prop_assert!(open.remove(&key(name))),
+                    _ => {}
+                }
+            }
+        }
+        prop_assert!(open.is_empty());
     }
 
     #[test]

@@ -48,7 +48,7 @@ fn a_snapshot_that_does_not_fit_is_refused_and_changes_nothing() {
     assert_refused(other.restore(&Snapshot::default()), "not a snapshot");
     assert_eq!(other.snapshot(), before);
     other.add_layer(Layer::new("Top")).unwrap();
-    assert_refused(other.restore(&before), "has 1 layers, but this player has 2");
+    assert_refused(other.restore(&before), "has 1 layers, but this character has 2");
 }
 
 #[test]
@@ -99,11 +99,11 @@ fn a_fade_whose_weights_would_not_end_at_one_is_refused() {
         .play("A", Play::looping())
         .and_then(|()| player.play("B", Play::looping().fade(1.0)))
         .unwrap();
+    player.update(0.25).and_then(|()| player.play("A", Play::looping().fade(1.0))).unwrap();
     let mut bytes = player.snapshot().as_bytes().to_vec();
-    // The last weight that goes from 0 to 1 is that of B.
-    let rising = [0.0_f32, 1.0].map(f32::to_le_bytes).concat();
-    let at = bytes.windows(8).rposition(|own| own == rising).unwrap();
-    bytes[at + 4..at + 8].copy_from_slice(&0.5_f32.to_le_bytes());
+    // The first A's weight, which with B's 0.25 makes 1.
+    let at = bytes.windows(4).position(|word| word == 0.75_f32.to_le_bytes()).unwrap();
+    bytes[at..at + 4].copy_from_slice(&0.5_f32.to_le_bytes());
     let (covered, checksum) = bytes.split_last_chunk_mut().unwrap();
     *checksum = crc32fast::hash(covered).to_le_bytes();
     assert_refused(

@@ -1,0 +1,106 @@
+//! What changes a pose after its clips are blended: overrides, stages and IK solvers.
+//!
+//! A game adds a [`Stage`] of its own with [`Player::add_stage`](crate::Player::add_stage):
+//!
+//! ```
+//! # use sinew::{adjust::*, glam::*, ik::Body, *};
+//! /// Keeps a wheel turning.
+//! #[derive(Clone)]
+//! struct Spin { wheel: JointId, angle: f32 }
+//!
+//! impl Stage for Spin {
+//!     fn advance(&mut self, step: Time) { self.angle += step.seconds() as f32 }
+//!     fn apply(&self, body: &mut Body<'_>) -> Result<()> { body.turn(self.wheel, Quat::from_rotation_x(self.angle)) }
+//!     fn save(&self, out: &mut StateWriter<'_>) { out.put(self.angle) }
+//!     fn restore(&mut self, input: &mut StateReader<'_>) { self.angle = input.get() }
+//! }
+//! # let mut skeleton = Skeleton::builder();
+//! # let wheel = skeleton.add("Wheel", None, Transform::IDENTITY);
+//! # let mut player = Player::new(&Asset::builder(&skeleton.build()?).build()?);
+//! player.add_stage(Spin { wheel, angle: 0.0 })?;
+//! # Ok::<(), Error>(())
+//! ```
+
+mod feet;
+mod goals;
+mod overrides;
+mod stage;
+mod state;
+
+pub(crate) use goals::AttachedSolver;
+pub use goals::IkId;
+pub(crate) use overrides::{Override, Overrides};
+pub(crate) use stage::AttachedStage;
+pub use stage::{Stage, StageId, World};
+pub use state::{Field, StateReader, StateWriter};
+
+use crate::Time;
+use crate::math::Mat3x4;
+
+/// All of one character's.
+#[derive(Clone, Debug)]
+pub(crate) struct Adjustments {
+    pub overrides: Overrides,
+    /// Most characters have none, and then take no memory for them.
+    in_model_space: Option<Box<InModelSpace>>,
+}
+
+/// The adjustments that need the pose in model space.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct InModelSpace {
+    pub solvers: Vec<AttachedSolver>,
+    pub stages: Vec<AttachedStage>,
+    /// From model space to the world.
+    pub place: Mat3x4,
+}
+
+impl Adjustments {
+    /// With room for so many overridden joints.
+    pub fn new(overrides: usize) -> Self {
+        Self { overrides: Overrides::new(overrides), in_model_space: None }
+    }
+
+    /// Allocates the first time.
+    pub fn in_model_space_mut(&mut self) -> &mut InModelSpace {
+        self.in_model_space.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn solvers(&self) -> &[AttachedSolver] {
+        self.in_model_space.as_ref().map_or(&[], |all| &all.solvers)
+    }
+
+    pub fn solvers_mut(&mut self) -> &mut [AttachedSolver] {
+        self.in_model_space.as_mut().map_or(&mut [], |all| &mut all.solvers)
+    }
+
+    #[inline]
+    pub fn stages(&self) -> &[AttachedStage] {
+        self.in_model_space.as_ref().map_or(&[], |all| &all.stages)
+    }
+
+    #[inline]
+    pub fn stages_mut(&mut self) -> &mut [AttachedStage] {
+        self.in_model_space.as_mut().map_or(&mut [], |all| &mut all.stages)
+    }
+
+    pub fn place(&self) -> Mat3x4 {
+        self.in_model_space.as_ref().map_or(Mat3x4::IDENTITY, |all| all.place)
+    }
+
+    #[inline]
+    pub fn has_goals(&self) -> bool {
+        self.solvers().iter().any(|attached| !attached.goals.is_empty())
+    }
+
+    /// Whether anything needs the pose in model space.
+    #[inline]
+    pub fn needs_body(&self) -> bool {
+        self.has_goals() || !self.stages().is_empty()
+    }
+
+    #[inline]
+    pub fn advance(&mut self, step: Time) {
+        self.stages_mut().iter_mut().for_each(|attached| attached.stage.advance(step));
+    }
+}

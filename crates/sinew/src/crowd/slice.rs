@@ -1,0 +1,123 @@
+//! One thread's share of a crowd.
+
+use glam::Vec3;
+
+use super::Character;
+use super::member::{Closure, GroundQuery, Hooks, Member, Nothing};
+use super::results::ResultSlice;
+use super::worker::{Setup, Worker};
+use crate::error::ensure;
+use crate::evaluate;
+use crate::ik::{Body, Ground};
+use crate::{Error, Player, Result, Time};
+
+/// Some of a crowd's characters with their share of its memory, from [`Crowd::parts`](super::Crowd::parts).
+/// Each method does for them what the crowd's of that name does, with the same errors.
+#[must_use = "its characters are not updated until it is run"]
+pub struct CrowdSlice<'a, C> {
+    pub(super) setup: &'a Setup,
+    pub(super) worker: &'a mut Worker,
+    pub(super) characters: &'a mut [C],
+    pub(super) results: ResultSlice<'a>,
+    /// Its first character's index in the crowd.
+    pub(super) first: usize,
+}
+
+impl<C: Character> CrowdSlice<'_, C> {
+    /// See [`Crowd::update`](super::Crowd::update).
+    pub fn update(self, seconds: impl Into<f64>) -> Result<()> {
+        self.run(Some(Time::step(seconds.into())?), &mut Nothing)
+    }
+
+    /// See [`Crowd::update_on`](super::Crowd::update_on).
+    pub fn update_on(
+        self,
+        seconds: impl Into<f64>,
+        ground: impl FnMut(usize, Vec3) -> Option<Ground>,
+    ) -> Result<()>
+    where
+        C: AsMut<Player>,
+    {
+        self.run(Some(Time::step(seconds.into())?), &mut GroundQuery(ground))
+    }
+
+    /// See [`Crowd::update_with`](super::Crowd::update_with).
+    pub fn update_with(
+        self,
+        seconds: impl Into<f64>,
+        adjust: impl FnMut(&mut C, &mut Body<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.run(Some(Time::step(seconds.into())?), &mut Closure(adjust))
+    }
+
+    /// See [`Crowd::evaluate`](super::Crowd::evaluate).
+    pub fn evaluate(self) -> Result<()> {
+        self.run(None, &mut Nothing)
+    }
+
+    /// See [`Crowd::evaluate_on`](super::Crowd::evaluate_on).
+    pub fn evaluate_on(self, ground: impl FnMut(usize, Vec3) -> Option<Ground>) -> Result<()>
+    where
+        C: AsMut<Player>,
+    {
+        self.run(None, &mut GroundQuery(ground))
+    }
+
+    /// See [`Crowd::evaluate_with`](super::Crowd::evaluate_with).
+    pub fn evaluate_with(
+        self,
+        adjust: impl FnMut(&mut C, &mut Body<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.run(None, &mut Closure(adjust))
+    }
+
+    pub(super) fn run(mut self, step: Option<Time>, hooks: &mut impl Hooks<C>) -> Result<()> {
+        let mut result = Ok(());
+        // A character's own code may have panicked in the last run, and left others unfinished.
+        if self.worker.batches.forget() {
+            self.results.slots.iter_mut().for_each(|slot| slot.stamp = None);
+        }
+        for index in 0..self.characters.len() {
+            if let Err(cause) = self.visit(index, step, hooks) {
+                let error = Error::Character { index: self.first + index, cause: cause.into() };
+                result = result.and(Err(error));
+            }
+        }
+        let Worker { work, batches } = self.worker;
+        batches.flush(work, self.setup, &mut self.results);
+        result
+    }
+
+    #[inline]
+    fn visit(&mut self, index: usize, step: Option<Time>, hooks: &mut impl Hooks<C>) -> Result<()> {
+        let Self { setup, worker: Worker { work, batches }, results, .. } = self;
+        let character = &mut self.characters[index];
+        ensure!(
+            character.player().asset().poses_like(&setup.asset),
+            "it has other bones or morphs than the crowd's asset"
+        );
+        step.map_or(Ok(()), |step| character.advance(step))?;
+        let has_closure = hooks.has_closure(character);
+        let stamp = character.player().pacing.stamp(has_closure || hooks.senses());
+        if stamp.is_some() && results.slots[index].stamp == stamp {
+            return Ok(());
+        }
+        let last_adjusted =
+            if has_closure { results.last_adjusted[index] } else { Default::default() };
+        let member = &mut Member { character, index: self.first + index, hooks, last_adjusted };
+        evaluate::run(member, work, |progress, _, work| {
+            results.slots[index].stamp = stamp;
+            batches.take(progress, index, work, setup, results);
+        })?;
+        if has_closure {
+            results.last_adjusted[index] = member.last_adjusted;
+        }
+        Ok(())
+    }
+}
+
+impl<C> std::fmt::Debug for CrowdSlice<'_, C> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "CrowdSlice({:?})", self.first..self.first + self.characters.len())
+    }
+}

@@ -1,0 +1,101 @@
+//! Clocks, fades, layers, queues, events and root motion. What comes out is a [`Plan`].
+
+mod animator;
+pub(crate) mod clock;
+mod event;
+pub(crate) mod fade;
+mod held;
+mod layer;
+mod play;
+mod ranges;
+pub(crate) mod source;
+pub(crate) mod space;
+pub(crate) mod speed;
+mod switch;
+pub(crate) mod timeline;
+mod travel;
+mod update;
+
+pub use animator::Animator;
+pub use event::{Event, EventKind};
+pub(crate) use layer::Driver;
+pub use layer::LayerState;
+pub(crate) use play::CheckedPlay;
+pub use play::Play;
+pub(crate) use ranges::OpenRanges;
+pub(crate) use source::Source;
+use speed::Speed;
+pub(crate) use switch::Context;
+
+use crate::clip::{CurveId, RootMotion};
+use crate::machine::LayerId;
+use crate::plan::{CurveBlend, LayerStep, Plan, Step};
+use crate::reserved::Reserved;
+use crate::{Asset, Time};
+
+/// All that plays on one character.
+#[derive(Clone, Debug)]
+pub(crate) struct Playback {
+    pub asset: Asset,
+    pub layers: Box<[LayerState]>,
+    pub speed: Speed,
+    pub paused: bool,
+    /// How long nothing will happen but clocks and fades running. It is a cache, which a command empties.
+    uneventful: Time,
+    /// Whether the base layer plays one clip of the game's at full weight, and that is all. Also a cache.
+    is_solo: bool,
+    pub events: Reserved<Event>,
+    pub root_motion: RootMotion,
+}
+
+impl Playback {
+    /// With room for so many `events` in an update.
+    pub fn new(asset: &Asset, layers: Vec<LayerState>, events: usize) -> Self {
+        Self {
+            asset: asset.clone(),
+            layers: layers.into(),
+            speed: Speed::ONE,
+            paused: false,
+            uneventful: Time::ZERO,
+            is_solo: false,
+            events: Reserved::new(events),
+            root_motion: RootMotion::NONE,
+        }
+    }
+
+    pub fn add_layer(&mut self, layer: LayerState) {
+        let layers = std::mem::take(&mut self.layers);
+        self.layers = layers.into_iter().chain([layer]).collect();
+    }
+
+    /// A layer, to change it.
+    pub fn layer_mut(&mut self, id: LayerId) -> (&mut LayerState, Context<'_>) {
+        self.forget_caches();
+        let context = Context { asset: &self.asset, reversed: self.speed.is_backwards() };
+        (&mut self.layers[id.index()], context)
+    }
+
+    pub fn forget_caches(&mut self) {
+        self.uneventful = Time::ZERO;
+        self.is_solo = false;
+    }
+
+    /// Adds what plays to a plan.
+    #[inline]
+    pub fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) {
+        if self.is_solo {
+            plan.push(Step::Layer(LayerStep { layer: None, weight: 1.0, coverage: 1.0 }));
+            self.layers[0].timeline.tracks[0]
+                .for_each_clip(|sample| plan.push(Step::Sample(sample)));
+        } else {
+            self.layers.iter().for_each(|layer| layer.write_steps(&mut |step| plan.push(step)));
+        }
+    }
+
+    /// A curve's value, as the plan would give it.
+    pub fn curve(&self, id: CurveId) -> f32 {
+        let mut blend = CurveBlend::new(id, 0.0);
+        self.layers.iter().for_each(|layer| layer.write_steps(&mut |step| blend.add(&step)));
+        blend.value()
+    }
+}

@@ -1,0 +1,261 @@
+//! Letting time pass: clocks, events and root motion.
+//!
+//! A step is cut at every instant at which something happens, in any layer. So events come out in
+//! order, each with the weights of its own instant, however the time was split into updates.
+//!
+//! `states` are a controller's cursors as they are before the step, or none.
+
+use super::clock::{Pace, Passing, Status};
+use super::event::Cause;
+use super::timeline::{Flow, SLOTS};
+use super::travel::{LayerTravel, Travel};
+use super::{Context, Driver, Event, EventKind, LayerState, Playback, Source};
+use crate::clip::RootMotion;
+use crate::machine::{Cursor, LayerId};
+use crate::{Result, Time};
+
+/// The longest stretch over which root motion is blended at once, so that a hitch stays on course.
+const BLEND_STEP: Time = Time::from_ticks(Time::SECOND.ticks() / 60);
+/// How far ahead to look for the next event.
+const HORIZON: Time = Time::from_ticks(Time::SECOND.ticks() * 3600);
+
+impl Playback {
+    /// Forgets the last update's results. Returns the step at the player's speed, unless `check`
+    /// refuses that.
+    #[inline]
+    pub fn begin_update(
+        &mut self,
+        step: Time,
+        check: impl FnOnce(Time) -> Result<()>,
+    ) -> Result<Time> {
+        if step < Time::ZERO {
+            return Time::step(step.seconds());
+        }
+        let mut speed = self.speed;
+        let step = if self.paused { Time::ZERO } else { speed.scale(step) };
+        // A second is at most a million of the shortest loop at the highest speed.
+        if step > Time::SECOND {
+            self.check_step(step)?;
+        }
+        check(step)?;
+        self.speed = speed;
+        self.forget_results();
+        Ok(step)
+    }
+
+    #[inline]
+    pub fn forget_results(&mut self) {
+        if !self.events.is_empty() {
+            self.events.clear();
+        }
+        self.root_motion = RootMotion::NONE;
+    }
+
+    #[cold]
+    fn check_step(&self, step: Time) -> Result<()> {
+        self.layers.iter().try_for_each(|layer| layer.timeline.check_step(step))
+    }
+
+    /// Lets `step` pass, where no controller decides.
+    #[inline]
+    pub fn advance(&mut self, step: Time) {
+        if self.can_coast(step) { self.coast(&[], step) } else { self.run(step) }
+    }
+
+    #[inline(never)]
+    fn run(&mut self, mut left: Time) {
+        self.finish_instant(0);
+        while left > Time::ZERO {
+            let step = self.time_to_next_event(&[], left);
+            let instant = self.pass(&[], step);
+            self.finish_instant(instant);
+            left -= step;
+        }
+        self.fill_caches(&[]);
+    }
+
+    /// Whether nothing will happen in `step` but clocks and fades running.
+    #[inline]
+    pub fn can_coast(&self, step: Time) -> bool {
+        step < self.uneventful
+    }
+
+    /// Lets such a step pass.
+    #[inline]
+    pub fn coast(&mut self, states: &[Cursor], step: Time) {
+        let reversed = self.speed.is_backwards();
+        if self.is_solo {
+            let track = &mut self.layers[0].timeline.tracks[0];
+            track.clock.coast(&track.source, Pace::Own { reversed }, step);
+        } else {
+            for (index, layer) in self.layers.iter_mut().enumerate() {
+                layer.weight.timer.advance(step);
+                layer.age_momentum(step);
+                layer.timeline.coast(layer.flow(states.get(index), reversed), step);
+            }
+        }
+        self.uneventful -= step;
+    }
+
+    pub fn fill_caches(&mut self, states: &[Cursor]) {
+        let is_steady = |layer: &LayerState| !layer.is_fading() && !layer.weight.timer.is_running();
+        let base = &self.layers[0];
+        self.is_solo = self.layers.iter().all(is_steady)
+            && self.layers[1..].iter().all(|layer| layer.timeline.tracks.is_empty())
+            && base.is_plain
+            && base.weight() == 1.0
+            && base.driver == Driver::Game
+            && matches!(&base.timeline.tracks[..], [track] if track.source.clip().is_some());
+        self.uneventful = match self.layers.iter().any(LayerState::has_root_motion) {
+            true => Time::ZERO,
+            false => self.time_to_next_event(states, HORIZON),
+        };
+    }
+
+    /// The time until something next happens: at least a tick, and at most `limit`.
+    #[inline]
+    pub fn time_to_next_event(&self, states: &[Cursor], limit: Time) -> Time {
+        let reversed = self.speed.is_backwards();
+        // A vast step goes in larger pieces, so that their number stays small.
+        let piece = BLEND_STEP.max(Time::from_ticks(limit.ticks() / 1024));
+        let limit = if limit > piece && self.blends_root_motion() { piece } else { limit };
+        self.layers.iter().enumerate().fold(limit, |limit, (index, layer)| {
+            let limit = layer.weight.timer.time_to_next_event(limit);
+            layer.timeline.time_to_next_event(layer.flow(states.get(index), reversed), limit)
+        })
+    }
+
+    fn blends_root_motion(&self) -> bool {
+        let tracks = || self.layers.iter().flat_map(|layer| &layer.timeline.tracks);
+        let weighs = |layer: &LayerState| {
+            layer.is_fading() || layer.weight.timer.is_running() || layer.weight() < 1.0
+        };
+        self.layers.iter().any(LayerState::has_root_motion)
+            && (tracks().count() > 1
+                || self.layers.iter().any(weighs)
+                || tracks().any(|track| matches!(track.source, Source::Blend { .. })))
+    }
+
+    /// Lets `step` pass, which does not go past the next event. Returns the index of its first event.
+    #[inline]
+    pub fn pass(&mut self, states: &[Cursor], step: Time) -> usize {
+        let context = Context { asset: &self.asset, reversed: self.speed.is_backwards() };
+        let instant = self.events.len();
+        let mut travel = None;
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            let flow = layer.flow(states.get(index), context.reversed);
+            let id = LayerId(index as u8);
+            layer.pass(id, flow, step, context, &mut self.events, &mut travel);
+        }
+        if let Some((_, motion)) = travel {
+            self.root_motion = self.root_motion.then(motion);
+        }
+        instant
+    }
+
+    /// Ends an instant, whose events start at the index `instant`, once all its changes of clip are made.
+    #[inline]
+    pub fn finish_instant(&mut self, instant: usize) {
+        let reversed = self.speed.is_backwards();
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            layer.finish_instant(LayerId(index as u8), reversed, instant, &mut self.events);
+        }
+    }
+}
+
+impl LayerState {
+    #[inline]
+    fn flow(&self, state: Option<&Cursor>, reversed: bool) -> Flow {
+        let state = state.filter(|_| self.driver == Driver::State);
+        Flow { reversed, state: state.map(Cursor::phase) }
+    }
+
+    #[inline]
+    fn age_momentum(&mut self, step: Time) {
+        if let Some(track) = self.timeline.tracks.first_mut()
+            && let Source::Momentum { age } = &mut track.source
+        {
+            *age += step;
+        }
+    }
+
+    #[inline]
+    fn pass(
+        &mut self,
+        id: LayerId,
+        flow: Flow,
+        step: Time,
+        context: Context<'_>,
+        events: &mut Vec<Event>,
+        below: &mut Travel,
+    ) {
+        let mut travel = LayerTravel::begin(self, step, *below);
+        self.weight.timer.advance(step);
+        self.age_momentum(step);
+        let progress = self.timeline.progress(step);
+        let mut weights = [0.0; SLOTS];
+        for (slot, weight) in weights[..self.timeline.tracks.len()].iter_mut().enumerate() {
+            *weight = self.timeline.weight(slot, progress) * self.weight();
+        }
+        let next = self.timeline.advance(flow, step, |slot, source, passing| {
+            let cause = match passing {
+                Passing::Moved(from, to) => {
+                    return travel
+                        .iter_mut()
+                        .for_each(|travel| travel.add(slot, source, [from, to]));
+                }
+                Passing::Marker(index) => Cause::Marker(index),
+                Passing::Loop => Cause::Loop,
+                Passing::End => Cause::End,
+            };
+            events.extend(event(source, cause, id, weights[slot]));
+        });
+        if let Some(travel) = travel {
+            *below = travel.finish(self, *below);
+        }
+        if let Some((source, how)) = next {
+            self.start(source, how, context, false);
+        }
+    }
+
+    #[inline]
+    fn finish_instant(
+        &mut self,
+        id: LayerId,
+        reversed: bool,
+        instant: usize,
+        events: &mut Vec<Event>,
+    ) {
+        let mut clips = self.timeline.tracks.iter().filter(|track| track.source.clip().is_some());
+        if events.len() > instant && clips.all(|track| track.clock.status == Status::Placed) {
+            drop_unplayed_markers(events, instant, id);
+        }
+        self.timeline.finish_instant();
+        let changed = std::mem::take(&mut self.timeline.changed);
+        self.end_ranges(reversed, id, events);
+        if changed && let Some(slot) = self.timeline.current.map(usize::from) {
+            let weight = self.timeline.weight(slot, self.timeline.progress(Time::ZERO));
+            let source = &self.timeline.tracks[slot].source;
+            events.extend(event(source, Cause::Change, id, weight * self.weight()));
+        }
+        self.begin_ranges(reversed, id, events);
+    }
+}
+
+fn event(source: &Source, cause: Cause, layer: LayerId, weight: f32) -> Option<Event> {
+    Some(Event::new(source.clip()?, source.mirror().is_some(), cause, layer, weight))
+}
+
+/// A loop that is cut off as it wraps never plays its new pass, so the markers that start it are not heard.
+fn drop_unplayed_markers(events: &mut Vec<Event>, instant: usize, layer: LayerId) {
+    let mut indices = 0..;
+    let mut wrapped = None;
+    events.retain(|event| {
+        let is_here = indices.next() >= Some(instant) && event.layer() == layer;
+        if is_here && event.kind() == EventKind::Loop {
+            wrapped = Some(event.clip().clone());
+        }
+        let is_marker = matches!(event.kind(), EventKind::Marker(_));
+        !(is_here && is_marker && wrapped.as_ref() == Some(event.clip()))
+    });
+}
