@@ -1,5 +1,6 @@
-"""Checks that crates, and the runtime's and the converter's modules, depend only as docs/architecture.md says."""
+"""Checks that crates and modules depend only as docs/architecture.md says, and that no modules form a circle."""
 
+import graphlib
 import json
 import re
 import subprocess
@@ -23,38 +24,74 @@ def crate_faults() -> Iterator[str]:
     ours = {package["name"] for package in packages}
     for package in packages:
         user = package["name"]
-        for used in {own["name"] for own in package["dependencies"] if own["kind"] != "dev"} & ours:
+        for used in {
+            entry["name"] for entry in package["dependencies"] if entry["kind"] != "dev"
+        } & ours:
             allowed = used == "sinew" or user in PROGRAMS or (user, used) in EDGES
             if used in PROGRAMS or not allowed:
                 yield f"the crate {user} depends on {used}"
 
 
-def module_faults(crate: str, first: str) -> Iterator[str]:
-    """The order starts with `first`. A name that lib.rs exports again counts as its module's."""
-    source = ROOT / "crates" / crate / "src"
+def imported_names(tree: str) -> list[str]:
+    """The first name of each path in `a::b` or `{a::{b, c}, d}`."""
+    inner = tree.removeprefix("{")
+    while (flatter := re.sub(r"\{[^{}]*\}", "", inner)) != inner:
+        inner = flatter
+    paths = inner.split("}")[0].split(",") if tree.startswith("{") else [inner]
+    return [match[0] for path in paths if (match := re.match(r"\w+", path.strip()))]
+
+
+def module_uses(source: Path) -> dict[str, set[str]]:
+    """What each module of a crate uses. A name that the root exports or imports counts as its module's."""
+    root = next(path for path in (source / "lib.rs", source / "main.rs") if path.exists())
+    text = root.read_text(encoding="utf-8")
+    modules = {name: name for name in re.findall(r"^(?:pub\S* )?mod (\w+);", text, re.MULTILINE)}
+    uses: dict[str, set[str]] = {name: set() for name in modules}
+    for module, names in re.findall(r"use (?:crate::)?(\w+)::([^;]*);", text):
+        if module in uses:
+            modules = dict.fromkeys(re.findall(r"\w+", names), module) | modules
+    for path in sorted(source.rglob("*.rs")):
+        parts = path.relative_to(source).with_suffix("").parts
+        if parts[0] not in uses:
+            continue
+        code = re.sub(r"//.*", "", path.read_text(encoding="utf-8")).split("#[cfg(test)]\nmod")[0]
+        to_root = "super::" * (len(parts) - (parts[-1] == "mod"))
+        for start in re.finditer(rf"(?<![\w:])(?:crate::|{to_root})", code):
+            names = imported_names(code[start.end() :].split(";")[0])
+            uses[parts[0]] |= {modules[name] for name in names if name in modules} - {parts[0]}
+    return uses
+
+
+def circles() -> Iterator[str]:
+    """One for each crate that has any."""
+    for source in sorted(ROOT.glob("crates/*/src")):
+        try:
+            graphlib.TopologicalSorter(module_uses(source)).prepare()
+        except graphlib.CycleError as error:
+            yield f"{source.parent.name} has a circle: {' uses '.join(reversed(error.args[1]))}"
+
+
+def order_faults(crate: str, first: str) -> Iterator[str]:
+    """The page's order of the crate's modules starts with `first`."""
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     order = next(line for line in page.splitlines() if line.startswith(first)).split(" < ")
     ranks = {name: rank for rank, names in enumerate(order) for name in names.split(", ")}
-    modules = {name: name for name in ranks}
-    for module, names in re.findall(
-        r"pub use (\w+)::([^;]*);", (source / "lib.rs").read_text("utf-8")
-    ):
-        modules |= dict.fromkeys(re.findall(r"\w+", names), module)
-    for path in sorted(source.rglob("*.rs")):
-        user = path.relative_to(source).parts[0].removesuffix(".rs")
-        code = re.sub(r"//.*", "", path.read_text(encoding="utf-8"))
-        names = re.findall(r"\w+", " ".join(re.findall(r"crate::(\{[^}]*|\w+)", code)))
-        for used in {modules[name] for name in names if name in modules} & ranks.keys() - {user}:
-            if user in ranks and ranks[used] >= ranks[user]:
-                yield f"{path.relative_to(ROOT)} uses the module {used}"
+    for user, used in module_uses(ROOT / "crates" / crate / "src").items():
+        if user not in ranks:
+            yield f"the module {user} of {crate} is not in the order"
+            continue
+        for name in sorted(used):
+            if ranks.get(name, -1) >= ranks[user]:
+                yield f"in {crate}, the module {user} uses {name}"
 
 
 def main() -> int:
     """Prints each fault."""
     faults = [
         *crate_faults(),
-        *module_faults("sinew", "math <"),
-        *module_faults("sinew-convert", "distinct, "),
+        *circles(),
+        *order_faults("sinew", "level, "),
+        *order_faults("sinew-convert", "distinct, "),
     ]
     print("\n".join(faults) or "Crates and modules depend in the right directions.")
     return 1 if faults else 0

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sinew::{Asset, Result};
+use sinew::{Asset, Clip, Result};
 
 use crate::document::{ClipFile, ModelFile};
 use crate::{Import, Model};
@@ -18,6 +18,15 @@ pub fn load(path: impl AsRef<Path>) -> Result<Asset> {
 }
 
 impl Model {
+    /// Reads a `.bbanim` file as a [clip](Self::clip) that is named after it.
+    ///
+    /// # Errors
+    /// The file cannot be read or is refused. The error names it.
+    pub fn load_clip(&self, path: impl AsRef<Path>) -> Result<Clip> {
+        let path = path.as_ref();
+        self.clip(&stem(path), &ClipFile::load(path)?).map_err(|e| e.about(path))
+    }
+
     /// The asset with the [clips](clips_beside) beside the `.bbmod` file at `path`.
     ///
     /// # Errors

@@ -769,13 +769,6 @@ SinewStatus sinew_asset_load(const char *path, struct SinewAsset **out);
 // Loads the bytes of a `.sinew` or a `.bbmod` file.
 SinewStatus sinew_asset_load_memory(const uint8_t *bytes, size_t size, struct SinewAsset **out);
 
-// Loads the bytes of a `.bbanim` file as a clip, for an asset that came from a `.bbmod` file.
-SinewStatus sinew_asset_load_bbanim(const struct SinewAsset *asset,
-                                    const char *name,
-                                    const uint8_t *bytes,
-                                    size_t size,
-                                    struct SinewClip **out);
-
 // Frees it. Null is allowed.
 void sinew_asset_destroy(struct SinewAsset *asset);
 
@@ -784,9 +777,6 @@ SinewStatus sinew_asset_save(const struct SinewAsset *asset, const char *path);
 
 // Counts what the asset has.
 SinewStatus sinew_asset_info(const struct SinewAsset *asset, struct SinewAssetInfo *out, size_t size);
-
-// Adds a clip, in place of any of its name.
-SinewStatus sinew_asset_add_clip(struct SinewAsset *asset, const struct SinewClip *clip);
 
 // Adds the clips of a pack, from `sinew convert --pack` after its own. Own clips of the same names go,
 // which moves those after them up.
@@ -851,6 +841,9 @@ SinewStatus sinew_asset_clip(const struct SinewAsset *asset, uint32_t clip, stru
 // The clip of this name. `Walk` also finds `Armature|Walk`, if only one clip fits.
 SinewStatus sinew_asset_find_clip(const struct SinewAsset *asset, const char *name, struct SinewClip **out);
 
+// Adds a clip, in place of any of its name.
+SinewStatus sinew_asset_add_clip(struct SinewAsset *asset, const struct SinewClip *clip);
+
 // Frees it. Null is allowed.
 void sinew_clip_destroy(struct SinewClip *clip);
 
@@ -886,6 +879,13 @@ SinewStatus sinew_clip_bake(struct SinewClip *clip,
 SinewStatus sinew_clip_bounds(const struct SinewClip *clip,
                               const struct SinewAsset *asset,
                               struct SinewBounds *out);
+
+// Loads the bytes of a `.bbanim` file as a clip, for an asset that came from a `.bbmod` file.
+SinewStatus sinew_asset_load_bbanim(const struct SinewAsset *asset,
+                                    const char *name,
+                                    const uint8_t *bytes,
+                                    size_t size,
+                                    struct SinewClip **out);
 
 // Makes an animation with no channels.
 SinewStatus sinew_animation_create(const char *name, struct SinewAnimation **out);

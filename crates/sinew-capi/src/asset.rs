@@ -4,11 +4,10 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use sinew::Asset;
-use sinew_bbmod::document::{ClipFile, ModelFile};
+use sinew_bbmod::document::ModelFile;
 use sinew_bbmod::{Import, Model};
 
 use crate::arguments::*;
-use crate::clip::SinewClip;
 use crate::plain::*;
 use crate::status::*;
 
@@ -17,7 +16,7 @@ use crate::status::*;
 pub struct SinewAsset {
     pub(crate) asset: Asset,
     /// What `.bbanim` files need, if it came from BBMOD.
-    bbmod: Option<Model>,
+    pub(crate) bbmod: Option<Model>,
 }
 
 impl From<Asset> for Box<SinewAsset> {
@@ -75,25 +74,6 @@ pub unsafe extern "C" fn sinew_asset_load_memory(
     })
 }
 
-/// Loads the bytes of a `.bbanim` file as a clip, for an asset that came from a `.bbmod` file.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_asset_load_bbanim(
-    asset: Option<&SinewAsset>,
-    name: *const c_char,
-    bytes: *const u8,
-    size: usize,
-    out: Option<&mut MaybeUninit<Box<SinewClip>>>,
-) -> SinewStatus {
-    guard(|| {
-        let model = need!(asset)
-            .bbmod
-            .as_ref()
-            .ok_or_else(|| invalid("the asset is not from a .bbmod file"))?;
-        let file = ClipFile::from_bytes(list("bytes", bytes, size)?)?;
-        give(need!(out), SinewClip(model.clip(text("name", name)?, &file)?))
-    })
-}
-
 /// Frees it. Null is allowed.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_asset_destroy(asset: Option<Box<SinewAsset>>) {
@@ -129,24 +109,6 @@ pub unsafe extern "C" fn sinew_asset_info(
             controllers: own.machines().len() as u32,
         };
         fill(out, size, info)
-    })
-}
-
-/// Adds a clip, in place of any of its name.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_asset_add_clip(
-    asset: Option<&mut SinewAsset>,
-    clip: Option<&SinewClip>,
-) -> SinewStatus {
-    guard(|| {
-        let (own, clip) = (&mut need!(asset).asset, &need!(clip).0);
-        let mut clips = own.clips().to_vec();
-        match clips.iter_mut().find(|other| other.name() == clip.name()) {
-            Some(other) => *other = clip.clone(),
-            None => clips.push(clip.clone()),
-        }
-        *own = own.to_builder().set_clips(clips).build()?;
-        Ok(())
     })
 }
 

@@ -9,8 +9,8 @@ use sinew::pose::Pose;
 use sinew::{Asset, Player};
 
 use crate::arguments::*;
-use crate::controller::Inputs;
-use crate::feet::Walker;
+use crate::ground::Walker;
+use crate::inputs::Inputs;
 use crate::plain::*;
 use crate::status::*;
 

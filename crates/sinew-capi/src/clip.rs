@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use sinew::Clip;
 use sinew::clip::{Extraction, Level};
 use sinew::crowd::Bounds;
+use sinew_bbmod::document::ClipFile;
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
@@ -91,6 +92,25 @@ pub unsafe extern "C" fn sinew_asset_find_clip(
     out: Option<&mut MaybeUninit<Box<SinewClip>>>,
 ) -> SinewStatus {
     guard(|| give(need!(out), SinewClip(need!(asset).asset.clip(text("name", name)?)?)))
+}
+
+/// Adds a clip, in place of any of its name.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_add_clip(
+    asset: Option<&mut SinewAsset>,
+    clip: Option<&SinewClip>,
+) -> SinewStatus {
+    guard(|| {
+        let asset = &mut need!(asset).asset;
+        let clip = &need!(clip).0;
+        let mut clips = asset.clips().to_vec();
+        match clips.iter_mut().find(|other| other.name() == clip.name()) {
+            Some(other) => *other = clip.clone(),
+            None => clips.push(clip.clone()),
+        }
+        *asset = asset.to_builder().set_clips(clips).build()?;
+        Ok(())
+    })
 }
 
 /// Frees it. Null is allowed.
@@ -230,5 +250,24 @@ pub extern "C" fn sinew_clip_bounds(
     guard(|| {
         let Bounds { min, max } = Bounds::of(&need!(asset).asset, &need!(clip).0)?;
         give(need!(out), SinewBounds { min: min.into(), max: max.into() })
+    })
+}
+
+/// Loads the bytes of a `.bbanim` file as a clip, for an asset that came from a `.bbmod` file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_load_bbanim(
+    asset: Option<&SinewAsset>,
+    name: *const c_char,
+    bytes: *const u8,
+    size: usize,
+    out: Option<&mut MaybeUninit<Box<SinewClip>>>,
+) -> SinewStatus {
+    guard(|| {
+        let model = need!(asset)
+            .bbmod
+            .as_ref()
+            .ok_or_else(|| invalid("the asset is not from a .bbmod file"))?;
+        let file = ClipFile::from_bytes(list("bytes", bytes, size)?)?;
+        give(need!(out), SinewClip(model.clip(text("name", name)?, &file)?))
     })
 }

@@ -5,36 +5,16 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use sinew::Controller;
-use sinew::machine::{FlagId, FloatId, LayerId, Machine, StateEvent, StateId, TriggerId};
+use sinew::machine::{LayerId, StateEvent, StateId};
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
 use crate::character::{SinewCharacter, layer_of};
 use crate::clip::SinewClip;
+use crate::inputs::Inputs;
 use crate::plain::*;
 use crate::player::{SinewPlay, play};
 use crate::status::*;
-
-/// The typed id for each index.
-pub(crate) struct Inputs {
-    flags: Vec<FlagId>,
-    triggers: Vec<TriggerId>,
-    floats: Vec<FloatId>,
-}
-
-impl Inputs {
-    fn of(machine: &Machine) -> sinew::Result<Self> {
-        let definition = machine.definition();
-        let flags = definition.flags.iter().map(|name| machine.flag(name));
-        let triggers = definition.triggers.iter().map(|trigger| machine.trigger(&trigger.name));
-        let floats = definition.floats.iter().map(|float| machine.float(&float.name));
-        Ok(Self {
-            flags: flags.collect::<sinew::Result<_>>()?,
-            triggers: triggers.collect::<sinew::Result<_>>()?,
-            floats: floats.collect::<sinew::Result<_>>()?,
-        })
-    }
-}
 
 fn not_a_controller() -> Failure {
     invalid("this character is a player, not a controller")

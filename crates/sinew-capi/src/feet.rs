@@ -2,28 +2,15 @@
 
 use std::ffi::c_void;
 
-use sinew::adjust::StageId;
-use sinew::glam::Vec3;
-use sinew::ik::{Feet, Footing, Ground, TwoBone};
+use sinew::ik::{Feet, Footing, TwoBone};
 use sinew::math::Mat3x4;
 
 use crate::arguments::*;
 use crate::character::SinewCharacter;
+use crate::ground::{SinewGroundQuery, Walker};
 use crate::plain::*;
 use crate::skeleton::joint_of;
 use crate::status::*;
-
-/// Casts a ray down from a point in the world. If it meets the ground, it writes where and the normal there,
-/// and returns true. It runs on the thread that computes the pose, and must not use the character, its frame
-/// or its crowd, nor throw.
-pub type SinewGroundQuery = Option<
-    unsafe extern "C" fn(
-        user: *mut c_void,
-        from: *const SinewVec3,
-        point: *mut SinewVec3,
-        normal: *mut SinewVec3,
-    ) -> bool,
->;
 
 /// The joints of one leg.
 #[repr(C)]
@@ -58,24 +45,6 @@ impl Default for SinewFooting {
     fn default() -> Self {
         let Footing { step, contact, hold, tilt, fade, .. } = Footing::default();
         Self { size: 0, step, contact, hold, tilt, fade }
-    }
-}
-
-/// A character's feet, and the game's query for their ground.
-#[derive(Clone, Copy)]
-pub(crate) struct Walker {
-    feet: StageId<Feet>,
-    ground: SinewGroundQuery,
-    user: *mut c_void,
-}
-
-impl Walker {
-    pub fn ground_below(&self, from: Vec3) -> Option<Ground> {
-        let mut point = SinewVec3::default();
-        let mut normal = Vec3::Y.into();
-        // SAFETY: the game gave the function and its `user` together, and the points are ours.
-        let hit = unsafe { self.ground?(self.user, &from.into(), &raw mut point, &raw mut normal) };
-        hit.then(|| Ground::new(point.into(), normal.into()))
     }
 }
 

@@ -37,6 +37,8 @@ pub mod overrides;
 
 pub mod ik;
 
+pub mod ground;
+
 pub mod feet;
 
 pub mod frame;
@@ -50,3 +52,4 @@ pub mod crowd;
 pub mod snapshot;
 
 mod arguments;
+mod inputs;

@@ -5,19 +5,17 @@
 
 use std::borrow::Borrow;
 
-use sinew::glam::{DMat3, DVec3, Mat3, Vec3};
+use sinew::glam::{DMat3, DVec3, Vec3};
 use sinew::math::Mat3x4;
 
 use crate::footing::Footing;
 use crate::posed_mesh::PosedMesh;
-use crate::{Picture, Scene, View, draw};
+use crate::{Scene, View};
 
 /// The tangent of half the angle across the picture's shorter side: a portrait lens.
-const LENS: f64 = 0.2;
+pub(crate) const LENS: f64 = 0.2;
 /// The share of the picture's width or height that the subject may fill.
 const FILL: f64 = 0.88;
-/// A marker's radius, as a share of the picture's shorter side.
-const MARKER: f64 = 0.014;
 
 /// A place, a lens and a floor, fitted to what is to be seen.
 #[derive(Clone, Copy, Debug)]
@@ -67,16 +65,6 @@ impl Camera {
     #[must_use]
     pub fn moved(self, x: f32, z: f32) -> Self {
         Self { origin: self.origin + Vec3::new(x, 0.0, z), ..self }
-    }
-
-    /// Draws a scene, on all cores.
-    #[must_use]
-    pub fn draw(&self, scene: &Scene) -> Picture {
-        let scale = Mat3::from_diagonal(Vec3::splat(self.radius.recip()));
-        let to_stage = Mat3x4::new(scale, -self.origin / self.radius);
-        let mut parts = scene.parts(to_stage);
-        parts.extend(scene.props(to_stage, |at| (self.project(at).z * 2.0 * LENS * MARKER) as f32));
-        draw::picture(self, &parts)
     }
 
     /// A point of the stage as (x w, y w, w): x and y in pixels from the top left, w the depth.

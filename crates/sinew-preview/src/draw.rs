@@ -3,13 +3,18 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use sinew::glam::{DVec3, Vec3, Vec4};
+use sinew::glam::{DVec3, Mat3, Vec3, Vec4};
+use sinew::math::Mat3x4;
 
+use crate::camera::LENS;
 use crate::facet::{self, Facet};
 use crate::floor::{BACKDROP, Floor};
-use crate::light::Lights;
+use crate::light::{self, Lights};
 use crate::posed_mesh::{Layer, PosedMesh, Spot};
-use crate::{Camera, Picture, srgb};
+use crate::{Camera, Picture, Scene, srgb};
+
+/// A marker's radius, as a share of the picture's shorter side.
+const MARKER: f64 = 0.014;
 
 const BAND_ROWS: usize = 16;
 
@@ -26,14 +31,14 @@ const SAMPLES: [(f64, f64); 8] = [
     (15.01, 1.0),
 ];
 
-pub(crate) fn picture(camera: &Camera, parts: &[PosedMesh<'_>]) -> Picture {
+fn picture(camera: &Camera, parts: &[PosedMesh<'_>]) -> Picture {
     let (width, height) = (camera.view.width, camera.view.height);
     let is_flat = parts.iter().all(|part| part.paint.layer != Layer::Ground);
     let ((lights, floor), facets) = rayon::join(
         || {
             rayon::join(
                 || Lights::new(camera, parts, is_flat),
-                || is_flat.then(|| Floor::new(camera, parts)),
+                || is_flat.then(|| Floor::new(camera, light::toward_key(camera), parts)),
             )
         },
         || facet::collect(camera, parts),
@@ -130,5 +135,17 @@ impl Band {
                 });
             }
         }
+    }
+}
+
+impl Camera {
+    /// Draws a scene, on all cores.
+    #[must_use]
+    pub fn draw(&self, scene: &Scene) -> Picture {
+        let scale = Mat3::from_diagonal(Vec3::splat(self.radius.recip()));
+        let to_stage = Mat3x4::new(scale, -self.origin / self.radius);
+        let mut parts = scene.parts(to_stage);
+        parts.extend(scene.props(to_stage, |at| (self.project(at).z * 2.0 * LENS * MARKER) as f32));
+        picture(self, &parts)
     }
 }

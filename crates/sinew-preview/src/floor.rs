@@ -3,9 +3,9 @@
 use image::{ImageBuffer, Luma, imageops};
 use sinew::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
+use crate::Camera;
 use crate::posed_mesh::PosedMesh;
 use crate::shadow::Rays;
-use crate::{Camera, light};
 
 /// Linear. One flat colour keeps GIFs small and free of bands.
 pub(crate) const BACKDROP: Vec3 = Vec3::new(0.36, 0.43, 0.54);
@@ -26,8 +26,9 @@ pub(crate) struct Floor<'a> {
 }
 
 impl<'a> Floor<'a> {
-    pub fn new(camera: &'a Camera, parts: &[PosedMesh<'_>]) -> Self {
-        let (key, above) = (Rays::new(light::toward_key(camera), CELLS), Rays::new(Vec3::Y, CELLS));
+    pub fn new(camera: &'a Camera, toward_key: Vec3, parts: &[PosedMesh<'_>]) -> Self {
+        let key = Rays::new(toward_key, CELLS);
+        let above = Rays::new(Vec3::Y, CELLS);
         let (cast, contact) = (lowest(key, parts), lowest(above, parts));
         // A shadow is sharp and dark near what casts it, and wide and faint farther off.
         let mut darkness = blurred(&cast, 0.6, 1.3, 0.45);

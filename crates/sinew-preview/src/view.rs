@@ -13,12 +13,12 @@ pub struct View {
 
 impl View {
     /// The most pixels along either side.
-    pub const MAX_SIDE: u32 = 8192;
+    const MAX_SIDE: u32 = 8192;
 
     /// A view of this many pixels, from 30° aside and 12° above.
     ///
     /// # Errors
-    /// A side is 0 or above [`MAX_SIDE`](Self::MAX_SIDE).
+    /// A side is 0 or above 8,192.
     pub fn new(width: u32, height: u32) -> Result<Self, SizeError> {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(SizeError { width, height });

@@ -7,14 +7,15 @@ use sinew::math::Mat3x4;
 use sinew::skin::Palette;
 use sinew::{Asset, Buffers, Clip, Frame, Play, Player, Skinning, limits};
 
+use crate::Result;
 use crate::poses::{self, Row, Shape};
-use crate::{Renderer, Result};
+use crate::uploader::Uploader;
 
 const INDEX: u32 = (1 << 14) - 1;
 const LOOPS: u32 = 1 << 14;
 const INTERPOLATES: u32 = 1 << 15;
 
-/// Every frame of some clips as finished palettes, from [`Renderer::freeze_clips`].
+/// Every frame of some clips as finished palettes, from [`Renderer::freeze_clips`](crate::Renderer::freeze_clips).
 ///
 /// Dropping it frees its memory on the GPU.
 #[derive(Debug)]
@@ -36,7 +37,7 @@ impl BakedClips {
     /// The rows start with two for each clip: its first row, its frames, its rate and its length; and the
     /// start of its loop.
     pub(crate) fn new(
-        renderer: &Renderer,
+        gpu: Uploader<'_>,
         asset: &Asset,
         clips: &[Clip],
         skinning: Skinning,
@@ -46,7 +47,7 @@ impl BakedClips {
         let frames: usize = clips.iter().map(Clip::frame_count).sum();
         let least =
             shape.morph_rows() + shape.bones * if skinning == Skinning::Linear { 3 } else { 2 };
-        renderer.textures.check_rows("the clips", frames.saturating_mul(least))?;
+        gpu.textures.check_rows("the clips", frames.saturating_mul(least))?;
         let survey = Survey::new(asset, clips, skinning)?;
         let stride = least
             + if survey.has_stretch { shape.bones * 3 } else { 0 }
@@ -79,8 +80,8 @@ impl BakedClips {
         })?;
         Ok(Self {
             clips: clips.to_vec(),
-            device: renderer.device.clone(),
-            group: renderer.layouts.pose_texture(&renderer.textures.of_rows("the clips", &rows)?),
+            device: gpu.device.clone(),
+            group: gpu.layouts.pose_texture(&gpu.textures.of_rows("the clips", &rows)?),
             fingerprint: asset.fingerprint(),
             stride: stride as u32,
             format,

@@ -42,6 +42,7 @@ mod renderer;
 mod settings;
 mod stream;
 mod textures;
+mod uploader;
 mod validation;
 
 pub use baked::{BakedClips, Instance};

@@ -4,8 +4,9 @@ use sinew::mesh::{self, Alpha, Filter, TextureUse, Tiling};
 use wgpu::{AddressMode, BindGroup, Device, FilterMode, Sampler, TextureView};
 
 use crate::layouts::{Layouts, MaterialData, flag};
+use crate::uploader::Uploader;
 use crate::validation::checked;
-use crate::{Error, Renderer, Result};
+use crate::{Error, Result};
 
 /// One of a model's materials or meshes: a `usize` for its index, or a `&str` for its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +51,13 @@ impl Material {
         source: &mesh::Material,
         images: [Option<TextureView>; 3],
         morphs: &TextureView,
-        renderer: &Renderer,
+        gpu: Uploader<'_>,
     ) -> Self {
-        let (layouts, white) = (&renderer.layouts, &renderer.textures.white);
+        let (layouts, white) = (gpu.layouts, &gpu.textures.white);
         let uses = uses(source);
         // A base colour that is set later is sampled as the material's first texture is.
         let first = uses.into_iter().flatten().next().unwrap_or_default();
-        let samplers = uses.map(|used| sampler(&renderer.device, used.unwrap_or(first)));
+        let samplers = uses.map(|used| sampler(gpu.device, used.unwrap_or(first)));
         let flags = flag::when(source.alpha == Alpha::Blend, flag::BLEND)
             | flag::when(images[1].is_some(), flag::NORMAL_MAP);
         // The factor beside a texture is mostly white, so a lost texture would set the whole mesh aglow.

@@ -13,9 +13,10 @@ use crate::layouts::Layouts;
 use crate::material::Material;
 use crate::mesh::Mesh;
 use crate::poses::Shape;
-use crate::{Renderer, Result, Slot};
+use crate::uploader::Uploader;
+use crate::{Result, Slot};
 
-/// An asset's meshes and materials on the GPU, from [`Renderer::freeze`].
+/// An asset's meshes and materials on the GPU, from [`Renderer::freeze`](crate::Renderer::freeze).
 ///
 /// It holds nothing of the asset. Dropping it frees its memory, once the passes that drew it have run.
 #[derive(Debug)]
@@ -36,7 +37,12 @@ pub struct Model {
 }
 
 impl Model {
-    pub(crate) fn new(renderer: &Renderer, asset: &Asset) -> Result<Self> {
+    /// `check_room` is given the shape of a pose and the number of meshes, before anything is uploaded.
+    pub(crate) fn new(
+        gpu: Uploader<'_>,
+        asset: &Asset,
+        check_room: impl FnOnce(Shape, usize) -> Result<()>,
+    ) -> Result<Self> {
         let (player, mut buffers) = (Player::new(asset), Buffers::new(asset, Skinning::Linear));
         let (frame, mut rest) =
             (player.evaluate(&mut buffers), PaletteBuffer::new(asset.skin(), Skinning::Linear));
@@ -48,14 +54,14 @@ impl Model {
             .iter()
             .enumerate()
             .filter(|(_, mesh)| !mesh.geometry().indices.is_empty());
-        renderer.check_room(shape, drawn.clone().count())?;
+        check_room(shape, drawn.clone().count())?;
         let meshes = drawn.map(|(index, mesh)| {
             let material = mesh.material().unwrap_or(plain);
-            Mesh::new(index, mesh, material, frame.palette(), &mut rows, &renderer.device)
+            Mesh::new(index, mesh, material, frame.palette(), &mut rows, gpu.device)
         });
         let mut meshes = meshes.collect::<Result<Vec<_>>>()?;
-        let (morphs, mut warnings) = (renderer.textures.of_rows("the morphs", &rows)?, Vec::new());
-        let materials = materials(renderer, asset, &morphs, &mut warnings);
+        let (morphs, mut warnings) = (gpu.textures.of_rows("the morphs", &rows)?, Vec::new());
+        let materials = materials(gpu, asset, &morphs, &mut warnings);
         meshes.sort_by_key(|mesh| materials[mesh.material].blends());
         Ok(Self {
             meshes,
@@ -65,7 +71,7 @@ impl Model {
             shape,
             rest,
             rest_weights: frame.morph_weights().to_vec(),
-            layouts: renderer.layouts.clone(),
+            layouts: gpu.layouts.clone(),
             mesh_names: asset.meshes().iter().map(|mesh| mesh.name().into()).collect(),
             warnings,
         })
@@ -132,7 +138,7 @@ impl Model {
 }
 
 fn materials(
-    renderer: &Renderer,
+    gpu: Uploader<'_>,
     asset: &Asset,
     morphs: &TextureView,
     warnings: &mut Vec<String>,
@@ -141,7 +147,7 @@ fn materials(
     let mut image = |used: Option<TextureUse>, format| {
         let (index, texture) = used.map(|used| (used.texture, &asset.textures()[used.texture]))?;
         let decode = || {
-            let view = renderer.textures.of_image(&texture.bytes, format);
+            let view = gpu.textures.of_image(&texture.bytes, format);
             view.inspect_err(|error| warnings.push(format!("texture {:?}: {error}", texture.name)))
                 .ok()
         };
@@ -154,7 +160,7 @@ fn materials(
             image(own.normal_texture, TextureFormat::Rgba8Unorm),
             image(own.emissive_texture, TextureFormat::Rgba8UnormSrgb),
         ];
-        Material::new(index, own, images, morphs, renderer)
+        Material::new(index, own, images, morphs, gpu)
     };
     asset.materials().iter().chain([&plain]).enumerate().map(material).collect()
 }

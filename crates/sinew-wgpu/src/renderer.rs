@@ -14,6 +14,7 @@ use crate::pipelines::{Pipelines, Poses};
 use crate::poses::{self, BONE_ROWS, Placed, Row, Shape, UNIFORM_BONES, UNIFORM_ROWS};
 use crate::stream::Stream;
 use crate::textures::Textures;
+use crate::uploader::Uploader;
 use crate::validation::checked;
 use crate::{
     BakedClips, Draw, Error, Frames, Instance, Model, PaletteBinding, Result, Settings, needs,
@@ -24,9 +25,9 @@ use crate::{
 /// Renderers on one device with the same [`PaletteBinding`] can draw each other's models.
 #[derive(Debug)]
 pub struct Renderer {
-    pub(crate) device: Device,
-    pub(crate) layouts: Layouts,
-    pub(crate) textures: Textures,
+    device: Device,
+    layouts: Layouts,
+    textures: Textures,
     queue: Queue,
     palettes: PaletteBinding,
     pipelines: Pipelines,
@@ -90,7 +91,11 @@ impl Renderer {
     /// # Errors
     /// It has too many bones for [`PaletteBinding::Uniform`], or is too large for the device.
     pub fn freeze(&self, asset: &Asset) -> Result<Model> {
-        Model::new(self, asset)
+        Model::new(self.uploader(), asset, |shape, meshes| self.check_room(shape, meshes))
+    }
+
+    fn uploader(&self) -> Uploader<'_> {
+        Uploader { device: &self.device, layouts: &self.layouts, textures: &self.textures }
     }
 
     /// Uploads every frame of some of an asset's clips as a palette, which is what level 2 stores. Clips
@@ -104,7 +109,7 @@ impl Renderer {
         clips: &[Clip],
         skinning: Skinning,
     ) -> Result<BakedClips> {
-        BakedClips::new(self, asset, clips, skinning)
+        BakedClips::new(self.uploader(), asset, clips, skinning)
     }
 
     /// Uploads a PNG, JPEG, WebP, TGA or BMP file as a base colour texture. Any other filterable 2D
@@ -173,7 +178,7 @@ impl Renderer {
     }
 
     /// Whether one character of a model fits in a batch.
-    pub(crate) fn check_room(&self, shape: Shape, meshes: usize) -> Result<()> {
+    fn check_room(&self, shape: Shape, meshes: usize) -> Result<()> {
         let check = |what: &str, count: usize, holder: &str, room: usize| {
             let fault = || format!("the model has {count} {what}, but {holder} hold {room}");
             if count <= room { Ok(()) } else { Err(Error::Device(fault())) }

@@ -147,14 +147,6 @@ impl Controller {
         }
     }
 
-    /// Moves a layer to a weight over `seconds`, which may be 0. It can be called every frame.
-    ///
-    /// # Errors
-    /// The weight is not from 0 to 1, or the time is negative or not finite.
-    pub fn fade_layer_weight(&mut self, layer: LayerId, weight: f32, seconds: f32) -> Result<()> {
-        self.layer_mut(layer).fade_weight(weight, seconds)
-    }
-
     /// The state that a layer is in.
     #[must_use]
     pub fn state(&self, layer: LayerId) -> StateId {

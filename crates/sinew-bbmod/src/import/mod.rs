@@ -5,8 +5,6 @@ mod mesh;
 mod rig;
 mod upright;
 
-use std::path::Path;
-
 use sinew::clip::ClipBuilder;
 use sinew::mesh::Material;
 use sinew::{Asset, Clip, Error, Result};
@@ -107,14 +105,5 @@ impl Model {
     /// It has other numbers of nodes or bones than the model, no frames, or a number that is not finite.
     pub fn clip(&self, name: &str, file: &ClipFile) -> Result<Clip> {
         clip::read(name, file, self)
-    }
-
-    /// Reads a `.bbanim` file as a [clip](Self::clip) that is named after it.
-    ///
-    /// # Errors
-    /// The file cannot be read or is refused. The error names it.
-    pub fn load_clip(&self, path: impl AsRef<Path>) -> Result<Clip> {
-        let path = path.as_ref();
-        self.clip(&crate::folder::stem(path), &ClipFile::load(path)?).map_err(|e| e.about(path))
     }
 }

@@ -7,6 +7,9 @@ mod game;
 #[rustfmt::skip]
 #[allow(unused, reason = "a page leaves its results to the reader")]
 mod pages;
+#[rustfmt::skip]
+#[allow(unused, reason = "a page leaves its results to the reader")]
+mod released;
 #[cfg(unix)]
 mod shell;
 

@@ -83,29 +83,6 @@ fn controllers() -> Outcome {
 }
 
 #[test]
-fn feet_in_a_crowd() -> Outcome {
-    use sinew::crowd::{Character, Crowd};
-    let (hero, physics, dt) = (game::start(), Engine, 0.1);
-    let (skeleton, mut crowd) = (hero.skeleton(), Crowd::new(&hero, Skinning::Linear));
-    let [hips, hip, knee, ankle] = ["Hips", "Thigh.L", "Shin.L", "Foot.L"].map(|name| skeleton.joint(name).unwrap());
-    let (feet, foot) = (Feet::new(skeleton, hips, [TwoBone::new(skeleton, hip, knee, ankle)?])?, crowd.add_socket(ankle)?);
-    let mut soldiers = [Soldier { controller: Controller::new(&hero, &hero.machines()[0])?, feet, place: Transform::IDENTITY }];
-    struct Soldier { controller: Controller, feet: Feet, place: Transform }
-
-    impl Character for Soldier {
-        fn advance(&mut self, step: Time) -> sinew::Result<()> { self.controller.advance(step) }
-        fn player(&self) -> &Player { self.controller.player() }
-    }
-
-    // every frame
-    crowd.update_with(&mut soldiers, dt, |soldier: &mut Soldier, body| {
-        soldier.feet.place(body, soldier.place, body.elapsed(), |above| physics.ray_down(above))
-    })?;
-    assert!(crowd.socket(0, foot).translation().y > 0.15);
-    Ok(())
-}
-
-#[test]
 fn crowds() -> Outcome {
     let hero = game::start();
     let (hand, grip, dt) = (hero.skeleton().joint("Hand.R")?, Transform::IDENTITY, 0.1);
@@ -173,16 +150,6 @@ fn ik() -> Outcome {
     player.set_goal(arm, Goal::at(handle).pole(behind_elbow).weight(grip))?;    // every frame
     let frame = player.evaluate(&mut buffers);
     assert!(frame.joint(hand).translation().distance(handle) < 1e-3);
-    let legs = [["Thigh.L", "Shin.L", "Foot.L"], ["Thigh.R", "Shin.R", "Foot.R"]].map(joints);
-    let [left_leg, right_leg] = legs.map(|[hip, knee, ankle]| TwoBone::new(skeleton, hip, knee, ankle).unwrap());
-    let (hips, jumping, character, dt, physics) = (skeleton.joint("Hips")?, false, Transform::IDENTITY, 1.0, Engine);
-    let mut feet = Feet::new(skeleton, hips, [left_leg, right_leg])?;          // one for each character
-
-    feet.set_airborne(jumping);
-    let frame = player.evaluate_with(&mut buffers, |body| {
-        feet.place(body, character, body.elapsed(), |above| physics.ray_down(above))
-    })?;
-    assert!(frame.joint(legs[0][2]).translation().y > 0.15);
     Ok(())
 }
 
@@ -233,25 +200,104 @@ fn levels() -> Outcome {
 }
 
 #[test]
+fn transitions_and_poses() -> Outcome {
+    let hero = game::start();
+    let mut player = Player::new(&hero);
+    let mut buffers = Buffers::new(&hero, Skinning::Linear);
+    use sinew::pose::Pose;
+    player.play("Walk", Play::looping())?;
+    player.change("Run", Play::looping().inertial(0.25))?;
+    assert_eq!(player.layer(LayerId::BASE).inertia(), 1.0);
+    let mut last = Pose::new(hero.skeleton());
+    player.evaluate(&mut buffers).copy_pose(&mut last)?;                  // or fill it from physics
+    player.layer_mut(LayerId::BASE).play_pose(&last, Play::once().cut())?;
+    player.play("Idle", Play::looping().fade(0.5))?;                      // and get up from there
+    assert!(player.layer(LayerId::BASE).is_fading());
+    Ok(())
+}
+
+#[test]
+fn stages_and_plans() -> Outcome {
+    let hero = game::start();
+    let mut player = Player::new(&hero);
+    let mut buffers = Buffers::new(&hero, Skinning::Linear);
+    use sinew::adjust::{Stage, StateReader, StateWriter};
+    use sinew::{JointId, glam::Quat, ik::Body, plan::{Plan, Sample}};
+    let [chest, head] = ["Chest", "Head"].map(|name| hero.skeleton().joint(name).unwrap());
+    let [walk, run] = ["Walk", "Run"].map(|name| hero.clip(name).unwrap());
+    let time = Time::ZERO;
+    #[derive(Clone)]
+    struct Recoil { chest: JointId, kick: f32 }
+
+    impl Stage for Recoil {
+        fn advance(&mut self, step: Time) { self.kick = (self.kick - step.seconds() as f32).max(0.0) }
+        fn apply(&self, body: &mut Body<'_>) -> sinew::Result<()> { body.turn(self.chest, Quat::from_rotation_x(-self.kick)) }
+        fn save(&self, out: &mut StateWriter<'_>) { out.put(self.kick) }
+        fn restore(&mut self, input: &mut StateReader<'_>) { self.kick = input.get() }
+    }
+
+    let recoil = player.add_stage(Recoil { chest, kick: 0.0 })?;    // once
+    player.stage_mut(recoil)?.kick = 0.3;                           // at a shot
+    let mut plan = Plan::new();
+    plan.add(Sample::clip(&walk, time).weight(0.75))?;
+    plan.add(Sample::clip(&run, time).weight(0.25))?;
+    let frame = player.evaluate_plan(&plan, &mut buffers)?;
+    let kicked = frame.joint(head).translation().z;
+    player.update(1.0)?;
+    assert!(player.evaluate_plan(&plan, &mut buffers)?.joint(head).translation().z > kicked + 0.03);
+    Ok(())
+}
+
+#[test]
+fn feet() -> Outcome {
+    let hero = game::start();
+    let mut player = Player::new(&hero);
+    let mut buffers = Buffers::new(&hero, Skinning::Linear);
+    let skeleton = hero.skeleton();
+    let (jumping, character, physics) = (false, Transform::IDENTITY, Engine);
+    let feet = player.add_stage(Feet::humanoid(skeleton)?)?;                    // once
+
+    player.stage_mut(feet)?.set_airborne(jumping);                              // every frame
+    player.set_place(character)?;
+    let frame = player.evaluate_on(&mut buffers, |above| physics.ray_down(above))?;
+    assert!(frame.joint(skeleton.joint("Foot.L")?).translation().y > 0.15);
+    Ok(())
+}
+
+#[test]
+fn feet_in_a_crowd() -> Outcome {
+    let hero = game::start();
+    let mut soldiers = vec![Controller::new(&hero, &hero.machines()[0])?];
+    soldiers[0].add_stage(Feet::humanoid(hero.skeleton())?)?;
+    let mut crowd = sinew::crowd::Crowd::new(&hero, Skinning::Linear);
+    let foot = crowd.add_socket(hero.skeleton().joint("Foot.L")?)?;
+    let (places, physics, dt) = ([Transform::IDENTITY], Engine, 0.1);
+    for (soldier, place) in soldiers.iter_mut().zip(places) {
+        soldier.set_place(place)?;
+    }
+    crowd.update_on(&mut soldiers, dt, |_index, above| physics.ray_down(above))?;
+    assert!(crowd.socket(0, foot).translation().y > 0.15);
+    Ok(())
+}
+
+#[test]
 fn walkthrough() -> Outcome {
     game::start();
     let (velocity, button, physics, character, dt) = (Vec3::X, Engine, Engine, Transform::IDENTITY, 0.1);
     let draw = |hero: &Asset, _, palette: Palette<'_>| assert_eq!(palette.len(), hero.skin().len());
     let draw_still = |_: &Asset, at: Mat3x4| assert!(at.translation().y > 0.5);
-    use sinew::ik::{Feet, TwoBone};
+    use sinew::ik::Feet;
     use sinew::{Asset, Buffers, Controller, Skinning};
 
-    let (hero, sword) = (Asset::load("hero.sinew")?, Asset::load("sword.sinew")?);
-    let (skeleton, machine) = (hero.skeleton(), hero.machine("Hero")?);
-    let (speed, attack) = (machine.float("speed")?, machine.trigger("ATTACK")?);
-    let grip = skeleton.joint("Grip")?;
-    let leg = |side| {
-        let joint = |name| skeleton.joint(&format!("{name}.{side}"));
-        TwoBone::new(skeleton, joint("Thigh")?, joint("Shin")?, joint("Foot")?)
-    };
-    let mut feet = Feet::new(skeleton, skeleton.joint("Hips")?, [leg("L")?, leg("R")?])?;
+    let hero = Asset::load("hero.sinew")?;
+    let sword = Asset::load("sword.sinew")?;
+    let machine = hero.machine("Hero")?;
+    let speed = machine.float("speed")?;
+    let attack = machine.trigger("ATTACK")?;
+    let grip = hero.skeleton().joint("Grip")?;
     let mut controller = Controller::new(&hero, machine)?;
     let mut buffers = Buffers::new(&hero, Skinning::DualQuat);
+    controller.add_stage(Feet::humanoid(hero.skeleton())?)?;
 
     // every frame, where `character` is the hero's Transform in the world
     controller.set_float(speed, velocity.length())?;
@@ -259,9 +305,8 @@ fn walkthrough() -> Outcome {
         controller.trigger(attack);
     }
     controller.update(dt)?;
-    let frame = controller.evaluate_with(&mut buffers, |body| {
-        feet.place(body, character, body.elapsed(), |above| physics.ray_down(above))
-    })?;
+    controller.set_place(character)?;
+    let frame = controller.evaluate_on(&mut buffers, |above| physics.ray_down(above))?;
     draw(&hero, character.to_matrix(), frame.palette());
     draw_still(&sword, character * frame.joint(grip));
     assert_eq!(controller.state_name(LayerId::BASE), "Attack");

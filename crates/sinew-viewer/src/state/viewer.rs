@@ -99,7 +99,7 @@ impl Viewer {
         self.loading = Some(Loading::start(request));
     }
 
-    /// Those that are shown, and those that were asked for, which may yet be mended.
+    /// Those that are shown, and those that were asked for, which may yet be repaired.
     fn follow_files(&mut self) {
         self.watch.follow(self.scene.document.inputs.iter().chain(self.wanted.files()));
     }
@@ -149,8 +149,8 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_was_refused_opens_when_it_is_mended() {
-        let (scratch, mut viewer) = (Scratch::new("mend"), Viewer::new(Request::default()));
+    fn a_file_that_was_refused_opens_when_it_is_repaired() {
+        let (scratch, mut viewer) = (Scratch::new("repair"), Viewer::new(Request::default()));
         open(&mut viewer, scratch.write("hero.glb", "half a model"));
         scratch.write("hero.glb", sinew_mannequin::GLB);
         wait(&mut viewer, |viewer| viewer.error.is_none());

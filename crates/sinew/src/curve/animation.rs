@@ -95,7 +95,7 @@ impl Animation {
     }
 
     /// The channels' names.
-    pub fn channel_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+    pub(crate) fn channel_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.channels.iter().map(|(name, _)| name.as_str())
     }
 

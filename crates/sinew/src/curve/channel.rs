@@ -62,7 +62,7 @@ impl<T: Value> Channel<T> {
     ///
     /// # Errors
     /// As for [`looping`](Self::looping).
-    pub fn with_wrap(self, wrap: Wrap) -> Result<Self> {
+    pub(crate) fn with_wrap(self, wrap: Wrap) -> Result<Self> {
         check_span(wrap, self.end() - self.start())?;
         Ok(Self { wrap, ..self })
     }

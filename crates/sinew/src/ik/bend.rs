@@ -103,7 +103,7 @@ fn draw_towards(bones: &mut [Bone], pull: Vec3, length: f32) -> (Vec3, Mat3) {
     for bone in bones {
         let shifted = bone.direction + pull;
         let moved = shifted * (squeeze / shifted.length_squared()) + pull;
-        // Rounding is all that changes the length, so one Newton step mends it.
+        // Rounding is all that changes the length, so one Newton step corrects it.
         bone.direction = moved * (1.5 - 0.5 * moved.length_squared());
         let offset = bone.offset();
         span += offset;

@@ -85,18 +85,6 @@ impl Stepper {
         Self::start(machine, None).with_full_room()
     }
 
-    /// A stepper that is told each clip's length, by its name. For clips whose loops do not start at 0,
-    /// there is [`with_loop_ranges`](Self::with_loop_ranges).
-    ///
-    /// # Errors
-    /// Whatever `length_of` gives.
-    pub fn with_lengths(
-        machine: &Machine,
-        mut length_of: impl FnMut(&str) -> Result<Time>,
-    ) -> Result<Self> {
-        Self::with_loop_ranges(machine, |clip| Ok(Time::ZERO..length_of(clip)?))
-    }
-
     /// A stepper that is told each clip's [loop start](crate::Clip::loop_start) and its end, by its name.
     /// A state that repeats plays that range, and one that plays once starts at 0.
     ///

@@ -49,15 +49,7 @@ use crate::{Asset, Clip, Error, Result, Time};
 /// before time passes unless it says that it is a cut.
 ///
 /// A frame allocates nothing within the character's room. The first time that more is needed, the room
-/// grows; [`reserve`](Self::reserve) does that beforehand.
-///
-/// | Room for | A player | A controller | After `reserve` |
-/// |---|---|---|---|
-/// | Events in an update | 12 | 1, and 2 a layer | 32 |
-/// | Transitions in an update | | 2, and 1 a layer | 8, and 2 a layer |
-/// | Overridden joints | 1 | 0 | 8 |
-/// | Queued clips in a layer | 1 | 0 | 4 |
-/// | Poses and inertial transitions | No | On layers with inertial transitions | On all layers |
+/// grows; [`reserve`](Self::reserve) does that beforehand. The manual's page on playing lists the room.
 #[derive(Clone, Debug)]
 pub struct Player {
     pub(crate) playback: Playback,

@@ -83,7 +83,7 @@ impl Mask {
     ///
     /// # Errors
     /// The weight is not from 0 to 1, or the other mask is of another skeleton.
-    pub fn with_mask(mut self, other: &Self, weight: f32) -> Result<Self> {
+    pub(crate) fn with_mask(mut self, other: &Self, weight: f32) -> Result<Self> {
         other.planes_for(&self.skeleton)?;
         check_weight(weight)?;
         for joint in self.skeleton.joints() {

@@ -33,7 +33,7 @@ fn another_machines_ids_are_errors_and_change_nothing() {
         assert_eq!(controller.why_not(state), [Reason::OtherMachine]);
     }
     assert_refused(controller.play_one_off(layers[1], "A", Play::once()), "another player's");
-    assert_refused(controller.fade_layer_weight(layers[1], 0.5, 0.0), "another player's");
+    assert_refused(controller.layer_mut(layers[1]).fade_weight(0.5, 0.0), "another player's");
     controller.end_one_off(layers[1]);
     assert_eq!(controller.state_name(layers[1]), "");
     assert_eq!(controller.time_in_state(layers[1]).ticks(), 0);

@@ -83,7 +83,7 @@ proptest! {
     fn a_controller_takes_the_transitions_that_its_logic_takes_alone(seed: u64) {
         let random = &mut Random(seed);
         let (machine, mut controller) = start(random);
-        let mut alone = Stepper::with_lengths(&machine, |clip| Ok(ASSET.clip(clip)?.end())).unwrap();
+        let mut alone = Stepper::with_loop_ranges(&machine, |clip| Ok(Time::ZERO..ASSET.clip(clip)?.end())).unwrap();
         for _ in 0..60 {
             let (flag, on) = (machine.flag(["F", "G"][random.below(2)]).unwrap(), random.below(2) == 0);
             let (x, value, step) = (machine.float("x").unwrap(), random.float(), some_time(random));
