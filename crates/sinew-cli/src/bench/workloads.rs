@@ -28,7 +28,7 @@ pub const PER_CHARACTER: [(&str, Recipe); 19] = [
     ("seek", |scene| Ok(scene.seek())),
     ("play", |scene| Ok(scene.together(scene.players(&scene.clips[..1])?, Skinning::Linear))),
     ("blend3", |scene| Ok(scene.together(scene.players(&scene.clips)?, Skinning::Linear))),
-    ("cross_fade", |scene| scene.switching(Play::looping().fade(TRANSITION), 15)),
+    ("cross_fade", |scene| scene.switching(Play::looping().fade(0.25), 15)),
     ("inertial", |scene| scene.switching(Play::looping().inertial(TRANSITION), 15)),
     ("inertial_interrupted", |scene| scene.switching(Play::looping().inertial(TRANSITION), 3)),
     ("copy", |scene| Ok(scene.copy())),
@@ -149,13 +149,16 @@ impl Scene {
         let mut players = self.players(&self.clips[..1])?;
         let mut crowd = Crowd::new(&self.asset, Skinning::Linear);
         let mut frame = 0;
-        Ok(Box::new(move || {
+        let mut next_frame = move || {
             frame += 1;
             let clip = &self.clips[frame / frames % 3];
             let mut due = players.iter_mut().skip(frame % frames).step_by(frames);
             due.try_for_each(|player| player.play(clip, how))?;
             black_box(&mut crowd).update(&mut players, black_box(STEP))
-        }))
+        };
+        // The first frames, in which few have switched, would count as the best.
+        (0..60).try_for_each(|_| next_frame())?;
+        Ok(Box::new(next_frame))
     }
 
     fn all_clips(&self) -> Result<Workload<'_>> {

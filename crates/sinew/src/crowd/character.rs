@@ -18,7 +18,7 @@ pub trait Character {
     ///
     /// # Errors
     /// Any, which the crowd passes on.
-    #[inline]
+    #[inline(always)]
     fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
         self.player().write_plan(plan);
         Ok(())
@@ -32,7 +32,7 @@ pub trait Character {
 }
 
 impl Character for Player {
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, step: Time) -> Result<()> {
         Self::advance(self, step)
     }
@@ -44,7 +44,7 @@ impl Character for Player {
 }
 
 impl Character for Controller {
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, step: Time) -> Result<()> {
         Player::advance(self, step)
     }
@@ -57,7 +57,7 @@ impl Character for Controller {
 
 /// For characters that are not side by side in memory, as in an entity system.
 impl<C: Character + ?Sized> Character for &mut C {
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, step: Time) -> Result<()> {
         C::advance(self, step)
     }
@@ -67,7 +67,7 @@ impl<C: Character + ?Sized> Character for &mut C {
         C::player(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
         C::write_plan(self, plan)
     }

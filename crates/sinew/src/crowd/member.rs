@@ -75,7 +75,7 @@ impl<C: Character, H: Hooks<C>> Subject for Member<'_, C, H> {
         self.character.player().character()
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
         self.character.write_plan(plan)
     }

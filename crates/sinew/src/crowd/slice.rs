@@ -88,7 +88,7 @@ impl<C: Character> CrowdSlice<'_, C> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, index: usize, step: Option<Time>, hooks: &mut impl Hooks<C>) -> Result<()> {
         let Self { setup, worker: Worker { work, batches }, results, .. } = self;
         let character = &mut self.characters[index];

@@ -80,7 +80,7 @@ impl Worker {
 
 impl Batches {
     /// Takes over the pose that was begun in `work`, and finishes it now or later.
-    #[inline]
+    #[inline(always)]
     pub fn take(
         &mut self,
         progress: Progress<'_>,

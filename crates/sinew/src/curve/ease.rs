@@ -43,6 +43,7 @@ impl Ease {
 
     /// The share of the way gone after the share `t` of the time, which is clamped to 0 to 1.
     #[must_use]
+    #[inline]
     pub fn apply(self, t: f32) -> f32 {
         let t = t.clamp(0.0, 1.0);
         if self == Self::LINEAR {
@@ -51,6 +52,10 @@ impl Ease {
         if self == Self::SMOOTH {
             return t * t * (3.0 - 2.0 * t);
         }
+        self.solve(t)
+    }
+
+    fn solve(self, t: f32) -> f32 {
         let [x1, y1, x2, y2] = self.0.map(f64::from);
         bezier::evaluate([0.0, y1, y2, 1.0], bezier::solve(x1, x2, t.into())) as f32
     }

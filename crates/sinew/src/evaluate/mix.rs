@@ -10,7 +10,7 @@ use crate::pose::{Mask, Pose};
 use crate::{Asset, Clip, Skeleton, Time};
 
 /// The one clip that is all there is to show, with its time; if there is such a one.
-#[inline]
+#[inline(always)]
 pub(super) fn lone_clip<'a>(plan: &Plan<'a>) -> Option<(&'a Clip, Time)> {
     let [.., Step::Layer(layer), Step::Sample(sample)] = plan.steps() else { return None };
     match *sample {
@@ -57,7 +57,19 @@ pub(super) fn layers(plan: &Plan<'_>, asset: &Asset, work: &mut Work) {
 #[inline]
 fn mix(samples: &[Step<'_>], asset: &Asset, out: &mut Pose, scratch: &mut MixerScratch) {
     let mut mixer = Mixer { out, total: 0.0 };
-    plan::samples(samples).for_each(|sample| mixer.add(sample, 0.0, asset, scratch));
+    let mut samples = plan::samples(samples);
+    let Some(first) = samples.next() else { return };
+    if let SampleSource::Momentum(momentum) = first.source
+        && let Some(second) = samples.next()
+    {
+        // The same mean, without a pose of the momentum's own in between.
+        mixer.add(second, 0.0, asset, scratch);
+        mixer.total += first.weight;
+        momentum.blend_into(first.time, first.weight / mixer.total, mixer.out);
+    } else {
+        mixer.add(first, 0.0, asset, scratch);
+    }
+    samples.for_each(|sample| mixer.add(sample, 0.0, asset, scratch));
 }
 
 /// Rewrites a layer's rotations so that, blended in full over `below`, its joints point where they did

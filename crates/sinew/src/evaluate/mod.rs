@@ -56,7 +56,7 @@ pub(crate) trait Subject {
 
 /// Takes a pose as far as it differs from one character to the next. What is left is the same for all,
 /// so `finish` can do it for one or for many at once. `work` fits the character's asset.
-#[inline]
+#[inline(always)]
 pub(crate) fn run(
     subject: &mut impl Subject,
     work: &mut Work,
@@ -83,7 +83,7 @@ pub(crate) fn run(
 }
 
 /// The stages in parent space: sample, blend, override.
-#[inline]
+#[inline(always)]
 fn animate<'a>(
     plan: &Plan<'a>,
     character: Character<'_>,

@@ -22,7 +22,7 @@ pub(crate) enum Progress<'a> {
 
 impl<'a> Progress<'a> {
     /// Takes from a clip that shows alone all that it has done in advance, up to a level.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sample(clip: &'a Clip, time: Time, level: Level, work: &mut Work) -> Self {
         let body = clip.body_for(level);
         work.has_pose = matches!(body, Body::Parent(_));

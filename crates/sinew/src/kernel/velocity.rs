@@ -1,6 +1,7 @@
 //! Poses that move. A velocity is laid out as a pose, with the same marks: each component holds how
 //! much the pose's changes in a second.
 
+use super::blend::{normalize_later, normalize_now};
 use super::{Lanes, Plane, Planes, dispatch, each, wide};
 
 /// Fills `out` with the pose after so many `seconds` at its velocity.
@@ -18,6 +19,39 @@ pub(crate) fn extrapolate(
         advance(lanes, [&pose.rotation, &velocity.rotation], seconds, &mut out.rotation, Turn);
         advance(lanes, [&pose.translation, &velocity.translation], seconds, moved, Move);
         advance(lanes, [&pose.scale, &velocity.scale], seconds, scaled, Grow);
+    });
+}
+
+/// Moves `out` towards the pose after so many `seconds` at its velocity, in one pass.
+pub(crate) fn blend_in(
+    [pose, velocity]: [&Planes; 2],
+    seconds: f32,
+    weight: f32,
+    out: &mut Planes,
+) {
+    out.moved = out.moved.max(pose.moved);
+    out.scaled = out.scaled.max(pose.scaled);
+    dispatch!(lanes => {
+        let seconds = lanes.splat(seconds);
+        let weight = lanes.splat(weight);
+        let rest = lanes.splat(1.0) - weight;
+        for ((out, pose), velocity) in out.rotation.iter_mut().zip(&pose.rotation).zip(&velocity.rotation) {
+            for at in lanes.steps() {
+                let ahead = each!(i in 4 => lanes.load(&pose[i], at) + lanes.load(&velocity[i], at) * seconds);
+                let below = lanes.load_all(out, at);
+                // Lengthening the one does what normalising the other would, with no division.
+                let share = rest * lanes.sqrt(wide::quat_dot(ahead, ahead));
+                let weight = lanes.if_less(wide::quat_dot(ahead, below), lanes.splat(0.0), -weight, weight);
+                lanes.store_all(normalize_now(lanes, each!(i in 4 => below[i] * share + ahead[i] * weight)), out, at);
+            }
+        }
+        let motion = [&pose.translation[..], &velocity.translation[..pose.moved]];
+        approach(lanes, motion, [seconds, weight], &mut out.translation[..out.moved], Move);
+        let motion = [&pose.scale[..], &velocity.scale[..pose.scaled]];
+        approach(lanes, motion, [seconds, weight], &mut out.scale[..out.scaled], Grow);
+        for block in &mut out.rotation {
+            normalize_later(lanes, block);
+        }
     });
 }
 
@@ -114,6 +148,26 @@ fn advance<L: Lanes, const N: usize>(
         for at in lanes.steps() {
             let motion = [lanes.load_all(pose, at), lanes.load_all(velocity, at)];
             lanes.store_all(after(lanes, motion, seconds, kind), out, at);
+        }
+    }
+}
+
+/// Blocks beyond those of the velocity stand still.
+#[inline(always)]
+fn approach<L: Lanes>(
+    lanes: L,
+    [pose, velocity]: [&[[Plane; 3]]; 2],
+    [seconds, weight]: [L::F; 2],
+    out: &mut [[Plane; 3]],
+    kind: impl Kind<3>,
+) {
+    for (block, (out, pose)) in out.iter_mut().zip(pose).enumerate() {
+        for at in lanes.steps() {
+            let mut ahead = lanes.load_all(pose, at);
+            if let Some(velocity) = velocity.get(block) {
+                ahead = after(lanes, [ahead, lanes.load_all(velocity, at)], seconds, kind);
+            }
+            lanes.store_all(wide::lerp(lanes.load_all(out, at), ahead, weight), out, at);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A machine that decides what a [`Playback`] plays.
 //!
-//! A state has one clock, its [phase](crate::machine::Phase). That belongs to the stepper, since it must
+//! A state has one clock, its [cursor](crate::machine::Cursor). That belongs to the stepper, since it must
 //! also run with no clips and behind a one-off clip. The state's track has no pace of its own: it is
-//! moved to where the phase is. Only once it fades out does it run by itself.
+//! moved to where the cursor is. Only once it fades out does it run by itself.
 
 mod bind;
 mod times;

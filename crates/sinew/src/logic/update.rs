@@ -13,7 +13,7 @@ use crate::playback::{CheckedPlay, Driver, Playback, Source};
 impl Logic {
     /// Takes the transitions that hold and lets `step` pass. One that comes due on the way fires at its
     /// own instant, and the time left over goes to the new state.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, playback: &mut Playback, step: Time) {
         if step > Time::ZERO && step < self.stepper.next_check && playback.can_coast(step) {
             playback.coast(&self.stepper.cursors, step);

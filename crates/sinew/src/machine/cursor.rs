@@ -11,46 +11,15 @@ pub(super) const SHORTEST: Time = Time::from_ticks(Time::SECOND.ticks() / 1000);
 /// The pass of a state that stands still.
 pub(super) const FOREVER: Time = Time::from_ticks(1 << 62);
 
-/// How far a state is through its clip. It is the state's only clock: a player shows the clip there.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Phase {
-    /// How long one pass through the clip takes, at the state's speed. Zero if it plays nothing.
-    pub pass: Time,
-    /// From zero to `pass`.
-    pub progress: Time,
-    /// Whether a ping-pong is on its way back.
-    pub returning: bool,
-}
-
-impl Phase {
-    /// How much of a clip of this `length` has been played after a further `step`.
-    #[inline]
-    pub fn played(&self, length: Time, step: Time) -> Time {
-        let progress = self.progress + step;
-        if progress >= self.pass {
-            length
-        } else if length == self.pass {
-            progress
-        } else {
-            length.share(progress.ticks(), self.pass.ticks())
-        }
-    }
-
-    /// The shortest step after which so much of a clip of this `length` has been played.
-    pub fn step_to(&self, length: Time, played: Time) -> Time {
-        let exact = played.ticks() as u128 * self.pass.ticks() as u128;
-        let progress = exact.div_ceil(length.ticks().max(1) as u128);
-        (Time::from_ticks(progress as i64) - self.progress).max(Time::TICK)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cursor {
     pub state: StateId,
     pub time_in_state: Time,
-    /// The fields of its [`Phase`].
+    /// How long one pass through the clip takes, at the state's speed. Zero if it plays nothing.
     pub pass: Time,
+    /// From zero to `pass`. It is the state's only clock: a player shows the clip there.
     pub progress: Time,
+    /// Whether a ping-pong is on its way back.
     pub returning: bool,
     pub repeat: Repeat,
     /// Whether a repeating state has completed a pass at this very instant.
@@ -94,9 +63,24 @@ impl Cursor {
         }
     }
 
+    /// How much of a clip of this `length` has been played after a further `step`.
     #[inline]
-    pub fn phase(&self) -> Phase {
-        Phase { pass: self.pass, progress: self.progress, returning: self.returning }
+    pub fn played(&self, length: Time, step: Time) -> Time {
+        let progress = self.progress + step;
+        if progress >= self.pass {
+            length
+        } else if length == self.pass {
+            progress
+        } else {
+            length.share(progress.ticks(), self.pass.ticks())
+        }
+    }
+
+    /// The shortest step after which so much of a clip of this `length` has been played.
+    pub fn step_to(&self, length: Time, played: Time) -> Time {
+        let exact = played.ticks() as u128 * self.pass.ticks() as u128;
+        let progress = exact.div_ceil(length.ticks().max(1) as u128);
+        (Time::from_ticks(progress as i64) - self.progress).max(Time::TICK)
     }
 
     /// Changes the time of a pass, keeping the share that has been played.

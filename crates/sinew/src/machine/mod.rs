@@ -41,7 +41,7 @@ mod validate;
 use std::sync::Arc;
 
 pub use condition::{Bits, Condition, Range, Term};
-pub(crate) use cursor::{Cursor, Forced, Phase};
+pub(crate) use cursor::{Cursor, Forced};
 pub use definition::{Definition, Layer, LayerId, MaskPart, Mode, StateId};
 pub use explain::Reason;
 pub(crate) use input::Inputs;

@@ -86,8 +86,8 @@ impl Stepper {
     }
 
     fn windows(&self, cursor: &Cursor) -> impl Iterator<Item = (u64, Range<Time>)> {
-        let phase = cursor.phase();
-        self.timing(cursor.state).into_iter().flat_map(move |timing| timing.windows(phase))
+        let cursor = *cursor;
+        self.timing(cursor.state).into_iter().flat_map(move |timing| timing.windows(cursor))
     }
 
     /// A bit for each marker range that the cursor is in.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cursor::{FOREVER, SHORTEST};
-use super::{Phase, Plays, Repeat, State, Window};
+use super::{Cursor, Plays, Repeat, State, Window};
 use crate::{Result, Time};
 
 #[derive(Debug)]
@@ -55,15 +55,15 @@ impl StateTiming {
     }
 
     /// Each window's bit, with the progress of this pass for which it is open.
-    pub fn windows(&self, phase: Phase) -> impl Iterator<Item = (u64, Range<Time>)> {
+    pub fn windows(&self, cursor: Cursor) -> impl Iterator<Item = (u64, Range<Time>)> {
         self.windows.iter().map(move |&(bit, [start, end])| {
             let length = self.lengths.first().copied().unwrap_or_default();
             let progress = |offset: Time| {
-                let ratio = phase.pass.ticks() as f64 / length.ticks() as f64;
+                let ratio = cursor.pass.ticks() as f64 / length.ticks() as f64;
                 let ticks = (offset.ticks() as f64 * ratio).ceil();
-                if offset < length { Time::from_ticks(ticks as i64) } else { phase.pass }
+                if offset < length { Time::from_ticks(ticks as i64) } else { cursor.pass }
             };
-            if self.is_reversed == phase.returning {
+            if self.is_reversed == cursor.returning {
                 (bit, progress(start)..progress(end))
             } else {
                 (bit, progress(length - end)..progress(length - start))

@@ -1,6 +1,6 @@
 //! Blending a curve as its clips are blended. It needs no pose.
 
-use super::{Mode, Plan, Step};
+use super::{Mode, Plan, Step, Steps};
 use crate::clip::CurveId;
 
 /// A curve's value at the moment of an inertial transition.
@@ -40,7 +40,15 @@ impl CurveBlend {
         }
     }
 
-    pub fn add(&mut self, step: &Step<'_>) {
+    pub fn value(&self) -> f32 {
+        // Only a game's own plan has weights that sum to more than rounding above 1.
+        let excess = if self.total_weight > 1.001 { self.total_weight } else { 1.0 };
+        self.below + self.change / excess * self.layer_weight
+    }
+}
+
+impl Steps<'_> for CurveBlend {
+    fn push(&mut self, step: Step<'_>) {
         match step {
             Step::Layer(step) => {
                 let below = self.value();
@@ -61,19 +69,13 @@ impl CurveBlend {
             }
         }
     }
-
-    pub fn value(&self) -> f32 {
-        // Only a game's own plan has weights that sum to more than rounding above 1.
-        let excess = if self.total_weight > 1.001 { self.total_weight } else { 1.0 };
-        self.below + self.change / excess * self.layer_weight
-    }
 }
 
 impl Plan<'_> {
     /// A curve's blended value, which is `rest` where no sample has it.
     pub(crate) fn curve(&self, id: CurveId, rest: f32) -> f32 {
         let mut blend = CurveBlend::new(id, rest);
-        self.steps().iter().for_each(|step| blend.add(step));
+        self.steps().iter().for_each(|&step| blend.push(step));
         blend.value()
     }
 }

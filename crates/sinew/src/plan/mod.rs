@@ -142,12 +142,6 @@ impl<'a> Plan<'a> {
         samples(&self.steps)
     }
 
-    #[inline]
-    pub(crate) fn push(&mut self, step: Step<'a>) {
-        self.has_curves |= matches!(&step, Step::Sample(sample) if sample.has_curves());
-        self.steps.push(step);
-    }
-
     /// Adds another plan's layers.
     pub(crate) fn append(&mut self, other: &Plan<'a>) {
         self.steps.extend_from_slice(&other.steps);
@@ -176,6 +170,19 @@ impl<'a> Plan<'a> {
             Step::Layer(step) => step.layer.map_or(Ok(()), |layer| layer.check(asset.skeleton())),
             Step::Sample(sample) => sample.check(asset),
         })
+    }
+}
+
+/// What a plan's steps are written to.
+pub(crate) trait Steps<'a> {
+    fn push(&mut self, step: Step<'a>);
+}
+
+impl<'a> Steps<'a> for Plan<'a> {
+    #[inline(always)]
+    fn push(&mut self, step: Step<'a>) {
+        self.has_curves |= matches!(&step, Step::Sample(sample) if sample.has_curves());
+        self.steps.push(step);
     }
 }
 

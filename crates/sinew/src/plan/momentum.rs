@@ -73,6 +73,12 @@ impl Momentum {
         kernel::velocity::extrapolate(motion, run_on(age), &skeleton.layout().rest, planes);
     }
 
+    /// Moves `out` towards the pose at this age.
+    pub fn blend_into(&self, age: Time, weight: f32, out: &mut Pose) {
+        let motion = [&self.pose.planes, &self.velocity.planes];
+        kernel::velocity::blend_in(motion, run_on(age), weight, &mut out.planes);
+    }
+
     #[inline]
     pub fn coverage_at(&self, age: Time) -> f32 {
         if self.coverage_rate == 0.0 {

@@ -3,7 +3,7 @@
 use super::speed::Speed;
 use crate::Time;
 use crate::clip::{SHORTEST_LOOP, Stop};
-use crate::machine::{Phase, Repeat};
+use crate::machine::{Cursor, Repeat};
 
 /// What a clock runs along.
 pub(crate) trait Course {
@@ -36,14 +36,14 @@ pub(crate) trait Course {
 
 /// What moves a clock.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Pace {
+pub(crate) enum Pace<'a> {
     /// Its own speed, the other way round if the whole player is `reversed`.
     Own { reversed: bool },
     /// A controller's state, which it follows.
-    State(Phase),
+    State(&'a Cursor),
 }
 
-impl Pace {
+impl Pace<'_> {
     #[inline]
     fn is_reversed(self) -> bool {
         matches!(self, Self::Own { reversed: true })
@@ -150,7 +150,7 @@ impl Clock {
 
     /// The time until the clock next passes something: at least a tick, and at most `limit`.
     #[inline]
-    pub fn time_to_next_event(&self, course: &impl Course, pace: Pace, limit: Time) -> Time {
+    pub fn time_to_next_event(&self, course: &impl Course, pace: Pace<'_>, limit: Time) -> Time {
         if self.status == Status::Placed {
             return Time::TICK;
         }
@@ -162,8 +162,8 @@ impl Clock {
         match pace {
             Pace::Own { .. } if { self.speed }.scale(limit) < gap => limit,
             Pace::Own { .. } => self.speed.step_for(gap),
-            Pace::State(phase) => {
-                phase.step_to(course.length(self.repeat), self.played(course) + gap).min(limit)
+            Pace::State(state) => {
+                state.step_to(course.length(self.repeat), self.played(course) + gap).min(limit)
             }
         }
     }
@@ -173,7 +173,7 @@ impl Clock {
     pub fn advance(
         &mut self,
         course: &impl Course,
-        pace: Pace,
+        pace: Pace<'_>,
         step: Time,
         mut on: impl FnMut(Passing),
     ) {
@@ -206,21 +206,21 @@ impl Clock {
     }
 
     /// As `advance`, for a step that is shorter than the time to the next event.
-    #[inline]
-    pub fn coast(&mut self, course: &impl Course, pace: Pace, step: Time) {
+    #[inline(always)]
+    pub fn coast(&mut self, course: &impl Course, pace: Pace<'_>, step: Time) {
         let distance = self.distance(course, pace, step).ticks() * i64::from(!self.has_ended());
         let signed = if self.is_forward(pace.is_reversed()) { distance } else { -distance };
         self.time = Time::from_ticks(self.time().ticks() + signed);
     }
 
-    #[inline]
-    fn distance(&mut self, course: &impl Course, pace: Pace, step: Time) -> Time {
+    #[inline(always)]
+    fn distance(&mut self, course: &impl Course, pace: Pace<'_>, step: Time) -> Time {
         match pace {
             Pace::Own { .. } => self.speed.scale(step),
             Pace::State(_) if self.speed.is_still() => Time::ZERO,
             // Where the state's pass has just been stretched, rounding may have set it back a tick.
-            Pace::State(phase) => {
-                let played = phase.played(course.length(self.repeat), step);
+            Pace::State(state) => {
+                let played = state.played(course.length(self.repeat), step);
                 (played - self.played(course)).max(Time::ZERO)
             }
         }

@@ -7,7 +7,7 @@ use super::held::HeldPoses;
 use super::ranges::OpenRanges;
 use super::source::Source;
 use super::timeline::{Timeline, Track};
-use crate::plan::{Layer, LayerStep, Momentum, Sample, SampleSource, Step};
+use crate::plan::{Layer, LayerStep, Momentum, Sample, SampleSource, Step, Steps};
 use crate::{Clip, Time, limits};
 
 /// Who decides what a layer plays.
@@ -135,7 +135,7 @@ impl LayerState {
     }
 
     /// How much of the layer shows anything after a further `step`, at which the fade has this `progress`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn coverage(&self, progress: f32, step: Time) -> f32 {
         let hollow = self.momentum().map_or(0.0, |(momentum, age)| {
             self.timeline.weight(0, progress) * (1.0 - momentum.coverage_at(age + step))
@@ -144,31 +144,35 @@ impl LayerState {
     }
 
     /// Writes the layer's part of a plan: nothing, if it does not show.
-    #[inline]
-    pub(super) fn write_steps<'a>(&'a self, write: &mut impl FnMut(Step<'a>)) {
+    #[inline(always)]
+    pub(super) fn write_steps<'a>(&'a self, steps: &mut impl Steps<'a>) {
         let weight = self.weight();
         if self.timeline.tracks.is_empty() || weight == 0.0 {
             return;
         }
         let progress = self.timeline.progress(Time::ZERO);
         let layer = (!self.is_plain).then_some(&self.settings);
-        write(Step::Layer(LayerStep {
+        steps.push(Step::Layer(LayerStep {
             layer,
             weight,
             coverage: self.coverage(progress, Time::ZERO),
         }));
         for (slot, track) in self.timeline.tracks.iter().enumerate() {
             let weight = self.timeline.weight(slot, progress);
-            self.for_each_sample(track, |sample| {
-                if sample.weight * weight > 0.0 {
-                    write(Step::Sample(sample.weight(sample.weight * weight)));
-                }
-            });
+            self.for_each_sample(
+                track,
+                #[inline(always)]
+                |sample| {
+                    if sample.weight * weight > 0.0 {
+                        steps.push(Step::Sample(sample.weight(sample.weight * weight)));
+                    }
+                },
+            );
         }
     }
 
     /// Visits what a track shows, each with its share of the track.
-    #[inline]
+    #[inline(always)]
     fn for_each_sample<'a>(&'a self, track: &'a Track<Source>, mut visit: impl FnMut(Sample<'a>)) {
         match (&track.source, &self.held) {
             (Source::Momentum { age }, Some(held)) => {
@@ -182,21 +186,24 @@ impl LayerState {
 }
 
 impl Track<Source> {
+    /// What it shows, if that is one clip.
+    #[inline(always)]
+    pub(super) fn clip_sample(&self) -> Option<Sample<'_>> {
+        let &Source::Clip { ref clip, interpolated, mirror } = &self.source else { return None };
+        let mirrored = mirror.is_some();
+        Some(Sample { mirrored, interpolated, ..Sample::clip(clip, self.clock.time) })
+    }
+
     /// Visits each clip that shows, with its share of the track.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_each_clip<'a>(&'a self, mut visit: impl FnMut(Sample<'a>)) {
-        let mirrored = self.source.mirror().is_some();
-        match &self.source {
-            &Source::Clip { ref clip, interpolated, .. } => {
-                visit(Sample { mirrored, interpolated, ..Sample::clip(clip, self.clock.time) });
+        if let Some(sample) = self.clip_sample() {
+            visit(sample);
+        } else if let Source::Blend { space, position, mirror, .. } = &self.source {
+            for (member, weight) in space.weighted(*position) {
+                let sample = Sample::clip(&member.clip, space.time_of(member, self.clock.time));
+                visit(Sample { mirrored: mirror.is_some(), weight, ..sample });
             }
-            Source::Blend { space, position, .. } => {
-                for (member, weight) in space.weighted(*position) {
-                    let sample = Sample::clip(&member.clip, space.time_of(member, self.clock.time));
-                    visit(Sample { mirrored, weight, ..sample });
-                }
-            }
-            Source::Pose | Source::Momentum { .. } => {}
         }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) use switch::Context;
 
 use crate::clip::{CurveId, RootMotion};
 use crate::machine::LayerId;
-use crate::plan::{CurveBlend, LayerStep, Plan, Step};
+use crate::plan::{CurveBlend, LayerStep, Plan, Step, Steps};
 use crate::reserved::Reserved;
 use crate::{Asset, Time};
 
@@ -81,21 +81,26 @@ impl Playback {
     }
 
     /// Adds what plays to a plan.
-    #[inline]
+    #[inline(always)]
     pub fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) {
-        if self.is_solo {
+        if self.is_solo
+            && let Some(sample) = self.layers[0].timeline.tracks[0].clip_sample()
+        {
             plan.push(Step::Layer(LayerStep { layer: None, weight: 1.0, coverage: 1.0 }));
-            self.layers[0].timeline.tracks[0]
-                .for_each_clip(|sample| plan.push(Step::Sample(sample)));
+            plan.push(Step::Sample(sample));
         } else {
-            self.layers.iter().for_each(|layer| layer.write_steps(&mut |step| plan.push(step)));
+            self.write_layers(plan);
         }
+    }
+
+    fn write_layers<'a>(&'a self, plan: &mut Plan<'a>) {
+        self.layers.iter().for_each(|layer| layer.write_steps(plan));
     }
 
     /// A curve's value, as the plan would give it.
     pub fn curve(&self, id: CurveId) -> f32 {
         let mut blend = CurveBlend::new(id, 0.0);
-        self.layers.iter().for_each(|layer| layer.write_steps(&mut |step| blend.add(&step)));
+        self.layers.iter().for_each(|layer| layer.write_steps(&mut blend));
         blend.value()
     }
 }

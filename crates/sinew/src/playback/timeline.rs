@@ -8,7 +8,7 @@ use super::play::CheckedPlay;
 use super::speed::Speed;
 use crate::clip::SHORTEST_LOOP;
 use crate::curve::Ease;
-use crate::machine::{Phase, Repeat};
+use crate::machine::{Cursor, Repeat};
 use crate::reserved::Seldom;
 use crate::{Error, Result, Time};
 
@@ -40,16 +40,16 @@ pub(crate) struct Track<S> {
 
 /// How time runs in a layer.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Flow {
+pub(crate) struct Flow<'a> {
     /// Whether the whole player runs backwards.
     pub reversed: bool,
     /// The clock of the state that the current track shows, if it does.
-    pub state: Option<Phase>,
+    pub state: Option<&'a Cursor>,
 }
 
-impl Flow {
+impl<'a> Flow<'a> {
     #[inline]
-    fn pace(self, is_current: bool) -> Pace {
+    fn pace(self, is_current: bool) -> Pace<'a> {
         let state = self.state.filter(|_| is_current);
         state.map_or(Pace::Own { reversed: self.reversed }, Pace::State)
     }
@@ -123,7 +123,7 @@ impl<S: Playable> Timeline<S> {
     }
 
     /// The share of the way that the weights have gone, after a further `step`.
-    #[inline]
+    #[inline(always)]
     pub fn progress(&self, step: Time) -> f32 {
         if !self.is_fading() {
             1.0
@@ -135,7 +135,7 @@ impl<S: Playable> Timeline<S> {
     }
 
     /// A track's weight at this progress.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self, slot: usize, progress: f32) -> f32 {
         let from = self.tracks[slot].weight;
         let to = if !self.tracks.is_full() {
@@ -303,7 +303,7 @@ impl<S: Playable> Timeline<S> {
 
     /// The time until something next happens: at least a tick, and at most `limit`.
     #[inline]
-    pub fn time_to_next_event(&self, flow: Flow, limit: Time) -> Time {
+    pub fn time_to_next_event(&self, flow: Flow<'_>, limit: Time) -> Time {
         let timer = if self.tracks.is_full() { self.making_room.get() } else { self.fade };
         let tracks = self.tracks.iter().enumerate();
         tracks.fold(timer.time_to_next_event(limit), |limit, (slot, track)| {
@@ -316,7 +316,7 @@ impl<S: Playable> Timeline<S> {
     #[inline]
     pub fn advance(
         &mut self,
-        flow: Flow,
+        flow: Flow<'_>,
         step: Time,
         mut on: impl FnMut(usize, &S, Passing),
     ) -> Option<(S, CheckedPlay)> {
@@ -335,8 +335,8 @@ impl<S: Playable> Timeline<S> {
     }
 
     /// As `advance`, for a step that is shorter than the time to the next event.
-    #[inline]
-    pub fn coast(&mut self, flow: Flow, step: Time) {
+    #[inline(always)]
+    pub fn coast(&mut self, flow: Flow<'_>, step: Time) {
         self.advance_fade(step);
         for (slot, track) in self.tracks.iter_mut().enumerate() {
             track.clock.coast(&track.source, flow.pace(self.current == Some(slot as u8)), step);

@@ -22,7 +22,7 @@ const HORIZON: Time = Time::from_ticks(Time::SECOND.ticks() * 3600);
 impl Playback {
     /// Forgets the last update's results. Returns the step at the player's speed, unless `check`
     /// refuses that.
-    #[inline]
+    #[inline(always)]
     pub fn begin_update(
         &mut self,
         step: Time,
@@ -57,7 +57,7 @@ impl Playback {
     }
 
     /// Lets `step` pass, where no controller decides.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, step: Time) {
         if self.can_coast(step) { self.coast(&[], step) } else { self.run(step) }
     }
@@ -81,20 +81,25 @@ impl Playback {
     }
 
     /// Lets such a step pass.
-    #[inline]
+    #[inline(always)]
     pub fn coast(&mut self, states: &[Cursor], step: Time) {
-        let reversed = self.speed.is_backwards();
         if self.is_solo {
+            let reversed = self.speed.is_backwards();
             let track = &mut self.layers[0].timeline.tracks[0];
             track.clock.coast(&track.source, Pace::Own { reversed }, step);
         } else {
-            for (index, layer) in self.layers.iter_mut().enumerate() {
-                layer.weight.timer.advance(step);
-                layer.age_momentum(step);
-                layer.timeline.coast(layer.flow(states.get(index), reversed), step);
-            }
+            self.coast_layers(states, step);
         }
         self.uneventful -= step;
+    }
+
+    fn coast_layers(&mut self, states: &[Cursor], step: Time) {
+        let reversed = self.speed.is_backwards();
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            layer.weight.timer.advance(step);
+            layer.age_momentum(step);
+            layer.timeline.coast(layer.flow(states.get(index), reversed), step);
+        }
     }
 
     pub fn fill_caches(&mut self, states: &[Cursor]) {
@@ -165,9 +170,8 @@ impl Playback {
 
 impl LayerState {
     #[inline]
-    fn flow(&self, state: Option<&Cursor>, reversed: bool) -> Flow {
-        let state = state.filter(|_| self.driver == Driver::State);
-        Flow { reversed, state: state.map(Cursor::phase) }
+    fn flow<'a>(&self, state: Option<&'a Cursor>, reversed: bool) -> Flow<'a> {
+        Flow { reversed, state: state.filter(|_| self.driver == Driver::State) }
     }
 
     #[inline]
@@ -183,7 +187,7 @@ impl LayerState {
     fn pass(
         &mut self,
         id: LayerId,
-        flow: Flow,
+        flow: Flow<'_>,
         step: Time,
         context: Context<'_>,
         events: &mut Vec<Event>,

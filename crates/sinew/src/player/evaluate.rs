@@ -100,7 +100,7 @@ impl Player {
     }
 
     /// Adds what plays to a plan, over the layers that it has.
-    #[inline]
+    #[inline(always)]
     pub fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) {
         self.playback.write_plan(plan);
     }
@@ -114,7 +114,7 @@ impl Player {
         self.playback.curve(curve)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn character(&self) -> Character<'_> {
         Character { asset: self.asset(), adjustments: &self.adjustments, pacing: &self.pacing }
     }
@@ -157,12 +157,12 @@ fn pose(subject: &mut impl Subject, work: &mut Work, palette: &mut PaletteBuffer
 struct Shown<'a>(&'a Player);
 
 impl Subject for Shown<'_> {
-    #[inline]
+    #[inline(always)]
     fn character(&self) -> Character<'_> {
         self.0.character()
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
         self.0.write_plan(plan);
         Ok(())

@@ -108,7 +108,7 @@ impl Player {
     ///
     /// # Errors
     /// As for [`update`](Self::update).
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, step: Time) -> Result<()> {
         let Self { playback, logic, .. } = self;
         let scaled = playback.begin_update(step, |step| {
