@@ -77,6 +77,17 @@ fn events_and_steps_become_markers() {
 }
 
 #[test]
+fn ranges_count_from_the_cut_and_come_in_lists() {
+    let hero = cooked("clips.Raise = { start = 0.5, ranges = { Hit = [[0.0, 0.1], [0.2, 0.4]] } }");
+    let tenths = |time: sinew::Time| (time.seconds() * 10.0).round();
+    let ranges = hero.clips()[0].ranges().iter();
+    let ranges = ranges.map(|range| (range.name(), tenths(range.start()), tenths(range.end())));
+    assert_eq!(Vec::from_iter(ranges), [("Hit", 0.0, 1.0), ("Hit", 2.0, 4.0)]);
+    let late = "model = 'hero.glb'\nclips.Raise = { start = 0.5, ranges.Hit = [0.2, 0.6] }";
+    assert!(folder().cook(late).unwrap_err().contains("beyond the end"));
+}
+
+#[test]
 fn an_additive_clip_differs_from_rest_as_it_did_from_its_reference() {
     for (reference, degrees) in
         [("true", 60.0), ("{ time = 0.5 }", 30.0), ("{ clip = 'Raise', time = 1 }", 0.0)]

@@ -298,10 +298,11 @@ impl<'a> Flattener<'_, 'a> {
         }
         let terms = way.transition.condition.terms();
         if waits(&way.transition) || terms.iter().any(|term| term.end == Some(false)) {
-            return Err(draft.place.error(
-                "a machine has no clip or clock of its own, so a transition from it cannot have exit, \
-                 after or !END; give that to a transition to EXIT in it",
-            ));
+            let from = if draft.from.text == ANY { "`*`, which takes in a machine," } else { "it" };
+            return Err(draft.place.error(format!(
+                "a machine has no clip or clock of its own, so a transition from {from} cannot have \
+                 exit, after or !END; give that to a transition to EXIT in it",
+            )));
         }
         let [at_end, at_once] = [Some(true), None].map(|end| with_end(terms, end));
         let mut ways = Vec::new();
@@ -313,6 +314,7 @@ impl<'a> Flattener<'_, 'a> {
         for exit in source.exits.iter().filter(|_| !at_end.terms().is_empty()) {
             let mut transition = exit.transition.clone();
             set_condition(&mut transition, exit.transition.condition.clone() & at_end.clone());
+            transition.priority = transition.priority.saturating_add(way.transition.priority);
             transition.locks |= way.transition.locks;
             let origin = TransitionOrigin { machine: self.next_number(), ..way.origin.clone() };
             ways.push(Way { transition, origin, blend: way.blend, ..exit.clone() });

@@ -161,3 +161,16 @@ fn a_loop_by_ground_speed_matches_it_unless_told_not_to() {
     assert!(!["lean", "turn_speed", "attackSpeed"].iter().any(|name| matches(name, "")));
     assert!(!matches("speed", "match-speed = false") && !matches("speed", "repeat = 'once'"));
 }
+
+#[test]
+fn leaving_at_a_machines_end_has_the_parents_priority() {
+    let text = "flags = ['F']\n[[layers]]\nname = 'Body'\nstart = 'Air'\ntransitions = [\n\
+        { from = 'Air', to = 'Hurt', when = 'F', priority = 1 },\n\
+        { from = 'Air', to = 'Idle', when = 'END', priority = 5 }]\n\
+        [layers.states]\nIdle = 'Idle'\nHurt = 'Crouch'\n[layers.states.Air]\nstates.Rise = 'JumpUp'\n\
+        transitions = [{ from = 'Rise', to = 'EXIT', when = 'F' }]";
+    let mut controller =
+        Controller::new(&sinew_mannequin::unarmed(), toml(text).unwrap().machine()).unwrap();
+    after(&mut controller, &["F"], 0.01);
+    assert_eq!(controller.state_name(LayerId::BASE), "Idle");
+}

@@ -4,17 +4,17 @@
 
 use super::LayerState;
 use super::clock::Course;
+use super::given_pose::GivenPose;
 use super::source::Source;
 use super::timeline::Track;
 use crate::clip::RootMotion;
 use crate::plan::{MixerScratch, Momentum, Sample};
-use crate::pose::Pose;
 use crate::{Asset, JointId, Time};
 
 #[derive(Clone, Debug)]
 pub(crate) struct HeldPoses {
     pub momentum: Momentum,
-    pub pose: Pose,
+    pub given: GivenPose,
     scratch: MixerScratch,
 }
 
@@ -24,7 +24,7 @@ impl LayerState {
         self.held.get_or_insert_with(|| {
             Box::new(HeldPoses {
                 momentum: Momentum::new(asset),
-                pose: Pose::new(asset.skeleton()),
+                given: GivenPose::new(asset.skeleton()),
                 scratch: MixerScratch::new(asset.skeleton()),
             })
         })
@@ -53,12 +53,14 @@ impl LayerState {
 
         self.held_mut(asset);
         let Some(mut held) = self.held.take() else { return };
-        let HeldPoses { momentum, pose, scratch } = &mut *held;
+        let HeldPoses { momentum, given, scratch } = &mut *held;
         let mut capture = momentum.capture(age, carried, asset);
         for (slot, track) in self.timeline.tracks.iter().enumerate() {
             let weights = weights_of(self, slot);
             if track.source == Source::Pose {
-                capture.add(Sample::pose(pose), weights, 0.0, scratch);
+                let [now, later] = given.now_and_later().map(Sample::pose);
+                capture.add(now, [weights[0], 0.0], 0.0, scratch);
+                capture.add(later, [0.0, weights[1]], 0.0, scratch);
             }
             let lead = track.clock.velocity(reversed) * Momentum::INSTANT.seconds() as f32;
             let mut rates = track.clip_rates();

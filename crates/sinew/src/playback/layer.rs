@@ -179,7 +179,7 @@ impl LayerState {
                 let sample = Sample::new(SampleSource::Momentum(&held.momentum), *age);
                 visit(sample.weight(held.momentum.coverage_at(*age)));
             }
-            (Source::Pose, Some(held)) => visit(Sample::pose(&held.pose)),
+            (Source::Pose, Some(held)) => visit(Sample::pose(&held.given.pose)),
             _ => track.for_each_clip(visit),
         }
     }

@@ -4,6 +4,7 @@ mod animator;
 pub(crate) mod clock;
 mod event;
 pub(crate) mod fade;
+pub(crate) mod given_pose;
 mod held;
 mod layer;
 mod play;

@@ -42,7 +42,7 @@ impl LayerState {
         let shows_one = self.timeline.tracks.iter().any(|track| track.source == Source::Pose);
         let how = CheckedPlay::still(length, how.ease, how.inertial || shows_one);
         self.play(Source::Pose, how, context);
-        self.held_mut(context.asset).pose.planes.copy_from(&pose.planes);
+        self.held_mut(context.asset).given.start(pose);
     }
 
     /// Fades to nothing, and clears the queue.

@@ -97,7 +97,7 @@ impl Playback {
         let reversed = self.speed.is_backwards();
         for (index, layer) in self.layers.iter_mut().enumerate() {
             layer.weight.timer.advance(step);
-            layer.age_momentum(step);
+            layer.age_poses(step);
             layer.timeline.coast(layer.flow(states.get(index), reversed), step);
         }
     }
@@ -175,11 +175,14 @@ impl LayerState {
     }
 
     #[inline]
-    fn age_momentum(&mut self, step: Time) {
-        if let Some(track) = self.timeline.tracks.first_mut()
-            && let Source::Momentum { age } = &mut track.source
-        {
-            *age += step;
+    fn age_poses(&mut self, step: Time) {
+        let Some(held) = &mut self.held else { return };
+        for track in &mut self.timeline.tracks {
+            match &mut track.source {
+                Source::Momentum { age } => *age += step,
+                Source::Pose => held.given.age += step,
+                _ => {}
+            }
         }
     }
 
@@ -195,7 +198,7 @@ impl LayerState {
     ) {
         let mut travel = LayerTravel::begin(self, step, *below);
         self.weight.timer.advance(step);
-        self.age_momentum(step);
+        self.age_poses(step);
         let progress = self.timeline.progress(step);
         let mut weights = [0.0; SLOTS];
         for (slot, weight) in weights[..self.timeline.tracks.len()].iter_mut().enumerate() {

@@ -91,7 +91,8 @@ impl LayerMut<'_> {
         }
         self.admit_pose(pose, how)?;
         let (layer, context) = self.player.playback.layer_mut(self.id);
-        layer.held_mut(context.asset).pose.copy_from(pose)
+        layer.held_mut(context.asset).given.move_to(pose);
+        Ok(())
     }
 
     /// Fades to nothing over `seconds`, so that what is below shows, and clears the queue. It can be

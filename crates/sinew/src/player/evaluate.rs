@@ -53,7 +53,7 @@ impl Player {
         ground: impl FnMut(Vec3) -> Option<Ground>,
     ) -> Result<Frame<'a>> {
         let stamp = self.pacing.stamp(true);
-        pose_once(&mut OnGround { player: self, ground }, stamp, buffers)?;
+        pose_once(&mut OnGround { player: self, plan: None, ground }, stamp, buffers)?;
         Ok(buffers.frame())
     }
 
@@ -96,6 +96,20 @@ impl Player {
         buffers: &'a mut Buffers,
     ) -> Result<Frame<'a>> {
         pose_once(&mut Planned { player: self, plan }, None, buffers)?;
+        Ok(buffers.frame())
+    }
+
+    /// As [`evaluate_plan`](Self::evaluate_plan), in the world as for [`evaluate_on`](Self::evaluate_on).
+    ///
+    /// # Errors
+    /// As for those.
+    pub fn evaluate_plan_on<'a>(
+        &mut self,
+        plan: &Plan<'_>,
+        buffers: &'a mut Buffers,
+        ground: impl FnMut(Vec3) -> Option<Ground>,
+    ) -> Result<Frame<'a>> {
+        pose_once(&mut OnGround { player: self, plan: Some(plan), ground }, None, buffers)?;
         Ok(buffers.frame())
     }
 
@@ -217,6 +231,8 @@ impl<F: FnOnce(&mut Body<'_>) -> Result<()>> Subject for WithClosure<'_, F> {
 
 struct OnGround<'a, G> {
     player: &'a mut Player,
+    /// In place of what plays.
+    plan: Option<&'a Plan<'a>>,
     ground: G,
 }
 
@@ -226,7 +242,10 @@ impl<G: FnMut(Vec3) -> Option<Ground>> Subject for OnGround<'_, G> {
     }
 
     fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
-        self.player.write_plan(plan);
+        match self.plan {
+            Some(given) => plan.append(given),
+            None => self.player.write_plan(plan),
+        }
         Ok(())
     }
 

@@ -61,6 +61,17 @@ impl Mirror {
 fn twins(skeleton: &Skeleton) -> Vec<Option<JointId>> {
     let key = |joint| (skeleton.parent(joint), skeleton.name(joint));
     let by_name: HashMap<_, _> = skeleton.joints().rev().map(|joint| (key(joint), joint)).collect();
+    // Exporters number their joints, as in `LeftHand_11` and `RightHand_08`.
+    let letters = |name: &str| name.replace(|c: char| !c.is_alphabetic(), "");
+    let mut by_letters = HashMap::new();
+    for joint in skeleton.joints() {
+        let key = (skeleton.parent(joint), letters(skeleton.name(joint)));
+        by_letters.entry(key).and_modify(|only| *only = None).or_insert(Some(joint));
+    }
+    let find = |parent, name: &str| {
+        let exact = by_name.get(&(parent, name)).copied();
+        exact.or_else(|| *by_letters.get(&(parent, letters(name)))?)
+    };
     let mut twins: Vec<Option<JointId>> = Vec::with_capacity(skeleton.len());
     for joint in skeleton.joints() {
         let (parent, name) = key(joint);
@@ -70,7 +81,7 @@ fn twins(skeleton: &Skeleton) -> Vec<Option<JointId>> {
             None if parents_twin == parent => Some(joint),
             // Of siblings with one name, only the first has a twin.
             _ if by_name[&key(joint)] != joint => None,
-            _ => by_name.get(&(parents_twin, other.as_deref().unwrap_or(name))).copied(),
+            _ => find(parents_twin, other.as_deref().unwrap_or(name)),
         });
         twins.push(twin);
     }

@@ -9,9 +9,10 @@ use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_as, wire_s
 use crate::kernel::BLOCK;
 use crate::math::quat;
 use crate::plan::{HeldCurve, Momentum};
+use crate::playback::given_pose::GivenPose;
 use crate::playback::{LayerState, Source};
 use crate::pose::Pose;
-use crate::{Asset, JointId, Result, Skeleton};
+use crate::{Asset, JointId, Result, Skeleton, Time};
 
 wire_as!(CurveId as u64, |id| id.to_bits(), |bits| CurveId::from_bits(bits));
 wire_struct!(HeldCurve { id, value, share, is_visibility });
@@ -56,7 +57,15 @@ impl JointState {
 /// Writes what a source needs of the layer's poses.
 pub(super) fn put(source: &Source, layer: &LayerState, out: &mut Writer) {
     match (source, &layer.held) {
-        (Source::Pose, Some(held)) => put_joints(&held.pose, None, out),
+        (Source::Pose, Some(held)) => {
+            let GivenPose { pose, age, previous, interval } = &held.given;
+            let interval = if held.given.is_moving() { *interval } else { Time::ZERO };
+            (*age, interval).put(out);
+            put_joints(pose, None, out);
+            if interval > Time::ZERO {
+                put_joints(previous, None, out);
+            }
+        }
         (Source::Momentum { .. }, Some(held)) => {
             let Momentum { pose, velocity, coverage, coverage_rate, curves, travel } =
                 &held.momentum;
@@ -85,12 +94,30 @@ pub(super) fn get(
     let is_held = matches!(source, Source::Pose | Source::Momentum { .. });
     let held = (is_held && pass == Pass::Apply).then(|| layer.held_mut(asset));
     match source {
-        Source::Pose => get_pose(input, asset.skeleton(), held.map(|held| &mut held.pose)),
+        Source::Pose => get_given(input, asset.skeleton(), held.map(|held| &mut held.given)),
         Source::Momentum { .. } => {
             get_momentum(input, asset.skeleton(), held.map(|held| &mut held.momentum))
         }
         _ => Ok(()),
     }
+}
+
+fn get_given(
+    input: &mut Reader<'_>,
+    skeleton: &Skeleton,
+    mut out: Option<&mut GivenPose>,
+) -> Result<()> {
+    let (age, interval): (Time, Time) = input.get()?;
+    ensure!(age.min(interval) >= Time::ZERO, "the snapshot has a pose from the future");
+    get_pose(input, skeleton, out.as_mut().map(|given| &mut given.pose))?;
+    if interval > Time::ZERO {
+        get_pose(input, skeleton, out.as_mut().map(|given| &mut given.previous))?;
+    }
+    if let Some(given) = out {
+        given.age = age;
+        given.interval = interval;
+    }
+    Ok(())
 }
 
 fn get_pose(input: &mut Reader<'_>, skeleton: &Skeleton, mut out: Option<&mut Pose>) -> Result<()> {

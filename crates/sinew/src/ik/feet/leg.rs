@@ -93,6 +93,21 @@ impl Leg {
         })
     }
 
+    /// A rest pose is often a frame of a walk, so each joint of two legs that are alike stands as low as
+    /// the lower of the two.
+    pub(super) fn level_with(&mut self, twin: &mut Self) {
+        let is_as_long = (self.length - twin.length).abs() <= self.length * 0.05;
+        if !is_as_long || self.sole.len() != twin.sole.len() {
+            return;
+        }
+        self.ankle = self.ankle.min(twin.ankle);
+        twin.ankle = self.ankle;
+        for (joint, twin) in self.sole.iter_mut().zip(&mut twin.sole) {
+            joint.rest = joint.rest.min(twin.rest);
+            twin.rest = joint.rest;
+        }
+    }
+
     /// Plants or lifts the foot, and finds the ground under it.
     pub(super) fn follow(
         &mut self,

@@ -45,7 +45,8 @@ pub struct Feet {
 }
 
 impl Feet {
-    /// Legs, each from hip to ankle, below a pelvis. In the rest pose the character stands on y = 0.
+    /// Legs, each from hip to ankle, below a pelvis. In the rest pose the character stands on y = 0,
+    /// with at least one foot of a pair.
     ///
     /// # Errors
     /// A leg is not below the pelvis, has no length, or is of another skeleton.
@@ -56,8 +57,11 @@ impl Feet {
     ) -> Result<Self> {
         skeleton.check_joint(pelvis)?;
         let legs = legs.into_iter().map(|limb| Leg::new(skeleton, pelvis, limb));
-        let legs: Box<[Leg]> = legs.collect::<Result<_>>()?;
+        let mut legs: Box<[Leg]> = legs.collect::<Result<_>>()?;
         ensure!(!legs.is_empty(), "feet need at least one leg");
+        if let [left, right] = &mut *legs {
+            left.level_with(right);
+        }
         Ok(Self {
             pelvis: Place::subtree(skeleton, pelvis).into(),
             footing: Footing::default(),

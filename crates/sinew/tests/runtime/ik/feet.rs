@@ -18,9 +18,19 @@ struct Walker {
 
 impl Walker {
     fn new() -> Self {
+        Self::with_first_knee_at_rest(rx(0.0))
+    }
+
+    fn with_first_knee_at_rest(bend: sinew::glam::Quat) -> Self {
         let mut builder = Skeleton::builder();
-        let mut add = |parent, offset: [f32; 3]| {
-            builder.add("", parent, Transform::from_translation(offset.into()))
+        let mut add = |parent: Option<JointId>, offset: [f32; 3]| {
+            let is_first_knee = parent.map(JointId::index) == Some(1);
+            let rotation = if is_first_knee { bend } else { rx(0.0) };
+            builder.add(
+                "",
+                parent,
+                Transform { rotation, ..Transform::from_translation(offset.into()) },
+            )
         };
         let pelvis = add(None, [0.0, 1.0, 0.0]);
         let legs = [0.2, -0.2].map(|x| {
@@ -189,4 +199,25 @@ fn a_foot_whose_heel_rises_is_held_by_its_toe() {
         assert_near(ankle + roll * TOE, [0.2, 0.0, 0.2], 1e-3);
         assert!(walker.feet.is_planted(0));
     }
+}
+
+#[test]
+fn a_foot_that_is_raised_in_the_rest_pose_still_comes_down() {
+    let mut walker = Walker::with_first_knee_at_rest(rx(90.0));
+    walker.pose.set_rotation(walker.pose.skeleton().parent(walker.joints[1]).unwrap(), rx(0.0));
+    let ([_, left, right], _) = walker.frame(Vec3::ZERO, level(|_| 0.0));
+    [left, right].into_iter().for_each(|ankle| assert_close(ankle.y, 0.1, 1e-3));
+}
+
+#[test]
+fn feet_meet_the_ground_under_a_plan_of_the_games() {
+    let Walker { pose, feet, joints } = Walker::new();
+    let asset = sinew::Asset::builder(pose.skeleton()).build().unwrap();
+    let mut player = sinew::Player::new(&asset);
+    player.add_stage(feet).unwrap();
+    let mut plan = sinew::plan::Plan::new();
+    plan.add(sinew::plan::Sample::pose(&pose)).unwrap();
+    let mut buffers = sinew::Buffers::new(&asset, sinew::Skinning::Linear);
+    let frame = player.evaluate_plan_on(&plan, &mut buffers, level(|_| -0.2)).unwrap();
+    assert_close(frame.joint(joints[0]).translation().y, 0.8, 1e-3);
 }

@@ -51,3 +51,20 @@ fn a_skeleton_without_sides_is_refused() {
     let mut player = player_of([slide("A", &chain::<3>().0, 0.0, 1.0)]);
     assert_refused(player.play("A", Play::once().mirrored()), "named as left and right");
 }
+
+#[test]
+fn twins_may_have_different_numbers() {
+    let mut builder = sinew::Skeleton::builder();
+    let at = |x| sinew::Transform::from_translation(Vec3::X * x);
+    let chest = builder.add("chest_1", None, at(0.0));
+    let [left, _] =
+        [("arm_L_4", "hand_L_11", 1.0), ("arm_R", "hand_R_08", -1.0)].map(|(arm, hand, x)| {
+            let arm = builder.add(arm, Some(chest), at(x));
+            builder.add(hand, Some(arm), at(x));
+            arm
+        });
+    let wave = turned("Wave", &builder.build().unwrap(), &[(left, rz(90.0))]);
+    let points = points_of(&playing(&wave, Play::looping().mirrored()), Skinning::Linear);
+    assert_near(points[2], [2.0, 0.0, 0.0], 1e-5);
+    assert_near(points[4], [-1.0, 1.0, 0.0], 1e-5);
+}

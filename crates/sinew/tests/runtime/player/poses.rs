@@ -78,3 +78,35 @@ fn a_pose_that_does_not_fit_is_refused() {
     assert_refused(layer.play_pose(&Pose::new(&chain::<3>().0), Play::once()), "skeleton");
     assert_eq!(x_of(&player), 10.0);
 }
+
+/// It has gone along X at 2 m/s, in steps of 0.1 s, up to 0.4 m.
+fn ragdoll() -> Player {
+    let mut player = standing();
+    for x in [0.0, 0.2, 0.4] {
+        player.update(0.1).unwrap();
+        let pose = pose_at(&player, x);
+        player.layer_mut(LayerId::BASE).change_pose(&pose, Play::once().cut()).unwrap();
+    }
+    player
+}
+
+fn speed_on_getting_up(mut player: Player) -> f32 {
+    player.play("Stand", Play::looping().inertial(10.0)).unwrap();
+    player.update(0.001).unwrap();
+    (x_of(&player) - 0.4) / 0.001
+}
+
+#[test]
+fn a_pose_that_moves_keeps_its_velocity_also_through_a_snapshot() {
+    assert_close(speed_on_getting_up(ragdoll()), 2.0, 0.01);
+    let mut restored = standing();
+    restored.restore(&ragdoll().snapshot()).unwrap();
+    assert_eq!(speed_on_getting_up(restored), speed_on_getting_up(ragdoll()));
+}
+
+#[test]
+fn a_pose_that_is_no_longer_changed_stands_still() {
+    let mut player = ragdoll();
+    player.update(1.0).unwrap();
+    assert_close(speed_on_getting_up(player), 0.0, 0.01);
+}
