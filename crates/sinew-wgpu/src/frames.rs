@@ -47,7 +47,7 @@ impl Frames {
     /// Adds each of a crowd's characters for which `place` gives a place in the world, by its index.
     pub fn push_crowd(&mut self, crowd: &Crowd, mut place: impl FnMut(usize) -> Option<Mat3x4>) {
         for (index, place) in (0..crowd.len()).filter_map(|index| Some((index, place(index)?))) {
-            let source = Some((crowd.fingerprint(), crowd.visibility(index)));
+            let source = Some((crowd.fingerprint_of(index), crowd.visibility(index)));
             self.append(crowd.palette(index), crowd.morph_weights(index), source, place);
         }
     }

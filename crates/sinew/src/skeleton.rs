@@ -89,6 +89,16 @@ impl Layout {
         self.lanes[joint.index()].into()
     }
 
+    /// Turns whether each lane changes into whether neither it nor any below it does.
+    pub fn still_subtrees(&self, mut changes: Vec<bool>) -> Vec<bool> {
+        for (lane, &parent) in
+            self.parents.iter().enumerate().rev().filter(|&(_, &parent)| parent > 0)
+        {
+            changes[usize::from(parent) - 1] |= changes[lane];
+        }
+        changes.into_iter().map(|changes| !changes).collect()
+    }
+
     /// The joint's place in model space, where slot 0 is the roots' parent.
     pub fn slot(&self, joint: JointId) -> usize {
         self.lane(joint) + 1

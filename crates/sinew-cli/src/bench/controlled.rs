@@ -19,13 +19,11 @@ pub fn workload(
     characters: usize,
     posed: bool,
 ) -> Result<Workload<'static>> {
-    let clips =
-        clips.iter().zip(["Idle", "Walk", "Attack"]).map(|(clip, name)| clip.with_name(name));
-    let (asset, machine) =
-        (asset.to_builder().set_clips(clips).set_machines([]).build()?, machine(asset)?);
+    let controller = controller(asset, clips)?;
+    let machine = controller.machine();
     let (walk, attack) = (machine.flag("WALK")?, machine.trigger("ATTACK")?);
-    let mut controllers = vec![Controller::new(&asset, &machine)?; characters];
-    let (mut crowd, mut frame) = (Crowd::new(&asset, Skinning::Linear), 0);
+    let mut controllers = vec![controller.clone(); characters];
+    let (mut crowd, mut frame) = (Crowd::new(asset, Skinning::Linear), 0);
     Ok(Box::new(move || {
         frame += 1;
         for (index, controller) in black_box(&mut controllers).iter_mut().enumerate() {
@@ -40,6 +38,33 @@ pub fn workload(
         }
         if posed { black_box(&mut crowd).update(&mut controllers, black_box(STEP)) } else { Ok(()) }
     }))
+}
+
+/// The models take turns in one crowd. Each character changes gait as soon as its last change is over.
+pub fn mixed(models: &[(Asset, [Clip; 3])], characters: usize) -> Result<Workload<'static>> {
+    const FADE: usize = 15;
+    let kinds = models.iter().map(|(asset, clips)| controller(asset, clips));
+    let kinds = kinds.collect::<Result<Vec<_>>>()?;
+    let walk = kinds[0].machine().flag("WALK")?;
+    let mut controllers: Vec<_> = kinds.into_iter().cycle().take(characters).collect();
+    let mut crowd = Crowd::new(&models[0].0, Skinning::Linear);
+    let mut frame = 0;
+    let mut next_frame = move || {
+        frame += 1;
+        for (index, controller) in controllers.iter_mut().enumerate() {
+            controller.set_flag(walk, (frame + index * 7) / FADE % 2 == 1);
+        }
+        black_box(&mut crowd).update(&mut controllers, black_box(STEP))
+    };
+    (0..2 * FADE).try_for_each(|_| next_frame())?;
+    Ok(Box::new(next_frame))
+}
+
+fn controller(asset: &Asset, clips: &[Clip; 3]) -> Result<Controller> {
+    let clips =
+        clips.iter().zip(["Idle", "Walk", "Attack"]).map(|(clip, name)| clip.with_name(name));
+    let asset = asset.to_builder().set_clips(clips).set_machines([]).build()?;
+    Controller::new(&asset, &machine(&asset)?)
 }
 
 /// Two gaits, and an attack on the joints below the skeleton's middle one.

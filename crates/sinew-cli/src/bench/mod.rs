@@ -16,12 +16,14 @@ use sinew::InstructionSet;
 use crate::console::{self, Console};
 use crate::numbers;
 use crate::source::Source;
-use workloads::{PER_CHARACTER, PER_VERTEX, Scene, Workload};
+use workloads::{PER_CHARACTER, PER_HUMANOID, PER_VERTEX, Recipe, Scene, Workload};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A model with clips, of which the first three are used [default: the built-in character]
-    file: Option<PathBuf>,
+    /// A model with clips, of which the first three are used; further ones join it in `mixed` [default: the
+    /// built-in character]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// The size of the crowd
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     characters: u32,
@@ -55,16 +57,11 @@ struct Report {
 }
 
 pub fn run(args: &Args, console: Console) -> Result<()> {
-    let asset = match &args.file {
-        Some(file) => Source::new(file.clone()).load(console)?,
-        None => sinew_mannequin::asset(),
-    };
     args.simd.map_or(Ok(()), InstructionSet::select)?;
-    let scene = Scene::new(&asset, args.characters as usize)?.with_context(|| {
-        format!("{}: there is no clip to play", args.file.clone().unwrap_or_default().display())
-    })?;
+    let scene = load(args, console)?;
     let mut per_solve = solving::workloads()?;
-    let of_scene = PER_CHARACTER.iter().chain(&PER_VERTEX).map(|(name, _)| *name);
+    let of_scene =
+        PER_CHARACTER.iter().chain(&PER_HUMANOID).chain(&PER_VERTEX).map(|(name, _)| *name);
     let names: Vec<_> = of_scene.chain(per_solve.iter().map(|(name, _)| *name)).collect();
     let only = args
         .only
@@ -73,16 +70,15 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let only: Vec<_> = only.collect::<Result<_>>()?;
     let wanted = |name: &str| only.is_empty() || only.contains(&name);
     per_solve.retain(|(name, _)| wanted(name));
-    let [per_character, per_vertex] =
-        [&PER_CHARACTER[..], &PER_VERTEX[..if scene.vertices() > 0 { 2 } else { 0 }]].map(
-            |recipes| {
-                let recipes = recipes.iter().filter(|(name, _)| wanted(name));
-                recipes
-                    .map(|&(name, recipe)| Ok((name, recipe(&scene)?)))
-                    .collect::<Result<Vec<(_, Workload<'_>)>>>()
-            },
-        );
-    let (mut per_character, mut per_vertex) = (per_character?, per_vertex?);
+    let set_up = |recipes: &[(&'static str, Recipe)], applies: bool| {
+        let recipes = recipes.iter().filter(|(name, _)| applies && wanted(name));
+        recipes
+            .map(|&(name, recipe)| Ok((name, recipe(&scene)?)))
+            .collect::<Result<Vec<(_, Workload<'_>)>>>()
+    };
+    let mut per_character = set_up(&PER_CHARACTER, true)?;
+    per_character.extend(set_up(&PER_HUMANOID, scene.humanoid().is_some())?);
+    let mut per_vertex = set_up(&PER_VERTEX, scene.vertices() > 0)?;
     let mut all: Vec<_> = per_character
         .iter_mut()
         .chain(&mut per_vertex)
@@ -99,7 +95,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     };
     let report = Report {
         simd: InstructionSet::current().name(),
-        joints: asset.skeleton().len(),
+        joints: scene.joints(),
         characters: args.characters,
         threads: rayon::current_num_threads(),
         ns_per_character: share(&per_character, args.characters as usize),
@@ -107,6 +103,19 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         ns_per_solve: share(&per_solve, solving::SOLVES),
     };
     if args.json { console::print_json(&report) } else { console::print(|out| report.write(out)) }
+}
+
+fn load(args: &Args, console: Console) -> Result<Scene> {
+    let characters = args.characters as usize;
+    let mut scenes = args.files.iter().map(|file| {
+        let scene = Scene::new(&Source::new(file.clone()).load(console)?, characters)?;
+        scene.with_context(|| format!("{}: there is no clip to play", file.display()))
+    });
+    let built_in =
+        || Scene::new(&sinew_mannequin::asset(), characters)?.context("there is no clip to play");
+    let mut scene = scenes.next().unwrap_or_else(built_in)?;
+    scenes.try_for_each(|other| other.map(|other| scene.mix_in(other)))?;
+    Ok(scene)
 }
 
 impl Report {

@@ -3,8 +3,11 @@
 use std::hint::black_box;
 
 use sinew::clip::Level;
-use sinew::crowd::Crowd;
+use sinew::crowd::{Crowd, Destination};
+use sinew::glam::Vec3;
+use sinew::ik::{Feet, Goal, Ground, LookAt};
 use sinew::mesh::Mesh;
+use sinew::names::Words;
 use sinew::player::{Detail, Layer};
 use sinew::pose::Pose;
 use sinew::skin::{PaletteBuffer, Skin, Vertices};
@@ -20,10 +23,10 @@ const TRANSITION: f32 = 0.26;
 pub type Workload<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
 
 /// Sets up a workload.
-type Recipe = for<'a> fn(&'a Scene) -> Result<Workload<'a>>;
+pub type Recipe = for<'a> fn(&'a Scene) -> Result<Workload<'a>>;
 
 /// The workloads that cost so much a character.
-pub const PER_CHARACTER: [(&str, Recipe); 19] = [
+pub const PER_CHARACTER: [(&str, Recipe); 22] = [
     ("sample", |scene| Ok(scene.sample())),
     ("seek", |scene| Ok(scene.seek())),
     ("play", |scene| Ok(scene.together(scene.players(&scene.clips[..1])?, Skinning::Linear))),
@@ -35,6 +38,9 @@ pub const PER_CHARACTER: [(&str, Recipe); 19] = [
     ("play_dual_quat", |scene| {
         Ok(scene.together(scene.players(&scene.clips[..1])?, Skinning::DualQuat))
     }),
+    ("play_into_4x4", Scene::in_own_memory),
+    ("play_without_small_joints", Scene::without_small_joints),
+    ("mixed", |scene| controlled::mixed(&scene.models, scene.characters)),
     ("play_all_clips", Scene::all_clips),
     ("play_level1", |scene| scene.at_level(Level::ModelSpace, 1)),
     ("play_level2", |scene| scene.at_level(Level::ShaderReady, 1)),
@@ -48,8 +54,14 @@ pub const PER_CHARACTER: [(&str, Recipe); 19] = [
     }),
     ("alone_play", |scene| scene.alone(&scene.clips[..1])),
     ("alone_blend3", |scene| scene.alone(&scene.clips)),
-    ("alone_level1", |scene| scene.alone(&[scene.clips[0].bake_model_space()?])),
+    ("alone_level1", |scene| {
+        let clip = scene.clips[0].bake_model_space()?;
+        scene.with_clip(&clip)?.alone(&[clip])
+    }),
 ];
+
+/// Those that need a humanoid.
+pub const PER_HUMANOID: [(&str, Recipe); 1] = [("play_ik", Scene::feet_and_gaze)];
 
 /// The workloads that cost so much a vertex.
 pub const PER_VERTEX: [(&str, Recipe); 2] = [
@@ -58,11 +70,14 @@ pub const PER_VERTEX: [(&str, Recipe); 2] = [
 ];
 
 /// Many characters of one asset, each at its own phase.
+#[derive(Clone)]
 pub struct Scene {
     asset: Asset,
     clips: [Clip; 3],
     all_clips: Vec<Clip>,
     characters: usize,
+    /// Those of `mixed`, each with its three clips.
+    models: Vec<(Asset, [Clip; 3])>,
 }
 
 impl Scene {
@@ -78,15 +93,39 @@ impl Scene {
         };
         let all_clips = asset.clips().to_vec();
         let asset = match asset.skin().is_empty() {
-            true => asset
-                .to_builder()
-                .skin(Skin::at_rest(asset.skeleton()))
-                .set_clips([])
-                .set_machines([])
-                .build()?,
+            true => {
+                let clips = all_clips.iter().filter(|clip| clip.level() != Level::ShaderReady);
+                let skin = Skin::at_rest(asset.skeleton());
+                asset.to_builder().skin(skin).set_clips(clips.cloned()).set_machines([]).build()?
+            }
             false => asset.clone(),
         };
-        Ok(Some(Self { asset, clips: [a?, b?, c?], all_clips, characters }))
+        let clips = [a?, b?, c?];
+        let models = vec![(asset.clone(), clips.clone())];
+        Ok(Some(Self { asset, clips, all_clips, characters, models }))
+    }
+
+    /// Adds another scene's model to `mixed`.
+    pub fn mix_in(&mut self, other: Self) {
+        self.models.extend(other.models);
+    }
+
+    /// Its feet, and a gaze of its head and the joint above; if it has them.
+    pub fn humanoid(&self) -> Option<(Feet, LookAt)> {
+        let skeleton = self.asset.skeleton();
+        let head =
+            skeleton.joints().find(|&joint| Words::of(skeleton.name(joint)).is(&["head"]))?;
+        let gaze = LookAt::new(skeleton, skeleton.parent(head)?, head, Vec3::Z);
+        Some((Feet::humanoid(skeleton).ok()?, gaze.ok()?))
+    }
+
+    /// The same with one more clip in its asset.
+    fn with_clip(&self, clip: &Clip) -> Result<Self> {
+        Ok(Self { asset: self.asset.to_builder().clip(clip.clone()).build()?, ..self.clone() })
+    }
+
+    pub fn joints(&self) -> usize {
+        self.asset.skeleton().len()
     }
 
     /// The number of vertices that `skin` moves.
@@ -161,6 +200,41 @@ impl Scene {
         Ok(Box::new(next_frame))
     }
 
+    /// On a slope to the side, so that a clip that travels forward keeps the ground within reach.
+    fn feet_and_gaze(&self) -> Result<Workload<'_>> {
+        let mut players = self.players(&self.clips[..1])?;
+        for (player, (feet, gaze)) in players.iter_mut().zip(self.humanoid().into_iter().cycle()) {
+            player.add_stage(feet)?;
+            let gaze = player.add_ik(gaze)?;
+            player.set_goal(gaze, Goal::at(Vec3::new(1.0, 1.5, 2.0)))?;
+        }
+        let mut crowd = Crowd::new(&self.asset, Skinning::Linear);
+        let slope = |_, above: Vec3| {
+            Some(Ground::new(above.with_y(above.x * 0.2), Vec3::new(-0.2, 1.0, 0.0)))
+        };
+        Ok(Box::new(move || black_box(&mut crowd).update_on(&mut players, black_box(STEP), slope)))
+    }
+
+    fn in_own_memory(&self) -> Result<Workload<'_>> {
+        let mut players = self.players(&self.clips[..1])?;
+        let mut crowd = Crowd::new(&self.asset, Skinning::Linear);
+        let size = self.asset.skin().len() * 16;
+        let offsets: Vec<_> = (0..self.characters).map(|index| index * size).collect();
+        let mut floats = vec![0.0; self.characters * size];
+        Ok(Box::new(move || {
+            let memory = Destination::columns_4x4(black_box(&mut floats), &offsets);
+            crowd.update_into(&mut players, black_box(STEP), memory)
+        }))
+    }
+
+    fn without_small_joints(&self) -> Result<Workload<'_>> {
+        let mut players = self.players(&self.clips[..1])?;
+        players
+            .iter_mut()
+            .for_each(|player| player.set_detail(Detail::FULL.without_small_joints()));
+        Ok(self.together(players, Skinning::Linear))
+    }
+
     fn all_clips(&self) -> Result<Workload<'_>> {
         let clips = self.all_clips.chunks(1).cycle().take(self.characters);
         let players = clips.enumerate().map(|(index, clip)| self.player(clip, index));
@@ -169,11 +243,8 @@ impl Scene {
 
     /// With a pose for so many `updates`.
     fn at_level(&self, level: Level, updates: u32) -> Result<Workload<'_>> {
-        let mut players = self.players(&[self.clips[0].with_added_level(
-            level,
-            self.asset.skin(),
-            Skinning::Linear,
-        )?])?;
+        let clip = self.clips[0].with_added_level(level, self.asset.skin(), Skinning::Linear)?;
+        let mut players = self.with_clip(&clip)?.players(&[clip])?;
         for (index, player) in players.iter_mut().enumerate() {
             player.set_detail(Detail::FULL.every(updates, index).level(level));
         }

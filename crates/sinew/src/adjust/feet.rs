@@ -2,7 +2,7 @@
 
 use super::{Stage, StateReader, StateWriter, World};
 use crate::ik::{Body, Feet, Leg};
-use crate::{Result, Skeleton, Time};
+use crate::{JointId, Result, Skeleton, Time};
 
 impl Stage for Feet {
     fn check(&self, skeleton: &Skeleton) -> Result<()> {
@@ -23,6 +23,10 @@ impl Stage for Feet {
 
     fn apply(&self, body: &mut Body<'_>) -> Result<()> {
         self.bend(body)
+    }
+
+    fn reads(&self) -> Option<&[JointId]> {
+        Some(&self.soles)
     }
 
     fn save(&self, out: &mut StateWriter<'_>) {

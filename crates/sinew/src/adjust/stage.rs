@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::{StateReader, StateWriter};
 use crate::ik::{Body, Ground};
 use crate::math::Mat3x4;
-use crate::{Result, Skeleton, Time};
+use crate::{JointId, Result, Skeleton, Time};
 
 /// Something that changes a character's pose and may remember from frame to frame: feet, recoil, a tail.
 ///
@@ -40,6 +40,12 @@ pub trait Stage: Send + Sync + 'static {
     /// Any, which is passed on.
     fn sense(&mut self, _body: &Body<'_>, _world: &mut World<'_>) -> Result<()> {
         Ok(())
+    }
+
+    /// The only joints, beside those above them, that it reads in model space or hands to a solver. Saying
+    /// so is faster, since the others are then not kept up to date there. By default it may read all.
+    fn reads(&self) -> Option<&[JointId]> {
+        None
     }
 
     /// Whether it runs after the player's IK solvers. By default it runs before them.

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Asset, DroppedMeshes, Fingerprint, MeshTable, Shared};
+use super::{Asset, Fingerprint, MeshSummary, MeshTable, Prunings, Shared, small_joints};
 use crate::clip::CurveId;
 use crate::error::ensure;
 use crate::file::Contents;
 use crate::machine::{Machine, Mode};
-use crate::mesh::{Material, Mesh, Morph, Texture};
+use crate::mesh::{Extent, Material, Mesh, Morph, Texture};
 use crate::pose::Mask;
 use crate::skin::Skin;
 use crate::{Clip, Error, Result, Skeleton, limits, names};
@@ -19,7 +19,7 @@ use crate::{Clip, Error, Result, Skeleton, limits, names};
 pub struct AssetBuilder {
     skeleton: Skeleton,
     contents: Contents,
-    dropped: Option<DroppedMeshes>,
+    dropped: Option<MeshSummary>,
 }
 
 impl AssetBuilder {
@@ -27,7 +27,7 @@ impl AssetBuilder {
         Self { skeleton: contents.skin.skeleton().clone(), contents, dropped: None }
     }
 
-    pub(super) fn with_dropped(self, dropped: Option<DroppedMeshes>) -> Self {
+    pub(super) fn with_dropped(self, dropped: Option<MeshSummary>) -> Self {
         Self { dropped, ..self }
     }
 
@@ -144,12 +144,23 @@ impl AssetBuilder {
         let dropped = dropped.filter(|dropped| {
             contents.meshes.is_empty() && dropped.table.fingerprint.poses_like(fingerprint)
         });
-        let mesh_table = match &dropped {
-            Some(dropped) => dropped.table.clone(),
-            None => Arc::new(MeshTable::new(fingerprint, &contents.meshes)),
-        };
+        let has_dropped_meshes = dropped.is_some();
+        let MeshSummary { table: mesh_table, extents } = dropped.unwrap_or_else(|| MeshSummary {
+            table: Arc::new(MeshTable::new(fingerprint, &contents.meshes)),
+            extents: contents.meshes.iter().map(Extent::of).collect(),
+        });
+        let is_small = small_joints::find(&contents, &extents);
+        let prunings = Arc::new(Prunings::new(&contents.skin, &contents.clips, &is_small));
         let mirror = Default::default();
-        Ok(Asset(Arc::new(Shared { contents, morph_curves, mesh_table, dropped, mirror })))
+        Ok(Asset(Arc::new(Shared {
+            contents,
+            morph_curves,
+            mesh_table,
+            extents,
+            has_dropped_meshes,
+            prunings,
+            mirror,
+        })))
     }
 }
 

@@ -4,15 +4,17 @@ mod builder;
 mod fingerprint;
 mod mesh_table;
 mod mirror;
+mod prunings;
+mod small_joints;
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 pub use builder::AssetBuilder;
 pub use fingerprint::Fingerprint;
 pub(crate) use mesh_table::MeshTable;
+pub(crate) use prunings::Prunings;
 
 use crate::clip::{CurveId, Level};
 use crate::file::{self, Contents};
@@ -35,16 +37,34 @@ struct Shared {
     /// For each morph, the id of the curve that drives it.
     morph_curves: Vec<CurveId>,
     mesh_table: Arc<MeshTable>,
-    dropped: Option<DroppedMeshes>,
+    /// Those of its meshes, or of those that it has dropped.
+    extents: Arc<[Extent]>,
+    has_dropped_meshes: bool,
+    prunings: Arc<Prunings>,
     /// Worked out when a clip is first played mirrored.
     mirror: OnceLock<Result<Mirror, String>>,
 }
 
-/// What [`Asset::without_meshes`] keeps of them.
+/// What is known of meshes without their vertices, which [`Asset::without_meshes`] keeps.
 #[derive(Clone, Debug)]
-struct DroppedMeshes {
+struct MeshSummary {
     table: Arc<MeshTable>,
     extents: Arc<[Extent]>,
+}
+
+/// An asset that may have been dropped.
+#[derive(Clone, Debug)]
+pub(crate) struct WeakAsset(Weak<Shared>);
+
+impl WeakAsset {
+    pub fn is_dropped(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+
+    /// As [`Asset::address`]. No other asset gets it while this lasts.
+    pub fn address(&self) -> usize {
+        self.0.as_ptr().addr()
+    }
 }
 
 impl Asset {
@@ -55,7 +75,9 @@ impl Asset {
 
     /// Starts an asset that has all that this one has, to add to it. Meshes and textures are copied.
     pub fn to_builder(&self) -> AssetBuilder {
-        AssetBuilder::new(self.0.contents.clone()).with_dropped(self.0.dropped.clone())
+        AssetBuilder::new(self.0.contents.clone()).with_dropped(self.0.has_dropped_meshes.then(
+            || MeshSummary { table: self.mesh_table().clone(), extents: self.0.extents.clone() },
+        ))
     }
 
     /// This asset with the clips of a pack, from `sinew convert --pack`, after its own. One of a name
@@ -99,13 +121,13 @@ impl Asset {
             machines: machines.clone(),
             ..Contents::new(self.skeleton())
         };
-        let table = self.mesh_table();
-        let dropped = DroppedMeshes { table: table.clone(), extents: self.mesh_extents().into() };
         Self(Arc::new(Shared {
             contents,
             morph_curves: self.0.morph_curves.clone(),
-            mesh_table: table.clone(),
-            dropped: Some(dropped),
+            mesh_table: self.mesh_table().clone(),
+            extents: self.0.extents.clone(),
+            has_dropped_meshes: true,
+            prunings: self.0.prunings.clone(),
             mirror: OnceLock::new(),
         }))
     }
@@ -280,10 +302,19 @@ impl Asset {
         Ok(&self.clips()[names::find("clip", name, self.clips().iter().map(Clip::name))?])
     }
 
-    /// Whether the two have the same joints, bones and morphs, so that one's poses fit the other.
+    /// The same for its clones, and for no other asset.
     #[inline]
-    pub(crate) fn poses_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.fingerprint().poses_like(other.fingerprint())
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakAsset {
+        WeakAsset(Arc::downgrade(&self.0))
+    }
+
+    #[inline]
+    pub(crate) fn prunings(&self) -> &Arc<Prunings> {
+        &self.0.prunings
     }
 
     #[inline]
@@ -292,11 +323,8 @@ impl Asset {
     }
 
     /// One for each mesh of the table.
-    pub(crate) fn mesh_extents(&self) -> Cow<'_, [Extent]> {
-        match &self.0.dropped {
-            Some(dropped) => Cow::Borrowed(&dropped.extents),
-            None => self.meshes().iter().map(Extent::of).collect(),
-        }
+    pub(crate) fn mesh_extents(&self) -> &[Extent] {
+        &self.0.extents
     }
 
     pub(crate) fn morph_curves(&self) -> &[CurveId] {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 
-use super::body::{Body, Shear};
+use super::body::{Body, InModel, Shear};
 use super::compress::{Draft, Quality, between, compress};
 use super::grid::Grid;
 use super::measure::Gauge;
@@ -92,7 +92,7 @@ impl Clip {
         })
     }
 
-    /// Every joint in model space at each frame. Joints that a step moves also get a key on either
+    /// Every joint that moves, or has one below it that does, in model space at each frame. Joints that a step moves also get a key on either
     /// side of each step.
     fn model_space_draft(
         &self,
@@ -111,11 +111,17 @@ impl Clip {
         moments.sort_unstable();
 
         let (mut pose, mut model) = (Pose::new(skeleton), ModelPose::new(skeleton));
+        let layout = skeleton.layout();
+        let is_still = layout.still_subtrees(motion.changing_lanes(layout));
         let mut keys: Vec<Vec<(f64, Transform, Vec3)>> = vec![Vec::new(); skeleton.len()];
         for (time, sampled, for_all) in moments {
             self.body().to_model(sampled, &mut pose, &mut model);
             for joint in skeleton.joints().filter(|joint| for_all || jumps[joint.index()]) {
                 let keys = &mut keys[joint.index()];
+                if is_still[layout.lane(joint)] {
+                    keys.resize(1, (0.0, pose.joint(joint), Vec3::ZERO));
+                    continue;
+                }
                 let (transform, shear) =
                     decompose(model.joint(joint), keys.last().map_or(Vec3::ONE, |key| key.1.scale));
                 keys.push((time.seconds(), transform, shear));
@@ -135,7 +141,9 @@ impl Clip {
                 });
             }
         }
-        Ok(Draft { channels: Cow::Owned(channels), shears: Some(shears) })
+        let carried =
+            (0..skeleton.len() as u16).filter(|&lane| is_still[usize::from(lane)]).collect();
+        Ok(Draft { channels: Cow::Owned(channels), in_model: Some(InModel { shears, carried }) })
     }
 }
 

@@ -170,8 +170,8 @@ impl ClipBuilder {
 
     /// Sets the source's frames a second. By default the keys' times tell.
     ///
-    /// The rate is doubled as often as it takes to follow the motion between frames within 0.1 % of
-    /// the model's size. Only a source with a stated rate and nothing but linear keys on its frames, as
+    /// The way between frames is bent, and if need be the rate is doubled, to follow the motion within
+    /// 0.1 % of the model's size. Only a source with a stated rate and nothing but linear keys on its frames, as
     /// captured motion has, keeps its rate regardless: it says nothing about what lies between.
     pub fn frame_rate(self, rate: impl Into<f64>) -> Self {
         Self { frame_rate: Some(rate.into()), ..self }
@@ -221,16 +221,19 @@ impl ClipBuilder {
             let gauge = &mut Gauge::new(source, &self.skeleton);
             self.reaches.iter().for_each(|(&joint, &metres)| gauge.set_reach(joint, metres));
             compress(gauge, &keys, grid, quality, |_| {
-                Ok(Draft { channels: Cow::Borrowed(source), shears: None })
+                Ok(Draft { channels: Cow::Borrowed(source), in_model: None })
             })
         };
-        // Extraction keeps only what is on the frames, so they must follow the motion first.
+        // Extraction keeps only what is on its frames, so they must follow the motion first.
         let mut lost = 0.0;
+        let mut following = grid;
         if self.extraction.is_some() && quality.between_frames.is_finite() {
             let (body, accuracy) = fit(&source, grid)?;
-            (grid, lost) = (body.grid(), accuracy.between_frames);
+            grid = body.grid();
+            following = body.straight_grid();
+            lost = accuracy.between_frames;
         }
-        let root = self.root_track(&mut source, grid, &keys)?;
+        let root = self.root_track(&mut source, following, &keys)?;
         let (body, mut accuracy) = fit(&source, grid)?;
         accuracy.between_frames = accuracy.between_frames.max(lost);
 

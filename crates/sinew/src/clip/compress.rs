@@ -4,23 +4,23 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use super::body::{Body, Shear};
+use super::body::{Body, InModel};
+use super::exact::{self, Exact, Levers};
 use super::grid::Grid;
 use super::measure::Gauge;
 use super::motion::Motion;
-use super::quantise::{Frames, Levers};
+use super::quantise::quantise;
+use super::rounding::Tolerance;
 use super::{Accuracy, JointChannels};
 use crate::curve::{Channel, Value};
 use crate::error::ensure;
 use crate::kernel::frames::Packed;
-use crate::{Result, Time};
+use crate::kernel::track::Tracks;
+use crate::{Result, Skeleton, Time};
 
-/// The shares of the tolerance that one component may use up, as they are tried. Errors add up along a
-/// chain, so a long one needs a small share.
-fn shares() -> impl Iterator<Item = f32> {
-    let next = |share: &f32| Some(share * if *share > 0.3 { 0.92 } else { 0.7 });
-    std::iter::successors(Some(0.5), next).take_while(|&share| share > 0.02)
-}
+/// The shares of the tolerance that the frames are quantised for, as they are tried. The quantiser knows nothing
+/// of tracks that jump, of shear and of the decoder's rounding, and may take too much as constant.
+const MARGINS: [f32; 5] = [0.99, 0.8, 0.5, 0.2, 0.05];
 
 /// The share of a model's size by which a motion may be off between its frames.
 const BETWEEN_FRAMES: f32 = 1e-3;
@@ -58,14 +58,15 @@ impl Quality {
     }
 }
 
-/// Channels to compress: in parent space, or in model space if there is a list of shears.
+/// Channels to compress: in parent space, or in model space if there is more to say.
 pub(super) struct Draft<'a> {
     pub channels: Cow<'a, [JointChannels]>,
-    pub shears: Option<Vec<Shear>>,
+    pub in_model: Option<InModel>,
 }
 
-/// Raises the precision until the frames hold, and the frame rate until the motion between them does.
-/// `keys` are the times at which the gauge's reference has a corner.
+/// Raises the precision until the frames hold. Until the motion between them does, it bends the way from
+/// frame to frame, and where that is not enough, raises the frame rate. `keys` are the times at which the
+/// gauge's reference has a corner.
 pub(super) fn compress<'a>(
     gauge: &mut Gauge<'_>,
     keys: &[Time],
@@ -76,68 +77,122 @@ pub(super) fn compress<'a>(
     let joints = gauge.skeleton().len();
     grid.check_size(joints)?;
     loop {
-        let (body, at_frames) = fit_frames(gauge, &draft(grid)?, grid, quality);
+        let draft = draft(grid)?;
+        let fit = Fit::new(gauge, &draft, grid, quality);
+        let (tracks, body, at_frames) = fit.at_frames(gauge);
         ensure!(at_frames.is_finite(), "the joints move too far or grow too large to compute");
-        let between_frames = gauge.worst_in_reach(&body, between(grid, keys), quality.shell);
+        let accuracy = |between_frames| Accuracy {
+            at_frames,
+            tolerance: quality.at_frames,
+            between_frames,
+            between_tolerance: quality.between_frames,
+            model_size: quality.model_size,
+        };
+        // Neither bends nor more frames can help where the frames themselves miss.
+        let limit = quality.between_frames.max(2.0 * at_frames);
+        let straight =
+            gauge.worst_in_reach(&body, between(grid, keys), quality.shell, f32::INFINITY);
+        if straight <= limit {
+            return Ok((body, accuracy(straight)));
+        }
+        if let Some((body, bent)) = fit.bent(gauge, tracks, keys, limit) {
+            return Ok((body, accuracy(bent)));
+        }
         match grid.doubled().filter(|finer| finer.check_size(joints).is_ok()) {
-            // More frames cannot help where the frames themselves miss.
-            Some(finer) if between_frames > quality.between_frames.max(2.0 * at_frames) => {
-                grid = finer
-            }
-            _ => {
-                let Quality {
-                    model_size,
-                    at_frames: tolerance,
-                    between_frames: between_tolerance,
-                    ..
-                } = quality;
-                return Ok((
-                    body,
-                    Accuracy {
-                        at_frames,
-                        tolerance,
-                        between_frames,
-                        between_tolerance,
-                        model_size,
-                    },
-                ));
-            }
+            Some(finer) => grid = finer,
+            None => return Ok((body, accuracy(straight))),
         }
     }
 }
 
-/// The coarsest quantisation that holds at the frames, or else the finest, and its error.
-fn fit_frames(
-    gauge: &mut Gauge<'_>,
-    draft: &Draft<'_>,
+/// A draft on one grid.
+struct Fit<'a> {
+    draft: &'a Draft<'a>,
+    skeleton: Skeleton,
+    parts: Vec<Exact>,
     grid: Grid,
     quality: Quality,
-) -> (Body, f32) {
-    let skeleton = gauge.skeleton().clone();
-    let levers = match draft.shears {
-        None => levers(gauge, quality),
-        Some(_) => vec![Levers { translation: 1.0, reach: quality.frame_shell }; skeleton.len()],
-    };
-    let frames = Frames::new(&draft.channels, &skeleton, grid, &levers);
-    let attempt = |share: f32| {
-        let tracks = frames.quantise(quality.at_frames * share);
-        let packed = Packed::new(&tracks, grid.len(), &skeleton.layout().rest);
-        let motion = Motion { grid, packed, stepped: stepped(&draft.channels) };
-        match draft.shears.clone() {
+    /// Bends take time to decode, which level 1 is there to save.
+    may_bend: bool,
+}
+
+impl<'a> Fit<'a> {
+    fn new(gauge: &Gauge<'_>, draft: &'a Draft<'a>, grid: Grid, quality: Quality) -> Self {
+        let skeleton = gauge.skeleton().clone();
+        let levers = match draft.in_model {
+            None => levers(gauge, quality),
+            Some(_) => {
+                vec![Levers { translation: 1.0, reach: quality.frame_shell }; skeleton.len()]
+            }
+        };
+        let may_bend = draft.in_model.is_none() && quality.between_frames.is_finite();
+        let parts = exact::sample(&draft.channels, &skeleton, grid, &levers, may_bend);
+        Self { draft, skeleton, parts, grid, quality, may_bend }
+    }
+
+    fn body(&self, tracks: &Tracks) -> Body {
+        let packed = Packed::new(tracks, &self.skeleton.layout().rest);
+        let motion = Motion { grid: self.grid, packed, stepped: stepped(&self.draft.channels) };
+        match self.draft.in_model.clone() {
             None => Body::Parent(motion),
-            Some(shears) => Body::Model(motion, shears),
+            Some(in_model) => Body::Model(motion, in_model),
         }
-    };
-    let sufficient = shares().map(attempt).find_map(|body| {
-        let error =
-            gauge.worst_within(&body, grid.times(), quality.frame_shell, quality.at_frames)?;
-        Some((body, error))
-    });
-    sufficient.unwrap_or_else(|| {
-        let finest = attempt(0.0);
-        let error = gauge.worst(&finest, grid.times(), quality.frame_shell);
-        (finest, error)
-    })
+    }
+
+    /// The coarsest quantisation that holds at the frames, or else the finest, and its error.
+    fn at_frames(&self, gauge: &mut Gauge<'_>) -> (Tracks, Body, f32) {
+        let Quality { at_frames: tolerance, frame_shell: shell, .. } = self.quality;
+        let layout = self.skeleton.layout();
+        let mut parents = layout.parents.clone();
+        if let Some(InModel { carried, .. }) = &self.draft.in_model {
+            parents.fill(0);
+            carried
+                .iter()
+                .for_each(|&lane| parents[usize::from(lane)] = layout.parents[usize::from(lane)]);
+        }
+        let attempt = |share: f32| {
+            let tolerance = Tolerance { metres: tolerance * share, shell };
+            let tracks =
+                quantise(&self.parts, self.grid.len() - 1, &layout.rest, &parents, tolerance);
+            let body = self.body(&tracks);
+            (tracks, body)
+        };
+        let sufficient = MARGINS.into_iter().map(attempt).find_map(|(tracks, body)| {
+            let error = gauge.worst_within(&body, self.grid.times(), shell, tolerance)?;
+            Some((tracks, body, error))
+        });
+        sufficient.unwrap_or_else(|| {
+            let (tracks, body) = attempt(0.0);
+            let error = gauge.worst(&body, self.grid.times(), shell);
+            (tracks, body, error)
+        })
+    }
+
+    /// The coarsest bends that keep the motion between frames within `limit`, and its error.
+    fn bent(
+        &self,
+        gauge: &mut Gauge<'_>,
+        mut tracks: Tracks,
+        keys: &[Time],
+        limit: f32,
+    ) -> Option<(Body, f32)> {
+        // What bends leave of the error is largest a little beside the quarters.
+        let aim = limit * 0.9;
+        let mut holding = |share: f32| {
+            tracks.bends = self.parts.iter().flat_map(|part| part.bends(limit * share)).collect();
+            tracks.sort();
+            let body = self.body(&tracks);
+            let error =
+                gauge.worst_in_reach(&body, between(self.grid, keys), self.quality.shell, aim);
+            (error <= aim).then_some(body)
+        };
+        let finest = self.may_bend.then(|| holding(0.02))??;
+        let shares = std::iter::successors(Some(4.0_f32), |share| Some(share * 0.8));
+        let body = shares.take_while(|&share| share > 0.02).find_map(holding).unwrap_or(finest);
+        let times = inside_intervals(self.grid, 10).chain(self.grid.off_frame(keys));
+        let error = gauge.worst_in_reach(&body, times, self.quality.shell, limit);
+        (error <= limit).then_some((body, error))
+    }
 }
 
 /// The distinct times of the keys of the channels that move smoothly.
@@ -150,10 +205,15 @@ pub(super) fn key_times(source: &[JointChannels]) -> Vec<Time> {
 
 /// Where interpolation misses most: at each interval's quarters, and at keys that fall between frames.
 pub(super) fn between(grid: Grid, keys: &[Time]) -> impl Iterator<Item = Time> + '_ {
+    inside_intervals(grid, 4).chain(grid.off_frame(keys))
+}
+
+/// The times that cut each interval into so many equal `pieces`.
+fn inside_intervals(grid: Grid, pieces: i64) -> impl Iterator<Item = Time> {
     let intervals = grid.times().zip(grid.times().skip(1));
-    let quarters =
-        intervals.flat_map(|(start, end)| [1, 2, 3].map(|n| start + (end - start).share(n, 4)));
-    quarters.chain(grid.off_frame(keys))
+    intervals.flat_map(move |(start, end)| {
+        (1..pieces).map(move |n| start + (end - start).share(n, pieces))
+    })
 }
 
 fn stepped(source: &[JointChannels]) -> Vec<JointChannels> {
@@ -174,28 +234,29 @@ fn levers(gauge: &Gauge<'_>, quality: Quality) -> Vec<Levers> {
     let skeleton = gauge.skeleton();
     // Vertices far from their joint may be off by a quarter of what is allowed between frames.
     let far = (quality.at_frames / (quality.model_size * BETWEEN_FRAMES / 4.0)).min(1.0);
-    let own = |joint| Levers {
+    let alone = |joint| Levers {
         translation: 1.0,
         reach: quality.frame_shell.max(gauge.reach(joint) * far),
     };
-    let mut levers: Vec<_> = skeleton.joints().map(own).collect();
+    let mut levers: Vec<_> = skeleton.joints().map(alone).collect();
     let mut tips = vec![0.0_f32; skeleton.len()];
     for joint in skeleton.joints().rev() {
         tips[joint.index()] = tips[joint.index()].max(1.0);
         if let Some(parent) = skeleton.parent(joint) {
-            let (own, above) = (skeleton.rest_in_model(joint), skeleton.rest_in_model(parent));
+            let at_rest = skeleton.rest_in_model(joint);
+            let above = skeleton.rest_in_model(parent);
             let reach =
-                levers[joint.index()].reach + own.translation().distance(above.translation());
+                levers[joint.index()].reach + at_rest.translation().distance(above.translation());
             levers[parent.index()].reach = levers[parent.index()].reach.max(reach);
             let scales = Vec3::AXES.map(|axis| above.transform_vector(axis).length());
             levers[joint.index()].translation = scales.into_iter().fold(1.0, f32::max);
             tips[parent.index()] += tips[joint.index()];
         }
     }
-    // A bit more for a joint serves every tip below it. Squared errors add up, so this takes the fewest.
-    let weigh = |(own, tips): (Levers, f32)| Levers {
-        translation: own.translation * tips.sqrt(),
-        reach: own.reach * tips.sqrt(),
+    // A bit more for a joint serves every tip below it. This is only where the quantiser starts from.
+    let weigh = |(levers, tips): (Levers, f32)| {
+        let weight = tips.sqrt().sqrt();
+        Levers { translation: levers.translation * weight, reach: levers.reach * weight }
     };
     levers.into_iter().zip(tips).map(weigh).collect()
 }

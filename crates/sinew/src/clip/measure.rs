@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::JointChannels;
 use super::body::Body;
 use crate::kernel::Padded;
-use crate::math::Mat3x4;
 use crate::pose::{ModelPose, Pose};
 use crate::{JointId, Skeleton, Time, kernel};
 
@@ -113,15 +112,17 @@ impl<'a> Gauge<'a> {
         (worst <= limit).then_some(worst)
     }
 
-    /// As [`worst`](Self::worst), but at a joint's reach where that is beyond `shell`.
+    /// As [`worst`](Self::worst), but at a joint's reach where that is beyond `shell`. It gives up with the
+    /// first error beyond `limit`.
     pub fn worst_in_reach(
         &mut self,
         body: &Body,
         times: impl Iterator<Item = Time>,
         shell: f32,
+        limit: f32,
     ) -> f32 {
         let shells: Vec<_> = self.reaches.iter().map(|reach| reach.max(shell)).collect();
-        self.measure(body, times, &shells, f32::INFINITY)
+        self.measure(body, times, &shells, limit)
     }
 
     fn measure(
@@ -135,7 +136,7 @@ impl<'a> Gauge<'a> {
         for time in times {
             self.reference.to_model(time, &mut self.pose, wanted);
             body.to_model(time, &mut self.pose, found);
-            worst = worst.max(displacement(&wanted.slots, &found.slots, shells));
+            worst = worst.max(worst_miss(&wanted.slots, &found.slots, shells).distance);
             if worst > limit {
                 break;
             }
@@ -144,14 +145,31 @@ impl<'a> Gauge<'a> {
     }
 }
 
-/// The farthest that a point along an axis of a joint, at its shell, is apart in two poses.
-fn displacement(a: &[Padded], b: &[Padded], shells: &[f32]) -> f32 {
-    let squares = a.iter().zip(b).zip(shells).flat_map(|((a, b), &shell)| {
-        let rows = [0, 1, 2].map(|row| [0, 1, 2, 3].map(|i| a.0[row][i] - b.0[row][i]));
-        Vec3::AXES.map(|axis| Mat3x4 { rows }.transform_point(axis * shell).length_squared())
-    });
-    squares
-        .map(|square| if square.is_nan() { f32::INFINITY } else { square })
-        .fold(0.0, f32::max)
-        .sqrt()
+/// A point that is elsewhere in one pose than in another.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Miss {
+    /// A slot of model space, and the point in its space.
+    pub slot: usize,
+    pub point: Vec3,
+    /// In model space. Its length is infinite if a pose is not finite.
+    pub offset: Vec3,
+    pub distance: f32,
+}
+
+/// Of the points along each axis of each joint, at its shell, the one that is farthest from where it is
+/// `wanted`.
+pub(super) fn worst_miss(found: &[Padded], wanted: &[Padded], shells: &[f32]) -> Miss {
+    let mut worst = Miss::default();
+    for (slot, ((found, wanted), &shell)) in found.iter().zip(wanted).zip(shells).enumerate() {
+        let rows = [0, 1, 2].map(|row| [0, 1, 2, 3].map(|i| found.0[row][i] - wanted.0[row][i]));
+        for (i, axis) in Vec3::AXES.into_iter().enumerate() {
+            let offset = Vec3::from(rows.map(|row| row[i] * shell + row[3]));
+            let square = offset.length_squared();
+            if square > worst.distance || square.is_nan() {
+                let distance = if square.is_nan() { f32::INFINITY } else { square };
+                worst = Miss { slot, point: axis * shell, offset, distance };
+            }
+        }
+    }
+    Miss { distance: worst.distance.sqrt(), ..worst }
 }

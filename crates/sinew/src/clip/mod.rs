@@ -20,6 +20,7 @@ pub(crate) mod body;
 mod builder;
 mod channels;
 mod compress;
+mod exact;
 pub(crate) mod grid;
 mod marker;
 mod measure;
@@ -28,7 +29,10 @@ mod named_curve;
 pub(crate) mod palettes;
 mod quantise;
 pub(crate) mod root_motion;
+mod rounding;
+mod ruler;
 mod sample;
+mod segments;
 
 use std::ops::Range;
 use std::sync::Arc;

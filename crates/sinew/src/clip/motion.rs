@@ -6,13 +6,31 @@ use glam::{Quat, Vec3};
 
 use super::JointChannels;
 use super::grid::Grid;
-use crate::curve::{Channel, Key, Value};
-use crate::kernel::Planes;
+use crate::curve::{Channel, Handle, Key, Value};
 use crate::kernel::frames::Packed;
-use crate::kernel::track::Track;
+use crate::kernel::track::Decoded;
+use crate::kernel::{Planes, ROTATION, SCALE, TRANSLATION};
 use crate::math::quat;
 use crate::skeleton::Layout;
 use crate::{Skeleton, Time};
+
+/// What is asked of a motion.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading {
+    pub time: Time,
+    /// It gives the pose after this many more seconds at the velocity of `time`. Neither the clip's ends
+    /// nor a track that jumps disturb that.
+    pub lead: f32,
+    /// Blocks from this one on are not needed.
+    pub blocks: usize,
+}
+
+impl Reading {
+    #[inline]
+    pub fn at(time: Time) -> Self {
+        Self { time, lead: 0.0, blocks: usize::MAX }
+    }
+}
 
 /// Uniform frames, and beside them the channels that jump, whose exact times frames cannot hold.
 #[derive(Clone, Debug)]
@@ -25,29 +43,27 @@ pub(crate) struct Motion {
 impl Motion {
     #[inline]
     pub fn sample(&self, time: Time, layout: &Layout, out: &mut Planes) {
-        self.sample_between(self.grid.locate(time), time, layout, out);
+        self.read(Reading::at(time), layout, out);
     }
 
-    /// The pose that `lead` more seconds at the velocity of `time` would give. Neither the clip's ends
-    /// nor a track that jumps disturb it.
-    pub fn sample_ahead(&self, time: Time, lead: f32, layout: &Layout, out: &mut Planes) {
-        let (frame, t) = self.grid.locate(time);
-        let ahead = t + lead * self.grid.intervals_per_second(frame);
-        self.sample_between((frame, ahead), time, layout, out);
-    }
-
-    #[inline]
-    fn sample_between(
-        &self,
-        (frame, t): (usize, f32),
-        time: Time,
-        layout: &Layout,
-        out: &mut Planes,
-    ) {
-        self.packed.sample(frame, t, &layout.rest, out);
+    #[inline(always)]
+    pub fn read(&self, Reading { time, lead, blocks }: Reading, layout: &Layout, out: &mut Planes) {
+        let (frame, mut t) = self.grid.locate(time);
+        if lead != 0.0 {
+            t += lead * self.grid.intervals_per_second(frame);
+        }
+        self.packed.sample(frame, t, blocks, &layout.rest, out);
         for channels in &self.stepped {
             channels.apply(self.grid.clamp(time), layout, out);
         }
+    }
+
+    /// For each lane, whether it ever changes.
+    pub fn changing_lanes(&self, layout: &Layout) -> Vec<bool> {
+        let mut changes = vec![false; layout.joints.len()];
+        let stepped = self.stepped.iter().map(|channels| layout.lane(channels.joint));
+        self.packed.changing_lanes().chain(stepped).for_each(|lane| changes[lane] = true);
+        changes
     }
 
     pub fn size_in_bytes(&self) -> usize {
@@ -57,31 +73,56 @@ impl Motion {
 
     /// Decodes every track, in order of joint.
     pub fn channels(&self, skeleton: &Skeleton) -> Vec<JointChannels> {
-        let (tracks, joints) = (self.packed.unpack(), &skeleton.layout().joints);
+        let Layout { joints, rest, .. } = skeleton.layout();
+        let tracks = self.packed.unpack(rest);
         let mut all: BTreeMap<_, _> = self.stepped.iter().map(|c| (c.joint, c.clone())).collect();
         let mut fill = |lane: usize, set: &dyn Fn(&mut JointChannels)| {
             set(all.entry(joints[lane]).or_insert_with(|| JointChannels::new(joints[lane])));
         };
-        for track in &tracks.translation {
-            fill(track.lane, &|joint| joint.translation = self.decode(track, Vec3::from_array));
+        for part in tracks.parts(TRANSLATION, rest) {
+            fill(part.lane, &|joint| joint.translation = self.channel(&part, Vec3::from_array));
         }
-        for track in &tracks.rotation {
-            let rotation = |parts| quat::normalize(Quat::from_array(parts));
-            fill(track.lane, &|joint| joint.rotation = self.decode(track, rotation));
+        for mut part in tracks.parts(ROTATION, rest) {
+            // A bend is for the frames at the lengths that they have.
+            if part.bends.is_empty() {
+                let frames = part.segments.iter_mut().flatten();
+                frames.for_each(|frame| *frame = quat::normalize(Quat::from_array(*frame)).into());
+            }
+            fill(part.lane, &|joint| joint.rotation = self.channel(&part, Quat::from_array));
         }
-        for track in &tracks.scale {
-            fill(track.lane, &|joint| joint.scale = self.decode(track, Vec3::from_array));
+        for part in tracks.parts(SCALE, rest) {
+            fill(part.lane, &|joint| joint.scale = self.channel(&part, Vec3::from_array));
         }
         all.into_values().collect()
     }
 
-    fn decode<T: Value, const N: usize>(
+    /// A bent interval is a parabola, which Bezier handles give exactly.
+    fn channel<T: Value, const N: usize>(
         &self,
-        track: &Track<N>,
+        part: &Decoded<N>,
         value: impl Fn([f32; N]) -> T,
     ) -> Option<Channel<T>> {
-        let frames = if self.grid.end() == Time::ZERO { 1 } else { track.frames.len().max(1) };
-        let key = |frame| Key::new(self.grid.time(frame).seconds(), value(track.value(frame)));
-        Channel::new((0..frames).map(key)).ok()
+        let frames = part.frames();
+        let seconds = |frame: usize| self.grid.time(frame).seconds();
+        let handle = |from: usize, to: usize| {
+            let bend = if from == to { [0.0; N] } else { part.bends[from.min(to)] };
+            let third = |i: usize| {
+                frames[from][i] + (frames[to][i] - frames[from][i] + 4.0 * bend[i]) / 3.0
+            };
+            Handle::new(
+                seconds(from) + (seconds(to) - seconds(from)) / 3.0,
+                value(std::array::from_fn(third)),
+            )
+        };
+        let key = |frame: usize| {
+            let key = Key::new(seconds(frame), value(frames[frame]));
+            if part.bends.is_empty() {
+                return key;
+            }
+            let next = (frame + 1).min(frames.len() - 1);
+            key.bezier(handle(frame, frame.saturating_sub(1)), handle(frame, next))
+        };
+        let count = if self.grid.end() == Time::ZERO { 1 } else { frames.len() };
+        Channel::new((0..count).map(key)).ok()
     }
 }

@@ -40,7 +40,7 @@ impl Palettes {
             let start = models.len();
             models.resize(start + slots, Mat3x4::IDENTITY.into());
             pose(time, &mut models[start..])?;
-            buffer.compute(skin, &models[start..]);
+            buffer.compute(skin, skin.products(), &models[start..]);
             match buffer.palette() {
                 Palette::Matrices(own) => matrices.extend_from_slice(own),
                 Palette::DualQuats { rigid: own, stretch } => {

@@ -1,221 +1,208 @@
 //! From exact frames to quantised tracks.
 
-use std::borrow::Cow;
+use std::array::from_fn;
+use std::ops::RangeInclusive;
 
-use super::JointChannels;
-use super::grid::Grid;
-use crate::Skeleton;
-use crate::curve::{Channel, Value};
-use crate::kernel::track::{LEAST_STEP, MOST_BITS, Track, Tracks, largest};
+use super::exact::{Components, Exact};
+use super::rounding::{Rounding, Tolerance};
+use super::ruler::{Range, Ruler};
+use super::segments;
+use crate::kernel::Planes;
+use crate::kernel::track::{Span, Track, Tracks};
 
 /// A motion of fewer values than this takes less room than its ranges, so it keeps [`AMPLE_BITS`].
 const FEW_VALUES: usize = 1024;
 const AMPLE_BITS: u8 = 16;
 /// The most that a quaternion's component may err, whatever the tolerance, to stay near unit length.
 const ROTATION_ERROR: f32 = 0.015;
+/// The share of the tolerance by which a part is judged to be constant.
+const CONSTANT_SHARE: f32 = 0.35;
+/// The share that a component ends up with, more or less. Segments are chosen for it.
+const USUAL_SHARE: f32 = 0.5;
 
-/// How far an error in a joint's parts can move a point, for each unit of error.
-#[derive(Clone, Copy)]
-pub(super) struct Levers {
-    /// Of the translation: the parent's scale.
-    pub translation: f32,
-    /// Of the rotation and the scale: the distance to the farthest point below the joint.
-    pub reach: f32,
-}
+/// The share of the tolerance that each component may use up at first, the factor by which that falls for
+/// a part that causes a miss, and the share below which it has all the bits that there are.
+const FIRST_SHARE: f32 = 1.3;
+const REFINEMENT: f32 = 0.8;
+const LEAST_SHARE: f32 = 0.02;
+/// Once misses times parts come to this, all parts are refined at once, so that a vast rig is done in time.
+const PATIENCE: usize = 200_000;
 
-/// A source's channels at the frames of a grid, without those that jump.
-pub(super) struct Frames {
-    rotation: Vec<Exact<4>>,
-    translation: Vec<Exact<3>>,
-    scale: Vec<Exact<3>>,
-}
-
-impl Frames {
-    /// `levers` has an entry for each joint.
-    pub fn new(
-        source: &[JointChannels],
-        skeleton: &Skeleton,
-        grid: Grid,
-        levers: &[Levers],
-    ) -> Self {
-        let mut frames = Self { rotation: Vec::new(), translation: Vec::new(), scale: Vec::new() };
-        for JointChannels { joint, translation, rotation, scale } in source {
-            let (lane, rest) = (skeleton.layout().lane(*joint), skeleton.rest(*joint));
-            let Levers { translation: carried, reach } = levers[joint.index()];
-            frames.translation.extend(Exact::new(
-                translation,
-                rest.translation,
-                grid,
-                lane,
-                carried,
-            ));
-            // A quaternion's components change half as fast as its angle.
-            frames.rotation.extend(Exact::new(rotation, rest.rotation, grid, lane, 2.0 * reach));
-            frames.scale.extend(Exact::new(scale, rest.scale, grid, lane, reach));
-        }
-        frames
-    }
-
-    /// Gives each component the fewest bits that keep its own error within `budget`, in metres.
-    pub fn quantise(&self, budget: f32) -> Tracks {
-        fn values<const N: usize>(all: &[Exact<N>], budget: f32) -> usize {
-            let moving = all.iter().filter(|exact| !exact.stays_at(exact.middle(), budget));
-            moving.map(|exact| exact.values.len() * N).sum()
-        }
-        fn tracks<const N: usize>(all: &[Exact<N>], budget: f32, least: u8) -> Vec<Track<N>> {
-            all.iter().filter_map(|exact| exact.quantise(budget, least)).collect()
-        }
-        let values = values(&self.rotation, budget)
-            + values(&self.translation, budget)
-            + values(&self.scale, budget);
-        let least = if values < FEW_VALUES { AMPLE_BITS } else { 0 };
-        Tracks {
-            rotation: tracks(&self.rotation, budget, least),
-            translation: tracks(&self.translation, budget, least),
-            scale: tracks(&self.scale, budget, least),
+/// The coarsest tracks that hold the tolerance at their frames, or else the finest, as far as these `parts`
+/// tell. `parents` has each lane's parent as a slot of model space.
+pub(super) fn quantise(
+    parts: &[Exact],
+    intervals: usize,
+    rest: &Planes,
+    parents: &[u16],
+    tolerance: Tolerance,
+) -> Tracks {
+    let usual = tolerance.metres * USUAL_SHARE;
+    let mut tracks = Tracks::default();
+    let mut rounding = Rounding::new(rest, parents, tolerance);
+    let mut moving = Vec::new();
+    for part in parts {
+        match part.constant(tolerance.metres * CONSTANT_SHARE) {
+            Some(value) => {
+                tracks.constants.extend(part.targets().zip(value));
+                rounding.set_constant(part, value);
+            }
+            None => moving.push(part),
         }
     }
-}
+    let values: usize = moving.iter().map(|part| part.values.len() * part.components.len()).sum();
+    let least = if values < FEW_VALUES { AMPLE_BITS } else { 0 };
+    let whole =
+        moving.iter().flat_map(|part| Run::new(part, 0..=intervals, None, usual, least).tracks());
+    tracks.segments = segments::best_lengths(
+        &whole.filter(|track| track.spans[0].bits > 0).collect::<Vec<_>>(),
+        intervals,
+    );
 
-struct Exact<const N: usize> {
-    lane: usize,
-    lever: f32,
-    rest: [f32; N],
-    values: Vec<[f32; N]>,
-    ranges: [Range; N],
-}
-
-impl<const N: usize> Exact<N> {
-    fn new<T: Value<Parts = [f32; N]>>(
-        channel: &Option<Channel<T>>,
-        rest: T,
-        grid: Grid,
-        lane: usize,
-        lever: f32,
-    ) -> Option<Self> {
-        let channel = channel.as_ref().filter(|channel| !channel.jumps())?;
-        let rest = rest.to_parts();
-        // Each rotation is taken on the side of the one before, so that frames interpolate the short way.
-        let values = grid.times().scan(rest, |previous, time| {
-            *previous = channel.sample_at(time).parts_near(previous);
-            Some(*previous)
-        });
-        let values: Vec<_> =
-            values.take(if channel.is_constant() { 1 } else { usize::MAX }).collect();
-        Some(Self { lane, lever, rest, ranges: Range::of(&values), values })
-    }
-
-    /// One of the track's own values, so that a rotation is of unit length.
-    fn middle(&self) -> [f32; N] {
-        self.values[self.values.len() / 2]
-    }
-
-    /// Unlike rounding, a constant's error is the same in every frame, and adds up along a chain.
-    fn stays_at(&self, value: [f32; N], budget: f32) -> bool {
-        let allowed = (budget / self.lever / 2.0).min(1e-5);
-        (0..N)
-            .all(|i| (self.ranges[i].max - value[i]).max(value[i] - self.ranges[i].min) <= allowed)
-    }
-
-    /// `None` if the rest pose will do. A component that moves has at least `least` bits.
-    fn quantise(&self, budget: f32, least: u8) -> Option<Track<N>> {
-        if self.stays_at(self.rest, budget) {
-            return None;
-        }
-        let constant = Track::constant(self.lane, self.middle());
-        if self.stays_at(self.middle(), budget) {
-            return Some(constant);
-        }
-        let allowed = budget / self.lever;
-        let allowed = if N == 4 { allowed.min(ROTATION_ERROR) } else { allowed };
-        let coarse = self.coarse_component(allowed).filter(|_| least == 0);
-        let values = coarse.map_or(Cow::Borrowed(&self.values[..]), |(i, ruler)| {
-            let stretch =
-                |value: &[f32; N]| value.map(|own| own * (ruler.snap(value[i]) / value[i]));
-            self.values.iter().map(stretch).collect()
-        });
-        let mut rulers = Range::of(&values).map(|range| Ruler::new(range, allowed, least));
-        if let Some((i, ruler)) = coarse {
-            rulers[i] = ruler;
-        }
-        if rulers.iter().all(|ruler| ruler.bits == 0) {
-            return Some(constant);
-        }
-        Some(Track {
-            lane: self.lane,
-            bits: rulers.map(|ruler| ruler.bits),
-            base: rulers.map(|ruler| ruler.base),
-            step: rulers.map(|ruler| ruler.step),
-            frames: values
-                .iter()
-                .map(|value| std::array::from_fn(|i| rulers[i].count(value[i])))
-                .collect(),
-        })
-    }
-
-    /// A quaternion's length means nothing. So the component that stays farthest from zero can be coarse,
-    /// if each frame is stretched until that component is exact. Frames of unequal length skew the way
-    /// between them, in proportion to how far apart they are.
-    fn coarse_component(&self, allowed: f32) -> Option<(usize, Ruler)> {
-        let clearances = self.ranges.iter().map(|range| range.min.max(-range.max));
-        let (i, clearance) = clearances.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let changes =
-            self.values.windows(2).flat_map(|pair| (0..N).map(|i| (pair[1][i] - pair[0][i]).abs()));
-        let coarse = clearance * (2.0 * allowed / changes.fold(1e-9, f32::max)).min(0.01);
-        (N == 4 && clearance > 0.3 && coarse > allowed)
-            .then(|| (i, Ruler::new(self.ranges[i], coarse, 0)))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Range {
-    min: f32,
-    max: f32,
-}
-
-impl Range {
-    fn of<const N: usize>(values: &[[f32; N]]) -> [Self; N] {
-        // `f32::min` may give either zero; these comparisons do not.
-        let widen = |Self { min, max }, own: f32| Self {
-            min: if own < min { own } else { min },
-            max: if own > max { own } else { max },
+    let targets = moving.iter().flat_map(|part| part.targets());
+    let mut all: Vec<_> = targets.map(|target| Track { target, spans: Vec::new() }).collect();
+    let mut starts = vec![None; moving.len()];
+    let mut first = 0;
+    for &length in &tracks.segments {
+        let run = |index: usize, share: f32| {
+            Run::new(
+                moving[index],
+                first..=first + length,
+                starts[index],
+                tolerance.metres * share,
+                least,
+            )
         };
-        std::array::from_fn(|i| {
-            values
-                .iter()
-                .map(|value| value[i])
-                .fold(Self { min: values[0][i], max: values[0][i] }, widen)
-        })
+        let runs = (tolerance.metres > 0.0)
+            .then(|| refine(moving.len(), run, first..=first + length, &mut rounding));
+        let runs = runs
+            .flatten()
+            .unwrap_or_else(|| (0..moving.len()).map(|index| run(index, 0.0)).collect());
+        all.iter_mut()
+            .zip(runs.iter().flat_map(Run::spans))
+            .for_each(|(track, span)| track.spans.push(span));
+        starts = runs.iter().map(|run| Some(run.value(length))).collect();
+        first += length;
     }
+    all.into_iter().for_each(|track| tracks.push(track));
+    tracks.sort();
+    tracks
 }
 
-/// Even steps over one component's range.
-#[derive(Clone, Copy)]
-struct Ruler {
-    bits: u8,
-    base: f32,
-    step: f32,
-}
-
-impl Ruler {
-    /// The coarsest with at least `least` bits that errs by no more than `allowed`, or else the finest.
-    fn new(Range { min, max }: Range, allowed: f32, least: u8) -> Self {
-        let step = |bits| (max - min) / largest(bits) as f32;
-        if (least == 0 && max - min <= allowed) || step(MOST_BITS) < LEAST_STEP {
-            return Self { bits: 0, base: min + (max - min) / 2.0, step: 0.0 };
+/// Makes so many runs at a share of the tolerance, and refines those that cause a miss until all `frames` hold.
+/// Gives `None` if they never do.
+fn refine<'a>(
+    count: usize,
+    run: impl Fn(usize, f32) -> Run<'a>,
+    frames: RangeInclusive<usize>,
+    rounding: &mut Rounding<'_>,
+) -> Option<Vec<Run<'a>>> {
+    let mut shares = vec![FIRST_SHARE; count];
+    let mut runs: Vec<_> = (0..count).map(|index| run(index, shares[index])).collect();
+    let first = *frames.start();
+    // A later segment's first frame is the last of the one before, and must stay so.
+    let frames = usize::from(first > 0)..=frames.end() - first;
+    let mut holding = 0;
+    let mut misses = 0_usize;
+    for frame in frames.clone().cycle() {
+        while let Err(causes) = rounding.settle(&mut runs, first, frame) {
+            misses += 1;
+            let is_impatient = misses.is_multiple_of(PATIENCE.div_ceil(count.max(1)));
+            let mut causes = if is_impatient { (0..count).collect() } else { causes };
+            causes.retain(|&index| shares[index] > 0.0);
+            if causes.is_empty() {
+                return None;
+            }
+            for index in causes {
+                shares[index] = Some(shares[index] * REFINEMENT)
+                    .filter(|&share| share > LEAST_SHARE)
+                    .unwrap_or(0.0);
+                runs[index] = run(index, shares[index]);
+            }
+            holding = 0;
         }
-        let bits = (least.max(1)..MOST_BITS)
-            .find(|&bits| step(bits) <= 2.0 * allowed)
-            .unwrap_or(MOST_BITS);
-        Self { bits, base: min, step: step(bits) }
+        holding += 1;
+        if holding == frames.clone().count() {
+            break;
+        }
+    }
+    Some(runs)
+}
+
+/// One part in one segment.
+pub(super) struct Run<'a> {
+    pub part: &'a Exact,
+    pub rulers: [Ruler; 4],
+    /// The component that has coarse steps, if one has.
+    pub coarse: Option<usize>,
+    /// For each frame, the value to round, and its counts.
+    pub wanted: Vec<Components>,
+    pub counts: Vec<[u32; 4]>,
+}
+
+impl<'a> Run<'a> {
+    /// Gives each component the fewest bits that keep its own error within `budget`, in metres; but at
+    /// least `least`, if it moves. If the value at the `start` is given, that comes out as it is.
+    fn new(
+        part: &'a Exact,
+        frames: RangeInclusive<usize>,
+        start: Option<Components>,
+        budget: f32,
+        least: u8,
+    ) -> Self {
+        let allowed = budget / part.lever;
+        let allowed = if part.is_rotation() { allowed.min(ROTATION_ERROR) } else { allowed };
+        let mut wanted = part.values[frames.clone()].to_vec();
+        wanted[0] = start.unwrap_or(wanted[0]);
+        let ruler = |range, i: usize, allowed, least| {
+            Ruler::new(range, allowed, least, start.map(|start| start[i]))
+        };
+        let coarse = coarse_component(part, frames, allowed).filter(|_| least == 0);
+        let coarse = coarse.map(|(i, allowed)| (i, ruler(Range::of(&wanted)[i], i, allowed, 0)));
+        if let Some((i, ruler)) = coarse {
+            for value in &mut wanted {
+                let stretch = ruler.value(ruler.count(value[i])) / value[i];
+                *value = value.map(|component| component * stretch);
+            }
+        }
+        let ranges = Range::of(&wanted);
+        let mut rulers = from_fn(|i| ruler(ranges[i], i, allowed, least));
+        coarse.inspect(|&(i, ruler)| rulers[i] = ruler);
+        let counts = wanted.iter().map(|value| from_fn(|i| rulers[i].count(value[i]))).collect();
+        Self { part, rulers, coarse: coarse.map(|(i, _)| i), wanted, counts }
     }
 
-    fn count(self, value: f32) -> u32 {
-        let steps = (f64::from(value) - f64::from(self.base)) / f64::from(self.step);
-        ((steps + 0.5) as u32).min(largest(self.bits))
+    pub fn value(&self, frame: usize) -> Components {
+        from_fn(|i| self.rulers[i].value(self.counts[frame][i]))
     }
 
-    fn snap(self, value: f32) -> f32 {
-        self.base + self.step * self.count(value) as f32
+    fn spans(&self) -> impl Iterator<Item = Span> {
+        (0..self.part.components.len())
+            .map(|i| self.rulers[i].span(self.counts.iter().map(|counts| counts[i])))
     }
+
+    fn tracks(&self) -> Vec<Track> {
+        self.part
+            .targets()
+            .zip(self.spans())
+            .map(|(target, span)| Track { target, spans: vec![span] })
+            .collect()
+    }
+}
+
+/// A quaternion's length means nothing. So the component that stays farthest from zero can be coarse, if
+/// each frame is stretched until that component is exact. Frames of unequal length skew the way between
+/// them, in proportion to how far apart they are. Gives that component, and how far it may be off.
+fn coarse_component(
+    part: &Exact,
+    frames: RangeInclusive<usize>,
+    allowed: f32,
+) -> Option<(usize, f32)> {
+    // The last frame also starts the next segment.
+    let values = &part.values[*frames.start()..part.values.len().min(frames.end() + 2)];
+    let (i, clearance) = Range::clearest(&Range::of(values)).filter(|_| part.is_rotation())?;
+    let changes =
+        values.windows(2).flat_map(|pair| (0..4).map(|i| (pair[1][i] - pair[0][i]).abs()));
+    let coarse = clearance * (4.0 * allowed / changes.fold(1e-9, f32::max)).min(0.02);
+    (coarse > allowed).then_some((i, coarse))
 }

@@ -1,6 +1,7 @@
 //! Reading poses from a clip.
 
 use super::body::Body;
+use super::motion::Reading;
 use super::{Clip, JointChannels};
 use crate::curve::Channel;
 use crate::pose::{ModelPose, Pose};
@@ -60,7 +61,7 @@ impl Clip {
         let (mut pose, mut scratch) = (Pose::new(skeleton), ModelPose::new(skeleton));
         let mut keys = vec![Vec::new(); skeleton.len()];
         for time in self.frame_times() {
-            self.body().to_parent(time, 0.0, &mut pose, &mut scratch);
+            self.body().to_parent(Reading::at(time), &mut pose, &mut scratch);
             skeleton
                 .joints()
                 .for_each(|joint| keys[joint.index()].push((time.seconds(), pose.joint(joint))));

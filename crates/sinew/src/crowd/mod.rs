@@ -1,4 +1,4 @@
-//! Many characters of one asset, updated in one call into one buffer of palettes.
+//! Many characters, of any assets, updated in one call into one buffer of palettes.
 //!
 //! A crowd gives the very bits that [`Player::evaluate`] does, but faster, since it puts a character in
 //! each SIMD lane.
@@ -23,27 +23,33 @@
 
 mod bounds;
 mod character;
+mod destination;
+mod kind;
 mod member;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod reading;
+mod result_slice;
 mod results;
 mod slice;
+mod sorting;
 mod worker;
 
 pub use bounds::Bounds;
 pub use character::Character;
+pub use destination::Destination;
 use glam::Vec3;
+use kind::Kind;
 use member::{Closure, GroundQuery, Nothing};
 use results::Results;
 pub use slice::CrowdSlice;
-use worker::{Setup, Worker};
+use worker::Worker;
 
 use crate::asset::Fingerprint;
+use crate::error::ensure;
 use crate::evaluate::Socket;
 use crate::ik::{Body, Ground};
-use crate::math::Mat3x4;
-use crate::mesh::Mesh;
-use crate::skin::{Palette, Skinning, Vertices};
+use crate::skin::Skinning;
 use crate::{Asset, Player, Result, Time};
 
 /// One of a crowd's sockets, from [`Crowd::add_socket`].
@@ -61,43 +67,65 @@ impl SocketId {
 /// The poses of many characters, by their index in the slice last given.
 ///
 /// The game owns the characters, and may add, remove and reorder them between calls. A call allocates
-/// only when there are more characters or parts than ever before.
+/// only when there are more characters, parts or assets than ever before.
 #[derive(Clone, Debug)]
 pub struct Crowd {
-    setup: Setup,
+    asset: Asset,
+    /// Each with the asset that it is for.
+    sockets: Vec<(Fingerprint, Socket)>,
+    /// One for each asset that has been seen, and is still loaded.
+    kinds: Vec<Kind>,
+    /// For each part, one for each kind.
+    workers: Vec<Vec<Worker>>,
     results: Results,
-    workers: Vec<Worker>,
+    /// Scratch for checking a destination.
+    spans: Vec<[usize; 3]>,
 }
 
 impl Crowd {
-    /// An empty crowd for an asset's characters, giving palettes in this format.
+    /// An empty crowd that gives palettes in this format. It takes characters of any asset; `asset` is the
+    /// one that [`add_socket`](Self::add_socket) is for.
     #[must_use]
     pub fn new(asset: &Asset, skinning: Skinning) -> Self {
-        let setup = Setup::new(asset, skinning, Vec::new());
-        Self { results: Results::new(&setup), workers: Vec::new(), setup }
+        Self {
+            asset: asset.clone(),
+            sockets: Vec::new(),
+            kinds: Vec::new(),
+            workers: Vec::new(),
+            results: Results::new(skinning),
+            spans: Vec::new(),
+        }
     }
 
-    /// Has a joint or a [`Socket`] computed for every character, since a crowd keeps no joints. This empties the crowd
-    /// until its next update.
+    /// Has a joint or a [`Socket`] computed for every character of the crowd's asset, since a crowd keeps no
+    /// joints. This empties the crowd until its next update.
     ///
     /// # Errors
     /// The socket's joint is not the asset's.
     pub fn add_socket(&mut self, socket: impl Into<Socket>) -> Result<SocketId> {
+        self.add_socket_for(&self.asset.clone(), socket)
+    }
+
+    /// The same for the characters of any asset, and of all that [pose like](Fingerprint::poses_like) it.
+    ///
+    /// # Errors
+    /// The socket's joint is not that asset's.
+    pub fn add_socket_for(&mut self, asset: &Asset, socket: impl Into<Socket>) -> Result<SocketId> {
         let socket = socket.into();
-        self.setup.asset.skeleton().check_joint(socket.joint())?;
-        let sockets = [&self.setup.sockets[..], &[socket]].concat();
-        self.setup = Setup::new(&self.setup.asset, self.setup.skinning, sockets);
-        self.results = Results::new(&self.setup);
+        asset.skeleton().check_joint(socket.joint())?;
+        self.sockets.push((asset.fingerprint(), socket));
+        self.results.truncate(0);
+        self.kinds.clear();
         self.workers.clear();
-        Ok(SocketId(self.setup.sockets.len() - 1))
+        Ok(SocketId(self.sockets.len() - 1))
     }
 
     /// Lets `seconds` pass for every character, and computes the poses that their
     /// [detail](crate::player::Detail) asks for.
     ///
     /// # Errors
-    /// The step is negative or not finite, and nothing has changed. Or a character is of another asset, or
-    /// fails to update: the error names the first, and all others are updated.
+    /// The step is negative or not finite, and nothing has changed. Or a character fails to
+    /// update: the error names the first, and all others are updated.
     pub fn update<C: Character>(
         &mut self,
         characters: &mut [C],
@@ -142,7 +170,7 @@ impl Crowd {
     /// As [`update`](Self::update), for characters that the game has updated itself.
     ///
     /// # Errors
-    /// A character is of another asset.
+    /// A character's plan or one of its stages fails.
     pub fn evaluate<C: Character>(&mut self, characters: &mut [C]) -> Result<()> {
         self.parts(characters, 1).try_for_each(CrowdSlice::evaluate)
     }
@@ -151,7 +179,7 @@ impl Crowd {
     /// moved by their root motion.
     ///
     /// # Errors
-    /// A character is of another asset, or a stage fails.
+    /// As for [`evaluate`](Self::evaluate).
     pub fn evaluate_on<C: Character + AsMut<Player>>(
         &mut self,
         characters: &mut [C],
@@ -163,13 +191,29 @@ impl Crowd {
     /// As [`update_with`](Self::update_with), for characters that the game has updated itself.
     ///
     /// # Errors
-    /// A character is of another asset, or the closure fails.
+    /// As for [`evaluate`](Self::evaluate), or the closure fails.
     pub fn evaluate_with<C: Character>(
         &mut self,
         characters: &mut [C],
         mut adjust: impl FnMut(&mut C, &mut Body<'_>) -> Result<()>,
     ) -> Result<()> {
         self.parts(characters, 1).try_for_each(|part| part.evaluate_with(&mut adjust))
+    }
+
+    /// As [`update`](Self::update), with the palettes written straight into the game's memory. The crowd then
+    /// has none of its own. For feet, closures or threads, use [`parts_into`](Self::parts_into).
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update) and [`parts_into`](Self::parts_into).
+    pub fn update_into<'a, C: Character>(
+        &'a mut self,
+        characters: &'a mut [C],
+        seconds: impl Into<f64>,
+        destination: Destination<'a>,
+    ) -> Result<()> {
+        let step = Time::step(seconds.into())?;
+        self.parts_into(characters, 1, destination)?
+            .try_for_each(|part| part.run(Some(step), &mut Nothing))
     }
 
     /// Splits the work into at most `count` parts, for the game's own threads. Run them all: the results
@@ -190,102 +234,49 @@ impl Crowd {
         characters: &'a mut [C],
         count: usize,
     ) -> impl ExactSizeIterator<Item = CrowdSlice<'a, C>> {
+        self.split(characters, count, None)
+    }
+
+    /// As [`parts`](Self::parts), with the palettes written straight into the game's memory. There is just one
+    /// part unless the offsets rise from each character to the next.
+    ///
+    /// # Errors
+    /// The crowd is for dual quaternions, there is not one offset for each character, or a palette goes beyond
+    /// the memory or overlaps another. Nothing has changed.
+    pub fn parts_into<'a, C: Character>(
+        &'a mut self,
+        characters: &'a mut [C],
+        count: usize,
+        destination: Destination<'a>,
+    ) -> Result<impl ExactSizeIterator<Item = CrowdSlice<'a, C>>> {
+        ensure!(
+            self.results.skinning == Skinning::Linear,
+            "a crowd for dual quaternions cannot write matrices"
+        );
+        let bones = characters.iter().map(|character| character.player().asset().skin().len());
+        let is_rising = destination.check(bones, &mut self.spans)?;
+        Ok(self.split(characters, if is_rising { count } else { 1 }, Some(destination)))
+    }
+
+    fn split<'a, C: Character>(
+        &'a mut self,
+        characters: &'a mut [C],
+        count: usize,
+        destination: Option<Destination<'a>>,
+    ) -> impl ExactSizeIterator<Item = CrowdSlice<'a, C>> {
         let size =
             characters.len().div_ceil(count.max(1)).max(1).next_multiple_of(crate::kernel::BLOCK);
-        let Self { setup, results, workers } = self;
-        workers
-            .resize_with(workers.len().max(characters.len().div_ceil(size)), || Worker::new(setup));
-        let setup = &*setup;
-        let mut left = results.resize(characters.len());
-        characters.chunks_mut(size).zip(workers).enumerate().map(
-            move |(index, (characters, worker))| CrowdSlice {
+        self.sort_by_kind(characters, characters.len().div_ceil(size));
+        let kinds = &self.kinds[..];
+        let mut left = self.results.lend(destination);
+        characters.chunks_mut(size).zip(&mut self.workers).enumerate().map(
+            move |(index, (characters, workers))| CrowdSlice {
                 first: index * size,
                 results: left.split_off(characters.len()),
-                setup,
-                worker,
+                kinds,
+                workers,
                 characters,
             },
         )
-    }
-
-    /// The number of characters.
-    #[must_use]
-    pub fn len(&self) -> usize {
-        self.results.len()
-    }
-
-    /// Whether there are none.
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// Every character's palette, one after another, ready to upload. If any has stretch, all have.
-    #[must_use]
-    pub fn palettes(&self) -> Palette<'_> {
-        self.results.palettes(0..self.len())
-    }
-
-    /// One character's palette.
-    ///
-    /// # Panics
-    /// There is no such character.
-    #[must_use]
-    pub fn palette(&self, character: usize) -> Palette<'_> {
-        self.results.palettes(character..character + 1)
-    }
-
-    /// One character's weight for each of the asset's morphs.
-    ///
-    /// # Panics
-    /// There is no such character.
-    #[must_use]
-    pub fn morph_weights(&self, character: usize) -> &[f32] {
-        self.results.morph_weights(character)
-    }
-
-    /// Whether to draw each of the asset's meshes for one character, as in [`Frame::visibility`](crate::Frame::visibility).
-    ///
-    /// # Panics
-    /// There is no such character.
-    #[must_use]
-    pub fn visibility(&self, character: usize) -> &[bool] {
-        self.results.visibility(character).unwrap_or(&self.setup.asset.mesh_table().visible_at_rest)
-    }
-
-    /// Whether to draw the asset's mesh of this index for one character.
-    ///
-    /// # Panics
-    /// There is no such character or mesh.
-    #[must_use]
-    pub fn is_visible(&self, character: usize, mesh: usize) -> bool {
-        self.visibility(character)[mesh]
-    }
-
-    /// Morphs and skins a mesh for one character on the CPU, as [`Frame::skin`](crate::Frame::skin) does.
-    ///
-    /// # Errors
-    /// As for that.
-    ///
-    /// # Panics
-    /// There is no such character.
-    pub fn skin(&self, character: usize, mesh: &Mesh, vertices: &mut Vertices) -> Result<()> {
-        self.fingerprint().check_mesh(mesh)?;
-        vertices.skin(mesh, self.palette(character), self.morph_weights(character))
-    }
-
-    /// That of the crowd's asset.
-    #[must_use]
-    pub fn fingerprint(&self) -> Fingerprint {
-        self.setup.asset.fingerprint()
-    }
-
-    /// One character's socket, in model space.
-    ///
-    /// # Panics
-    /// There is no such character, or the id is of another crowd, which has more sockets.
-    #[must_use]
-    pub fn socket(&self, character: usize, socket: SocketId) -> Mat3x4 {
-        self.results.sockets(character)[socket.0]
     }
 }

@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::worker::Setup;
-use crate::evaluate::{LastAdjusted, Stamp, Work};
-use crate::kernel::{self, BLOCK, Padded, Plane};
+use super::Destination;
+use super::kind::Counts;
+use super::result_slice::ResultSlice;
+use crate::evaluate::{LastAdjusted, Stamp};
+use crate::kernel::crowd::Format;
+use crate::kernel::{BLOCK, Plane};
 use crate::math::{DualQuat, Mat3x4};
 use crate::skin::{Palette, Skinning};
 
@@ -14,30 +17,29 @@ use crate::skin::{Palette, Skinning};
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot {
     pub stamp: Option<Stamp>,
+    /// The [address](crate::Asset::address) of its asset, and the index of that kind.
+    pub asset: usize,
+    pub kind: u32,
     /// Whether its stretch is other than the identity.
     pub stretched: bool,
     /// Whether its visibility is in the list. Otherwise it is as at rest.
     pub animates_visibility: bool,
-}
-
-/// How much of each list is one character's.
-#[derive(Clone, Copy, Debug)]
-struct Sizes {
-    skinning: Skinning,
-    floats: usize,
-    stretch: usize,
-    sockets: usize,
-    morphs: usize,
-    meshes: usize,
+    /// Where its results start in each list.
+    pub first: Counts,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Results {
-    sizes: Sizes,
-    slots: Vec<Slot>,
+    pub skinning: Skinning,
+    pub slots: Vec<Slot>,
+    total: Counts,
     last_adjusted: Vec<LastAdjusted>,
-    /// Floats, from the start of a cache line on.
+    /// The format in which the last call wrote to the game's memory, if it did, and at which offsets.
+    elsewhere: Option<Format>,
+    offsets: Vec<usize>,
+    /// Floats, from the start of a cache line on, of which those of so many `bones` are in use.
     palettes: Vec<Plane>,
+    bones: usize,
     stretch: Vec<Mat3x4>,
     sockets: Vec<Mat3x4>,
     morphs: Vec<f32>,
@@ -45,26 +47,16 @@ pub(super) struct Results {
 }
 
 impl Results {
-    pub fn new(setup: &Setup) -> Self {
-        let skinning = setup.skinning;
-        let bones = setup.asset.skin().len();
-        let (floats, stretch) = match skinning {
-            Skinning::Linear => (bones * 12, 0),
-            Skinning::DualQuat => (bones * 8, bones),
-        };
-        let sizes = Sizes {
-            skinning,
-            floats,
-            stretch,
-            sockets: setup.sockets.len(),
-            morphs: setup.asset.morphs().len(),
-            meshes: setup.asset.mesh_table().visible_at_rest.len(),
-        };
+    pub fn new(skinning: Skinning) -> Self {
         Self {
-            sizes,
+            skinning,
             slots: Vec::new(),
+            total: Counts::default(),
             last_adjusted: Vec::new(),
+            elsewhere: None,
+            offsets: Vec::new(),
             palettes: Vec::new(),
+            bones: 0,
             stretch: Vec::new(),
             sockets: Vec::new(),
             morphs: Vec::new(),
@@ -72,160 +64,126 @@ impl Results {
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.slots.len()
+    /// Forgets all characters from this one on.
+    pub fn truncate(&mut self, count: usize) {
+        let Some(first) = self.slots.get(count).map(|slot| slot.first) else { return };
+        self.slots.truncate(count);
+        self.total = first;
+        self.stretch.truncate(first.bones);
     }
 
-    /// Makes room for `count` characters, and lends it out. New ones stand in the bind pose.
-    pub fn resize(&mut self, count: usize) -> ResultSlice<'_> {
-        let sizes = self.sizes;
-        let old = self.len().min(count);
-        self.last_adjusted.resize(count, LastAdjusted::default());
-        self.slots.resize(count, Slot::default());
-        self.palettes.resize((count * sizes.floats).div_ceil(BLOCK), Plane::default());
-        self.stretch.resize(count * sizes.stretch, Mat3x4::IDENTITY);
-        self.sockets.resize(count * sizes.sockets, Mat3x4::IDENTITY);
-        self.morphs.resize(count * sizes.morphs, 0.0);
-        self.visibility.resize(count * sizes.meshes, false);
-        let Self { slots, last_adjusted, palettes, stretch, sockets, morphs, visibility, .. } =
-            self;
-        let palettes: &mut [f32] = &mut cast_slice_mut(palettes)[..count * sizes.floats];
-        let new = &mut palettes[old * sizes.floats..];
-        match sizes.skinning {
+    /// Adds a character. [`lend`](Self::lend) makes the room for it.
+    pub fn push(&mut self, asset: usize, kind: usize, counts: Counts) {
+        self.slots.push(Slot { asset, kind: kind as u32, first: self.total, ..Slot::default() });
+        self.total = self.total.zip(counts, |total, count| total + count);
+    }
+
+    /// All of it, to be written; with the palettes in the game's memory, if that is given.
+    pub fn lend<'a>(&'a mut self, destination: Option<Destination<'a>>) -> ResultSlice<'a> {
+        self.forget_moved_palettes(destination.as_ref());
+        let total = self.total;
+        let stretch = if self.skinning == Skinning::DualQuat { total.bones } else { 0 };
+        self.last_adjusted.resize(self.slots.len(), LastAdjusted::default());
+        self.stretch.resize(stretch, Mat3x4::IDENTITY);
+        self.sockets.resize(total.sockets, Mat3x4::IDENTITY);
+        self.morphs.resize(total.morphs, 0.0);
+        self.visibility.resize(total.meshes, false);
+        self.resize_palettes(if destination.is_some() { 0 } else { total.bones });
+        let (format, palettes, offsets) = match destination {
+            Some(Destination { floats, offsets, format, .. }) => (format, floats, Some(offsets)),
+            None => (self.format(), cast_slice_mut(&mut self.palettes), None),
+        };
+        ResultSlice {
+            first: Counts::default(),
+            first_float: 0,
+            format,
+            offsets,
+            palettes,
+            slots: &mut self.slots,
+            last_adjusted: &mut self.last_adjusted,
+            stretch: &mut self.stretch,
+            sockets: &mut self.sockets,
+            morphs: &mut self.morphs,
+            visibility: &mut self.visibility,
+        }
+    }
+
+    /// Drops the stamps of the poses that are not where they will be looked for.
+    fn forget_moved_palettes(&mut self, destination: Option<&Destination<'_>>) {
+        let format = destination.map(|destination| destination.format);
+        let is_kept = std::mem::replace(&mut self.elsewhere, format) == format
+            && destination.is_none_or(|destination| destination.is_kept);
+        let offsets = destination.map_or(&[][..], |destination| destination.offsets);
+        if !is_kept || offsets != self.offsets {
+            for (index, slot) in self.slots.iter_mut().enumerate() {
+                slot.stamp =
+                    slot.stamp.filter(|_| is_kept && offsets.get(index) == self.offsets.get(index));
+            }
+            offsets.clone_into(&mut self.offsets);
+        }
+    }
+
+    /// New bones stand in the bind pose.
+    fn resize_palettes(&mut self, bones: usize) {
+        let floats = self.format().floats();
+        let old = std::mem::replace(&mut self.bones, bones).min(bones);
+        self.palettes.resize((bones * floats).div_ceil(BLOCK), Plane::default());
+        let new: &mut [f32] = &mut cast_slice_mut(&mut self.palettes)[old * floats..bones * floats];
+        match self.skinning {
             Skinning::Linear => cast_slice_mut(new).fill(Mat3x4::IDENTITY),
             Skinning::DualQuat => cast_slice_mut(new).fill(DualQuat::IDENTITY),
         }
-        ResultSlice { sizes, slots, last_adjusted, palettes, stretch, sockets, morphs, visibility }
+    }
+
+    fn format(&self) -> Format {
+        match self.skinning {
+            Skinning::Linear => Format::Rows3x4,
+            Skinning::DualQuat => Format::DualQuat,
+        }
+    }
+
+    /// Whether the palettes are here, and not in the game's memory.
+    pub fn has_palettes(&self) -> bool {
+        self.elsewhere.is_none()
+    }
+
+    /// The part of one list that a run of characters has.
+    fn share(&self, characters: Range<usize>, list: impl Fn(Counts) -> usize) -> Range<usize> {
+        assert!(
+            characters.end <= self.slots.len(),
+            "the crowd has no character {}",
+            characters.start
+        );
+        let first =
+            |index: usize| list(self.slots.get(index).map_or(self.total, |slot| slot.first));
+        first(characters.start)..first(characters.end)
     }
 
     pub fn palettes(&self, characters: Range<usize>) -> Palette<'_> {
-        let slots = &self.slots[characters.clone()];
-        let all = |size: usize| characters.start * size..characters.end * size;
-        let floats: &[f32] = &cast_slice(&self.palettes)[all(self.sizes.floats)];
-        match self.sizes.skinning {
+        let bones = self.share(characters.clone(), |counts| counts.bones);
+        let size = self.format().floats();
+        let floats: &[f32] = &cast_slice(&self.palettes)[bones.start * size..bones.end * size];
+        let is_stretched = || self.slots[characters].iter().any(|slot| slot.stretched);
+        match self.skinning {
             Skinning::Linear => Palette::Matrices(cast_slice(floats)),
             Skinning::DualQuat => Palette::DualQuats {
                 rigid: cast_slice(floats),
-                stretch: slots
-                    .iter()
-                    .any(|slot| slot.stretched)
-                    .then(|| &self.stretch[all(self.sizes.stretch)]),
+                stretch: is_stretched().then(|| &self.stretch[bones]),
             },
         }
     }
 
     pub fn morph_weights(&self, character: usize) -> &[f32] {
-        assert!(character < self.len(), "the crowd has no character {character}");
-        &self.morphs[share(character, self.sizes.morphs)]
+        &self.morphs[self.share(character..character + 1, |counts| counts.morphs)]
     }
 
     /// `None` if it is as at rest.
     pub fn visibility(&self, character: usize) -> Option<&[bool]> {
-        let is_listed = self.slots[character].animates_visibility;
-        is_listed.then(|| &self.visibility[share(character, self.sizes.meshes)])
+        let meshes = self.share(character..character + 1, |counts| counts.meshes);
+        self.slots[character].animates_visibility.then(|| &self.visibility[meshes])
     }
 
     pub fn sockets(&self, character: usize) -> &[Mat3x4] {
-        &self.sockets[share(character, self.sizes.sockets)]
+        &self.sockets[self.share(character..character + 1, |counts| counts.sockets)]
     }
-}
-
-/// The results of a run of characters, to be written.
-pub(super) struct ResultSlice<'a> {
-    sizes: Sizes,
-    pub slots: &'a mut [Slot],
-    pub last_adjusted: &'a mut [LastAdjusted],
-    palettes: &'a mut [f32],
-    stretch: &'a mut [Mat3x4],
-    sockets: &'a mut [Mat3x4],
-    morphs: &'a mut [f32],
-    visibility: &'a mut [bool],
-}
-
-impl<'a> ResultSlice<'a> {
-    /// Gives away the first `count` characters.
-    pub fn split_off(&mut self, count: usize) -> Self {
-        fn front<'a, T>(list: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-            let front;
-            (front, *list) = std::mem::take(list).split_at_mut(count);
-            front
-        }
-        let sizes = self.sizes;
-        Self {
-            sizes,
-            slots: front(&mut self.slots, count),
-            last_adjusted: front(&mut self.last_adjusted, count),
-            palettes: front(&mut self.palettes, count * sizes.floats),
-            stretch: front(&mut self.stretch, count * sizes.stretch),
-            sockets: front(&mut self.sockets, count * sizes.sockets),
-            morphs: front(&mut self.morphs, count * sizes.morphs),
-            visibility: front(&mut self.visibility, count * sizes.meshes),
-        }
-    }
-
-    /// All palettes and sockets, for the kernel.
-    pub fn for_lanes(&mut self) -> kernel::crowd::Output<'_> {
-        let dual_quats = self.sizes.skinning == Skinning::DualQuat;
-        kernel::crowd::Output {
-            palettes: self.palettes,
-            dual_quats,
-            sockets: cast_slice_mut(self.sockets),
-        }
-    }
-
-    /// Takes the morph weights and the visibility.
-    #[inline]
-    pub fn set_curves(&mut self, index: usize, work: &Work) {
-        if self.sizes.morphs > 0 {
-            self.morphs[share(index, self.sizes.morphs)].copy_from_slice(&work.morph_weights);
-        }
-        self.slots[index].animates_visibility = work.visibility.is_animated;
-        if work.visibility.is_animated {
-            self.visibility[share(index, self.sizes.meshes)]
-                .copy_from_slice(work.visibility.flags());
-        }
-    }
-
-    /// Fills in one character from its joints, and from its palette if that is finished already.
-    pub fn set_pose(
-        &mut self,
-        index: usize,
-        setup: &Setup,
-        model: &[Padded],
-        finished: Option<Palette<'_>>,
-    ) {
-        let floats = &mut self.palettes[share(index, self.sizes.floats)];
-        let stretch = &mut self.stretch[share(index, self.sizes.stretch)];
-        let bones = setup.asset.skin().kernel_bones();
-        let stretched = match (setup.skinning, finished) {
-            (Skinning::Linear, Some(Palette::Matrices(baked))) => {
-                floats.copy_from_slice(cast_slice(baked));
-                false
-            }
-            (Skinning::Linear, _) => {
-                kernel::palette::matrices(model, bones, cast_slice_mut(floats));
-                false
-            }
-            (Skinning::DualQuat, Some(Palette::DualQuats { rigid, stretch: baked })) => {
-                floats.copy_from_slice(cast_slice(rigid));
-                baked.inspect(|baked| stretch.copy_from_slice(baked)).is_some()
-            }
-            (Skinning::DualQuat, _) => {
-                kernel::palette::dual_quats(model, bones, cast_slice_mut(floats), stretch)
-            }
-        };
-        if std::mem::replace(&mut self.slots[index].stretched, stretched) && !stretched {
-            stretch.fill(Mat3x4::IDENTITY);
-        }
-        let layout = setup.asset.skeleton().layout();
-        for (out, socket) in
-            self.sockets[share(index, self.sizes.sockets)].iter_mut().zip(&setup.sockets)
-        {
-            *out = Mat3x4::from(model[layout.slot(socket.joint())]) * socket.offset();
-        }
-    }
-}
-
-fn share(character: usize, size: usize) -> Range<usize> {
-    character * size..(character + 1) * size
 }

@@ -3,20 +3,26 @@
 use glam::Vec3;
 
 use super::Character;
+use super::kind::Kind;
 use super::member::{Closure, GroundQuery, Hooks, Member, Nothing};
-use super::results::ResultSlice;
-use super::worker::{Setup, Worker};
+use super::result_slice::ResultSlice;
+use super::worker::Worker;
 use crate::error::ensure;
 use crate::evaluate;
 use crate::ik::{Body, Ground};
 use crate::{Error, Player, Result, Time};
 
+/// The characters whose clocks run before any of them is posed. In so short a loop, their waits for memory
+/// overlap.
+const CHUNK: usize = 16;
+
 /// Some of a crowd's characters with their share of its memory, from [`Crowd::parts`](super::Crowd::parts).
 /// Each method does for them what the crowd's of that name does, with the same errors.
 #[must_use = "its characters are not updated until it is run"]
 pub struct CrowdSlice<'a, C> {
-    pub(super) setup: &'a Setup,
-    pub(super) worker: &'a mut Worker,
+    pub(super) kinds: &'a [Kind],
+    /// One for each kind.
+    pub(super) workers: &'a mut [Worker],
     pub(super) characters: &'a mut [C],
     pub(super) results: ResultSlice<'a>,
     /// Its first character's index in the crowd.
@@ -74,29 +80,49 @@ impl<C: Character> CrowdSlice<'_, C> {
     pub(super) fn run(mut self, step: Option<Time>, hooks: &mut impl Hooks<C>) -> Result<()> {
         let mut result = Ok(());
         // A character's own code may have panicked in the last run, and left others unfinished.
-        if self.worker.batches.forget() {
+        if self.workers.iter_mut().fold(false, |any, worker| any | worker.batches.forget()) {
             self.results.slots.iter_mut().for_each(|slot| slot.stamp = None);
         }
-        for index in 0..self.characters.len() {
-            if let Err(cause) = self.visit(index, step, hooks) {
-                let error = Error::Character { index: self.first + index, cause: cause.into() };
-                result = result.and(Err(error));
+        let mut fail = |index: usize, cause: Error| {
+            let is_first =
+                !matches!(&result, Err(Error::Character { index: known, .. }) if *known < index);
+            if is_first {
+                result = Err(Error::Character { index, cause: cause.into() });
+            }
+        };
+        for start in (0..self.characters.len()).step_by(CHUNK) {
+            let chunk = start..self.characters.len().min(start + CHUNK);
+            let mut failed = 0_u32;
+            for index in chunk.clone() {
+                if let Err(cause) = step.map_or(Ok(()), |step| self.characters[index].advance(step))
+                {
+                    failed |= 1 << (index - start);
+                    fail(self.first + index, cause);
+                }
+            }
+            for index in chunk.filter(|index| failed >> (index - start) & 1 == 0) {
+                if let Err(cause) = self.visit(index, hooks) {
+                    fail(self.first + index, cause);
+                }
             }
         }
-        let Worker { work, batches } = self.worker;
-        batches.flush(work, self.setup, &mut self.results);
+        for (Worker { work, batches }, kind) in self.workers.iter_mut().zip(self.kinds) {
+            batches.flush(work, kind, &mut self.results);
+        }
         result
     }
 
     #[inline(always)]
-    fn visit(&mut self, index: usize, step: Option<Time>, hooks: &mut impl Hooks<C>) -> Result<()> {
-        let Self { setup, worker: Worker { work, batches }, results, .. } = self;
+    fn visit(&mut self, index: usize, hooks: &mut impl Hooks<C>) -> Result<()> {
+        let results = &mut self.results;
         let character = &mut self.characters[index];
+        let slot = &results.slots[index];
         ensure!(
-            character.player().asset().poses_like(&setup.asset),
-            "it has other bones or morphs than the crowd's asset"
+            character.player().asset().address() == slot.asset,
+            "it took another asset as it was updated"
         );
-        step.map_or(Ok(()), |step| character.advance(step))?;
+        let kind = &self.kinds[slot.kind as usize];
+        let Worker { work, batches } = &mut self.workers[slot.kind as usize];
         let has_closure = hooks.has_closure(character);
         let stamp = character.player().pacing.stamp(has_closure || hooks.senses());
         if stamp.is_some() && results.slots[index].stamp == stamp {
@@ -105,10 +131,15 @@ impl<C: Character> CrowdSlice<'_, C> {
         let last_adjusted =
             if has_closure { results.last_adjusted[index] } else { Default::default() };
         let member = &mut Member { character, index: self.first + index, hooks, last_adjusted };
-        evaluate::run(member, work, |progress, _, work| {
-            results.slots[index].stamp = stamp;
-            batches.take(progress, index, work, setup, results);
-        })?;
+        evaluate::run(
+            member,
+            work,
+            #[inline(always)]
+            |progress, _, work| {
+                results.slots[index].stamp = stamp;
+                batches.take(progress, index, work, kind, results);
+            },
+        )?;
         if has_closure {
             results.last_adjusted[index] = member.last_adjusted;
         }

@@ -1,51 +1,16 @@
-//! Collecting characters until they fill the lanes.
+//! Collecting characters of like work until they fill the lanes.
 
 use arrayvec::ArrayVec;
 
-use super::results::ResultSlice;
-use crate::evaluate::{Progress, Socket, Work};
-use crate::kernel::crowd::{self, Group, Rig, Scratch};
-use crate::kernel::route::Route;
+use super::kind::Kind;
+use super::result_slice::ResultSlice;
+use crate::evaluate::{Progress, Work};
+use crate::kernel::crowd::{self, Offsets, Scratch};
 use crate::kernel::{BLOCK, Planes};
-use crate::math::Mat3x4;
-use crate::{Asset, Skinning};
+use crate::skin::PaletteBuffer;
+use crate::{InstructionSet, Skinning};
 
-/// What is computed for each character.
-#[derive(Clone, Debug)]
-pub(super) struct Setup {
-    pub asset: Asset,
-    pub skinning: Skinning,
-    pub sockets: Vec<Socket>,
-    socket_offsets: Vec<Mat3x4>,
-    route: Route,
-}
-
-impl Setup {
-    pub fn new(asset: &Asset, skinning: Skinning, sockets: Vec<Socket>) -> Self {
-        let layout = asset.skeleton().layout();
-        let mut wanted = asset.skin().kernel_bones().slots.clone();
-        wanted.extend(sockets.iter().map(|socket| layout.slot(socket.joint()) as u16));
-        let socket_offsets = sockets.iter().map(Socket::offset).collect();
-        Self {
-            asset: asset.clone(),
-            skinning,
-            sockets,
-            socket_offsets,
-            route: Route::new(&layout.parents, &wanted, &layout.rest),
-        }
-    }
-
-    fn rig(&self) -> Rig<'_> {
-        Rig {
-            rest: &self.asset.skeleton().layout().rest,
-            bones: self.asset.skin().kernel_bones(),
-            sockets: &self.socket_offsets,
-            route: &self.route,
-        }
-    }
-}
-
-/// One thread's memory.
+/// One thread's memory for one kind of character.
 #[derive(Clone, Debug)]
 pub(super) struct Worker {
     pub work: Work,
@@ -56,8 +21,9 @@ pub(super) struct Worker {
 #[derive(Clone, Debug)]
 pub(super) struct Batches {
     scratch: Scratch,
-    /// Poses in parent space, and poses in model space.
-    queues: [Queue; 2],
+    palette: PaletteBuffer,
+    /// One for each pruning.
+    queues: Vec<Queue>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,14 +33,15 @@ struct Queue {
 }
 
 impl Worker {
-    pub fn new(setup: &Setup) -> Self {
-        let rest = setup.rig().rest;
+    pub fn new(kind: &Kind, skinning: Skinning) -> Self {
+        let rest = &kind.skin.skeleton().layout().rest;
         let queue = Queue { poses: vec![rest.clone(); BLOCK], indices: ArrayVec::new() };
-        let scratch = Scratch::new(rest, &setup.route);
-        Self {
-            work: Work::new(&setup.asset),
-            batches: Batches { scratch, queues: [queue.clone(), queue] },
-        }
+        let batches = Batches {
+            scratch: Scratch::new(rest.blocks.len(), kind.routes()),
+            palette: PaletteBuffer::new(&kind.skin, skinning),
+            queues: vec![queue; kind.prunings.all().len()],
+        };
+        Self { work: kind.work.clone(), batches }
     }
 }
 
@@ -86,35 +53,35 @@ impl Batches {
         progress: Progress<'_>,
         index: usize,
         work: &mut Work,
-        setup: &Setup,
+        kind: &Kind,
         results: &mut ResultSlice<'_>,
     ) {
-        results.set_curves(index, work);
-        match progress {
-            // One that had stretch will most likely have it again, which the lanes cannot do.
-            Progress::Parent | Progress::Flat if !results.slots[index].stretched => {
-                let flat = matches!(progress, Progress::Flat);
-                let queue = &mut self.queues[usize::from(flat)];
-                std::mem::swap(&mut queue.poses[queue.indices.len()], &mut work.pose.planes);
-                queue.indices.push(index);
-                if queue.indices.is_full() {
-                    self.finish(flat, work, setup, results);
-                }
-            }
-            Progress::Baked(_, baked, frame) => {
-                results.set_pose(index, setup, baked.model(frame), Some(baked.palette(frame)));
-            }
-            _ => {
-                let model = progress.to_model(&work.pose.planes, &mut work.model);
-                results.set_pose(index, setup, model, None);
-            }
+        results.begin(index, kind, work);
+        let Progress::Pose(pruning) = progress else {
+            return self.finish_alone(progress, index, work, kind, results);
+        };
+        let queue = &mut self.queues[pruning];
+        std::mem::swap(&mut queue.poses[queue.indices.len()], &mut work.pose.planes);
+        queue.indices.push(index);
+        if queue.indices.len() >= InstructionSet::current().lanes() {
+            self.finish(pruning, kind, results);
         }
     }
 
     /// Finishes all that wait.
-    pub fn flush(&mut self, work: &mut Work, setup: &Setup, results: &mut ResultSlice<'_>) {
-        self.finish(false, work, setup, results);
-        self.finish(true, work, setup, results);
+    pub fn flush(&mut self, work: &mut Work, kind: &Kind, results: &mut ResultSlice<'_>) {
+        for pruning in 0..self.queues.len() {
+            // A register costs the same however few lanes are in use.
+            if self.queues[pruning].indices.len() * 2 > InstructionSet::current().lanes() {
+                self.finish(pruning, kind, results);
+            }
+            while let Some(&index) = self.queues[pruning].indices.last() {
+                let queue = &mut self.queues[pruning];
+                std::mem::swap(&mut queue.poses[queue.indices.len() - 1], &mut work.pose.planes);
+                queue.indices.pop();
+                self.finish_alone(Progress::Pose(pruning), index, work, kind, results);
+            }
+        }
     }
 
     /// Drops all that wait. Returns whether there were any.
@@ -122,25 +89,61 @@ impl Batches {
         self.queues.iter_mut().map(|queue| queue.indices.take().len()).sum::<usize>() > 0
     }
 
-    fn finish(
-        &mut self,
-        flat: bool,
-        work: &mut Work,
-        setup: &Setup,
-        results: &mut ResultSlice<'_>,
-    ) {
-        let Queue { poses, indices } = &mut self.queues[usize::from(flat)];
-        let group = Group { poses: &poses[..indices.len()], indices, flat };
-        let left = match indices.len() {
-            0 => return,
-            // One lane in use would cost as much as all of them.
-            1 => 1,
-            _ => crowd::palettes(setup.rig(), group, &mut self.scratch, results.for_lanes()),
-        };
-        let progress = if flat { Progress::Flat } else { Progress::Parent };
-        for (lane, &index) in indices.iter().enumerate().filter(|(lane, _)| left >> lane & 1 == 1) {
-            results.set_pose(index, setup, progress.to_model(&poses[lane], &mut work.model), None);
+    fn finish(&mut self, pruning: usize, kind: &Kind, results: &mut ResultSlice<'_>) {
+        let Queue { poses, indices } = &mut self.queues[pruning];
+        let offsets: ArrayVec<Offsets, BLOCK> =
+            indices.iter().map(|&index| results.offsets_of(index)).collect();
+        let poses = &poses[..indices.len()];
+        let stretched = crowd::palettes(
+            kind.rig(pruning),
+            poses,
+            &offsets,
+            &mut self.scratch,
+            results.for_lanes(),
+        );
+        for (lane, &index) in indices.iter().enumerate().filter(|_| stretched != 0) {
+            results.slots[index].stretched = stretched >> lane & 1 == 1;
         }
         indices.clear();
+    }
+
+    #[inline]
+    fn finish_alone(
+        &mut self,
+        progress: Progress<'_>,
+        index: usize,
+        work: &mut Work,
+        kind: &Kind,
+        results: &mut ResultSlice<'_>,
+    ) {
+        work.fill_model(progress);
+        let model = match progress {
+            Progress::Baked(_, baked, frame) => {
+                if baked.skinning == self.palette.skinning() {
+                    results.copy_palette(index, kind, baked.palette(frame));
+                } else {
+                    results.compute_palette(
+                        index,
+                        kind,
+                        kind.skin.products(),
+                        baked.model(frame),
+                        &mut self.palette,
+                    );
+                }
+                baked.model(frame)
+            }
+            Progress::Pose(pruning) | Progress::Model(pruning) => {
+                let products = &kind.prunings.all()[pruning].products;
+                results.compute_palette(
+                    index,
+                    kind,
+                    products,
+                    &work.model.slots,
+                    &mut self.palette,
+                );
+                &work.model.slots
+            }
+        };
+        results.set_sockets(index, kind, work.pruning(), model);
     }
 }

@@ -1,13 +1,17 @@
 //! The memory in which a pose is computed.
 
+use std::sync::Arc;
+
 use glam::Quat;
 
 use super::visibility::Visibility;
 use super::{Frame, LastAdjusted, Progress, Stamp};
+use crate::asset::Prunings;
 use crate::clip::body::Body;
 use crate::clip::palettes::Palettes;
 use crate::ik::{Outcome, Scratch};
-use crate::kernel::Padded;
+use crate::kernel::pruning::Pruning;
+use crate::kernel::{Padded, hierarchy};
 use crate::level::Level;
 use crate::plan::{MixerScratch, Plan};
 use crate::pose::{ModelPose, Pose};
@@ -58,6 +62,9 @@ pub(crate) struct Work {
     pub model: ModelPose,
     /// Whether `pose` is the parent-space form of `model`. A level-1 clip goes without.
     pub has_pose: bool,
+    pub prunings: Arc<Prunings>,
+    /// The index of the pruning whose still joints `model` lacks.
+    pruned: usize,
     /// The frame of a level-2 clip that stands for `model`.
     baked_frame: Option<usize>,
     /// The last clip that had such a frame.
@@ -90,6 +97,8 @@ impl Work {
             pose: Pose::new(skeleton),
             model: ModelPose::new(skeleton),
             has_pose: true,
+            prunings: asset.prunings().clone(),
+            pruned: asset.prunings().whole(),
             baked_frame: None,
             baked_clip: None,
             animated: Pose::new(skeleton),
@@ -112,6 +121,10 @@ impl Work {
             || self.morph_weights.len() != asset.morphs().len()
         {
             *self = Self::new(asset);
+        }
+        if !Arc::ptr_eq(&self.prunings, asset.prunings()) {
+            self.prunings = asset.prunings().clone();
+            self.pruned = self.prunings.whole();
         }
         self.visibility.fit(asset.mesh_table());
     }
@@ -149,17 +162,53 @@ impl Work {
     /// same format.
     #[inline]
     pub fn finish(&mut self, progress: Progress<'_>, skin: &Skin, palette: &mut PaletteBuffer) {
-        if let Progress::Baked(clip, baked, frame) = progress {
-            // Cloning counts references, which threads would contend for.
-            if self.baked_clip.as_ref() != Some(clip) {
-                self.baked_clip = Some(clip.clone());
+        let (pruning, model) = match progress {
+            Progress::Baked(clip, baked, frame) => {
+                // Cloning counts references, which threads would contend for.
+                if self.baked_clip.as_ref() != Some(clip) {
+                    self.baked_clip = Some(clip.clone());
+                }
+                self.baked_frame = Some(frame);
+                self.pruned = self.prunings.whole();
+                if baked.skinning == palette.skinning() {
+                    return;
+                }
+                (self.pruned, baked.model(frame))
             }
-            self.baked_frame = Some(frame);
-            if baked.skinning == palette.skinning() {
-                return;
+            Progress::Pose(pruning) | Progress::Model(pruning) => {
+                self.fill_model(progress);
+                (pruning, &self.model.slots[..])
             }
+        };
+        palette.compute(skin, &self.prunings.all()[pruning].products, model);
+    }
+
+    /// Takes a pose to model space, but for its still joints.
+    #[inline]
+    pub fn fill_model(&mut self, progress: Progress<'_>) {
+        let Progress::Pose(index) = progress else {
+            self.pruned = self.prunings.whole();
+            return;
+        };
+        self.pruned = index;
+        let computed = &self.prunings.all()[index].computed;
+        let (skeleton, slots) = self.model.parts();
+        if self.prunings.is_flat(index) {
+            hierarchy::to_matrices(&self.pose.planes, hierarchy::lanes_up_to_last(computed), slots);
+        } else {
+            hierarchy::some_to_model(
+                &self.pose.planes,
+                &skeleton.layout().parents,
+                computed,
+                slots,
+            );
         }
-        palette.compute(skin, progress.to_model(&self.pose.planes, &mut self.model));
+    }
+
+    /// It says where the joints are that the [slots](Self::slots) lack.
+    #[inline]
+    pub fn pruning(&self) -> &Pruning {
+        &self.prunings.all()[self.pruned]
     }
 
     /// The finished joints.

@@ -20,12 +20,14 @@ pub struct Detail {
     pub(super) interval: u32,
     pub(super) turn: u32,
     pub(super) ik: bool,
+    pub(super) small_joints: bool,
     pub(crate) level: Level,
 }
 
 impl Detail {
-    /// A new pose for each update, with IK, from each clip as it is.
-    pub const FULL: Self = Self { interval: 1, turn: 0, ik: true, level: Level::ParentSpace };
+    /// A new pose for each update, with IK and all joints, from each clip as it is.
+    pub const FULL: Self =
+        Self { interval: 1, turn: 0, ik: true, small_joints: true, level: Level::ParentSpace };
     /// The last pose stays, until the detail is raised again.
     pub const HIDDEN: Self = Self { interval: 0, ..Self::FULL };
 
@@ -42,6 +44,13 @@ impl Detail {
     /// Fades IK and stages out over 0.2 s, and then skips them. Goals are kept, and all fades in again with the detail.
     pub fn without_ik(self) -> Self {
         Self { ik: false, ..self }
+    }
+
+    /// Leaves fingers, toes and the face at rest, so that their bones follow their parents. They are found by
+    /// their size, unless the asset has a [mask](crate::Asset::mask) named `small` that lists them. A clip
+    /// that plays alone at level 1 or 2 keeps them.
+    pub fn without_small_joints(self) -> Self {
+        Self { small_joints: false, ..self }
     }
 
     /// Plays clips at this level, or the nearest below it, if they were [given it](crate::Clip::with_added_level).

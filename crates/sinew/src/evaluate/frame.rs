@@ -125,23 +125,33 @@ impl<'a> Frame<'a> {
     /// A joint in model space.
     #[must_use]
     pub fn joint(&self, joint: JointId) -> Mat3x4 {
-        self.model[self.work.pose.skeleton().layout().slot(joint)].into()
+        let slot = self.work.pose.skeleton().layout().slot(joint);
+        match self.work.pruning().anchors[slot] {
+            Some(anchor) => Mat3x4::from(self.model[usize::from(anchor.slot)]) * anchor.relative,
+            None => self.model[slot].into(),
+        }
     }
 
     /// A socket in model space. Times the character's own matrix, it places the attachment.
     #[must_use]
     pub fn socket(&self, socket: &Socket) -> Mat3x4 {
-        self.joint(socket.joint) * socket.offset
+        let slot = self.work.pose.skeleton().layout().slot(socket.joint);
+        let (slot, offset) = self.work.pruning().fold(slot, socket.offset);
+        Mat3x4::from(self.model[slot]) * offset
     }
 
     /// A joint in parent space.
     #[must_use]
     #[doc(alias = "local")]
     pub fn joint_in_parent(&self, joint: JointId) -> Transform {
+        let skeleton = self.work.pose.skeleton();
+        let pruning = self.work.pruning();
+        if pruning.anchors[skeleton.layout().slot(joint)].is_some() {
+            return pruning.stance.get(skeleton.layout().lane(joint));
+        }
         if self.work.has_pose {
             return self.work.pose.joint(joint);
         }
-        let skeleton = self.work.pose.skeleton();
         let above = skeleton.parent(joint).map_or(Mat3x4::IDENTITY, |parent| self.joint(parent));
         above.inverse().map_or(skeleton.rest(joint), |inverse| {
             Transform::from_matrix(inverse * self.joint(joint))
@@ -156,11 +166,13 @@ impl<'a> Frame<'a> {
     /// `pose` is of another skeleton.
     pub fn copy_pose(&self, pose: &mut Pose) -> Result<()> {
         pose.copy_from(&self.work.pose)?;
+        let (skeleton, planes) = pose.parts();
         if !self.work.has_pose {
-            let (skeleton, planes) = pose.parts();
             let layout = skeleton.layout();
             hierarchy::to_parent(self.model, &layout.parents, &layout.rest, planes);
         }
+        let pruning = self.work.pruning();
+        pruning.still.iter().for_each(|&lane| planes.copy_lane(lane.into(), &pruning.stance));
         Ok(())
     }
 

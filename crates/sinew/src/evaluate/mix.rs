@@ -25,14 +25,14 @@ pub(super) fn lone_clip<'a>(plan: &Plan<'a>) -> Option<(&'a Clip, Time)> {
     }
 }
 
-/// Fills the work's pose.
-pub(super) fn layers(plan: &Plan<'_>, asset: &Asset, work: &mut Work) {
+/// Fills the work's pose, of which only so many `blocks` are needed.
+pub(super) fn layers(plan: &Plan<'_>, asset: &Asset, blocks: usize, work: &mut Work) {
     let Work { pose, layer: layer_pose, mixer, rotations, .. } = work;
     let covers = |step: &Step<'_>| matches!(step, Step::Layer(layer) if layer.covers());
     let lowest = plan.steps().iter().rposition(covers);
     let mut layers = plan::layers(&plan.steps()[lowest.unwrap_or(0)..]);
     match lowest.and_then(|_| layers.next()) {
-        Some((_, samples)) => mix(samples, asset, pose, mixer),
+        Some((_, samples)) => mix(samples, asset, blocks, pose, mixer),
         None => pose.reset(),
     }
     for (step, samples) in layers {
@@ -40,7 +40,7 @@ pub(super) fn layers(plan: &Plan<'_>, asset: &Asset, work: &mut Work) {
         if weight == 0.0 || samples.is_empty() {
             continue;
         }
-        mix(samples, asset, layer_pose, mixer);
+        mix(samples, asset, blocks, layer_pose, mixer);
         let mask = step.layer.and_then(|layer| layer.joint_mask()).map(Mask::planes);
         let [below, above] = [&mut pose.planes, &mut layer_pose.planes];
         match step.layer.map_or(&Mode::Override, |layer| layer.mode()) {
@@ -55,8 +55,14 @@ pub(super) fn layers(plan: &Plan<'_>, asset: &Asset, work: &mut Work) {
 }
 
 #[inline]
-fn mix(samples: &[Step<'_>], asset: &Asset, out: &mut Pose, scratch: &mut MixerScratch) {
-    let mut mixer = Mixer { out, total: 0.0 };
+fn mix(
+    samples: &[Step<'_>],
+    asset: &Asset,
+    blocks: usize,
+    out: &mut Pose,
+    scratch: &mut MixerScratch,
+) {
+    let mut mixer = Mixer { out, total: 0.0, blocks };
     let mut samples = plan::samples(samples);
     let Some(first) = samples.next() else { return };
     if let SampleSource::Momentum(momentum) = first.source

@@ -16,7 +16,7 @@ pub(crate) use pacing::{LastAdjusted, Pacing, Stamp};
 pub(crate) use progress::Progress;
 
 use crate::adjust::Adjustments;
-use crate::ik::Body;
+use crate::ik::{Body, Scratch};
 use crate::plan::Plan;
 use crate::{Asset, Result, kernel};
 
@@ -73,45 +73,56 @@ pub(crate) fn run(
     work.begin(&plan, character.asset);
     let progress = animate(&plan, character, needs_body, work);
     work.plan = plan.recycle();
-    if needs_body {
-        adjust(subject, work)?;
-        finish(Progress::Model, subject.character().asset, work);
-    } else {
+    if let Some(progress) = progress {
         finish(progress, character.asset, work);
+    } else {
+        let progress = adjust(subject, work)?;
+        finish(progress, subject.character().asset, work);
     }
     Ok(())
 }
 
-/// The stages in parent space: sample, blend, override.
+/// The stages in parent space: sample, blend, drop small joints, override. Gives `None` if those in model
+/// space must follow.
 #[inline(always)]
 fn animate<'a>(
     plan: &Plan<'a>,
     character: Character<'_>,
     needs_body: bool,
     work: &mut Work,
-) -> Progress<'a> {
+) -> Option<Progress<'a>> {
     let overrides = &character.adjustments.overrides;
     let is_adjusted = needs_body || !overrides.is_empty();
+    let detail = character.pacing.detail;
     if !is_adjusted && let Some((clip, time)) = mix::lone_clip(plan) {
-        return Progress::sample(clip, time, character.pacing.detail.level, work);
+        return Some(Progress::sample(clip, time, detail, work));
     }
-    mix::layers(plan, character.asset, work);
+    if detail.small_joints {
+        mix::layers(plan, character.asset, usize::MAX, work);
+    } else {
+        mix::layers(plan, character.asset, work.prunings.large_blocks, work);
+        work.prunings.drop_small_joints(&mut work.pose.planes);
+    }
     if is_adjusted {
         work.keep_animated_pose();
         overrides.apply(&mut work.pose);
     }
-    Progress::Parent
+    (!needs_body).then(|| Progress::Pose(work.prunings.choose(&work.pose.planes)))
 }
 
 /// The stages in model space, in order.
 #[inline(never)]
-fn adjust(subject: &mut impl Subject, work: &mut Work) -> Result<()> {
+fn adjust(subject: &mut impl Subject, work: &mut Work) -> Result<Progress<'static>> {
     let ik_weight = subject.character().pacing.ik_weight();
     if ik_weight < 1.0 {
         work.before_ik.planes.copy_from(&work.pose.planes);
     }
-    work.pose.to_model(&mut work.model)?;
+    let is_whole = subject.has_closure() || !watch_what_is_read(subject.character(), &mut work.ik);
+    if is_whole {
+        work.ik.watch_all();
+    }
     let body = &mut Body::of_one_skeleton(&mut work.pose, &mut work.model, &mut work.ik);
+    body.refresh_watched();
     subject.run_closure(body)?;
     run_stages(subject, body, false)?;
     let solvers = subject.character().adjustments.solvers();
@@ -119,9 +130,30 @@ fn adjust(subject: &mut impl Subject, work: &mut Work) -> Result<()> {
     run_stages(subject, body, true)?;
     if ik_weight < 1.0 {
         kernel::blend::blend(&mut work.pose.planes, &work.before_ik.planes, 1.0 - ik_weight, None);
-        work.pose.to_model(&mut work.model)?;
     }
-    Ok(())
+    let pruning = work.prunings.choose(&work.pose.planes);
+    Ok(if is_whole && ik_weight == 1.0 {
+        Progress::Model(pruning)
+    } else {
+        Progress::Pose(pruning)
+    })
+}
+
+/// Keeps only the joints up to date in model space that stages and solvers read. Returns whether all have
+/// said which those are.
+fn watch_what_is_read(character: Character<'_>, scratch: &mut Scratch) -> bool {
+    let skeleton = character.asset.skeleton();
+    scratch.watch_none(skeleton);
+    for attached in character.adjustments.stages() {
+        let Some(joints) = attached.stage.reads() else { return false };
+        joints.iter().for_each(|&joint| scratch.watch(skeleton, joint));
+    }
+    for attached in
+        character.adjustments.solvers().iter().filter(|attached| !attached.goals.is_empty())
+    {
+        attached.solver.for_each_tip(|tip| scratch.watch(skeleton, tip));
+    }
+    true
 }
 
 fn run_stages(subject: &mut impl Subject, body: &mut Body<'_>, after_ik: bool) -> Result<()> {

@@ -1,27 +1,22 @@
-//! Clips. A file holds them track by track, whatever their layout in memory.
+//! Clips.
 
 use std::sync::Arc;
 
-use glam::Quat;
-
+use super::motion;
 use super::wire::{Reader, Wire, Writer, put_each, put_str, wire_enum, wire_struct};
-use crate::clip::body::{Body, Shear};
+use crate::clip::body::{Body, InModel, Shear};
 use crate::clip::grid::Grid;
-use crate::clip::motion::Motion;
 use crate::clip::palettes::Palettes;
 use crate::clip::root_motion::RootTrack;
-use crate::clip::{Accuracy, Curve, JointChannels, Level, Markers, Shared};
+use crate::clip::{Accuracy, Curve, Level, Markers, Shared};
 use crate::error::ensure;
-use crate::kernel::frames::Packed;
-use crate::kernel::track::{LEAST_STEP, MOST_BITS, Track, Tracks, get_bits, largest, put_bits};
-use crate::math::{Mat3x4, quat};
+use crate::math::Mat3x4;
 use crate::skin::{Skin, Skinning};
 use crate::{Clip, Error, JointId, Result, Skeleton, Time};
 
 wire_enum!(Skinning, "palette format", { Linear = 0, DualQuat = 1 });
 wire_enum!(Level, "level", { ParentSpace = 0, ModelSpace = 1, ShaderReady = 2 });
 wire_struct!(Accuracy { at_frames, tolerance, between_frames, between_tolerance, model_size });
-wire_struct!(JointChannels { joint, translation, rotation, scale });
 wire_struct!(RootTrack { joint, translation, yaw });
 wire_struct!(Shear { joint, channel });
 
@@ -43,7 +38,7 @@ pub(super) fn put(clip: &Clip, out: &mut Writer) {
     (root.as_deref().cloned(), *fades, *looping).put(out);
 }
 
-pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
+pub(super) fn get(input: &mut Reader<'_>, skin: &Skin, version: u32) -> Result<Clip> {
     let skeleton = skin.skeleton().clone();
     let (name, fingerprint, accuracy): (String, u64, Accuracy) = input.get()?;
     if fingerprint != skeleton.fingerprint() {
@@ -51,7 +46,7 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin) -> Result<Clip> {
     }
     let grid = Grid::new(input.get()?, input.get()?)?;
     grid.check_size(skeleton.len())?;
-    let body = Arc::new(get_body(input, skin, grid)?);
+    let body = Arc::new(get_body(input, skin, grid, version)?);
     let mut curves = input.list(|input| Ok(Curve::new(input.get()?, input.get()?)))?;
     curves.sort_by_key(Curve::id);
     let mut markers = Markers::default();
@@ -96,10 +91,13 @@ pub(super) fn get_ranges(input: &mut Reader<'_>, clip: &Clip) -> Result<Clip> {
 
 fn put_body(body: &Body, skeleton: &Skeleton, out: &mut Writer) {
     match body {
-        Body::Parent(motion) => put_motion(motion, skeleton, out),
-        Body::Model(motion, shears) => {
-            put_motion(motion, skeleton, out);
+        Body::Parent(motion) => motion::put(motion, skeleton, out),
+        Body::Model(motion, InModel { shears, carried }) => {
+            motion::put(motion, skeleton, out);
             shears.put(out);
+            put_each(out, carried.iter(), |&lane, out| {
+                skeleton.layout().joints[usize::from(lane)].put(out)
+            });
         }
         // The palettes follow from the joints, to the bit, so loading makes them again.
         Body::Palettes(palettes) => {
@@ -113,14 +111,16 @@ fn put_body(body: &Body, skeleton: &Skeleton, out: &mut Writer) {
     }
 }
 
-fn get_body(input: &mut Reader<'_>, skin: &Skin, grid: Grid) -> Result<Body> {
+fn get_body(input: &mut Reader<'_>, skin: &Skin, grid: Grid, version: u32) -> Result<Body> {
     let skeleton = skin.skeleton();
     Ok(match input.get()? {
-        Level::ParentSpace => Body::Parent(get_motion(input, skeleton, grid)?),
+        Level::ParentSpace => Body::Parent(motion::get(input, skeleton, grid, version)?),
         Level::ModelSpace => {
-            let (motion, shears) = (get_motion(input, skeleton, grid)?, input.get::<Vec<Shear>>()?);
+            let (motion, shears) =
+                (motion::get(input, skeleton, grid, version)?, input.get::<Vec<Shear>>()?);
             shears.iter().try_for_each(|shear| skeleton.check_joint(shear.joint))?;
-            Body::Model(motion, shears)
+            let carried = if version == 1 { Vec::new() } else { get_carried(input, skeleton)? };
+            Body::Model(motion, InModel { shears, carried })
         }
         Level::ShaderReady => {
             Body::Palettes(Palettes::new(grid, skin, input.get()?, |_, slots| {
@@ -135,90 +135,15 @@ fn get_body(input: &mut Reader<'_>, skin: &Skin, grid: Grid) -> Result<Body> {
     })
 }
 
-fn put_motion(motion: &Motion, skeleton: &Skeleton, out: &mut Writer) {
-    let tracks = motion.packed.unpack();
-    put_tracks(&tracks.rotation, skeleton, out);
-    put_tracks(&tracks.translation, skeleton, out);
-    put_tracks(&tracks.scale, skeleton, out);
-    motion.stepped.put(out);
-}
-
-fn get_motion(input: &mut Reader<'_>, skeleton: &Skeleton, grid: Grid) -> Result<Motion> {
-    let tracks = Tracks {
-        rotation: get_tracks(input, skeleton, grid)?,
-        translation: get_tracks(input, skeleton, grid)?,
-        scale: get_tracks(input, skeleton, grid)?,
-    };
-    ensure!(tracks.rotation.iter().all(holds_rotations), "a rotation track holds no rotations");
-    let stepped: Vec<JointChannels> = input.get()?;
-    stepped.iter().try_for_each(|channels| skeleton.check_joint(channels.joint))?;
-    Ok(Motion { grid, packed: Packed::new(&tracks, grid.len(), &skeleton.layout().rest), stepped })
-}
-
-fn put_tracks<const N: usize>(tracks: &[Track<N>], skeleton: &Skeleton, out: &mut Writer) {
-    put_each(out, tracks.iter(), |track, out| {
-        (skeleton.layout().joints[track.lane], track.bits, track.base).put(out);
-        if track.moves() {
-            track.step.put(out);
-            let (mut bit, end) =
-                (out.len() * 8, out.len() + frame_bytes(track, track.frames.len()));
-            out.resize(end + 4, 0);
-            for (&value, bits) in
-                track.frames.as_flattened().iter().zip(track.bits.into_iter().cycle())
-            {
-                put_bits(out, bit, value);
-                bit += usize::from(bits);
-            }
-            out.truncate(end);
-        }
-    });
-}
-
-fn frame_bytes<const N: usize>(track: &Track<N>, frames: usize) -> usize {
-    (frames * track.bits.into_iter().map(usize::from).sum::<usize>()).div_ceil(8)
-}
-
-fn get_tracks<const N: usize>(
-    input: &mut Reader<'_>,
-    skeleton: &Skeleton,
-    grid: Grid,
-) -> Result<Vec<Track<N>>> {
-    let mut previous = None;
-    input.list(|input| {
-        let (joint, bits, base): (JointId, [u8; N], [f32; N]) = input.get()?;
+/// As lanes, in rising order.
+fn get_carried(input: &mut Reader<'_>, skeleton: &Skeleton) -> Result<Vec<u16>> {
+    let mut is_carried = vec![false; skeleton.len()];
+    for joint in input.get::<Vec<JointId>>()? {
         skeleton.check_joint(joint)?;
-        ensure!(previous.replace(joint) < Some(joint), "the tracks are not in order of joint");
-        ensure!(
-            bits.iter().all(|&bits| bits <= MOST_BITS),
-            "a track has more than {MOST_BITS} bits"
-        );
-        let mut track = Track { bits, ..Track::constant(skeleton.layout().lane(joint), base) };
-        if track.moves() {
-            track.step = input.get()?;
-            let sound = |i: usize| {
-                if bits[i] == 0 { track.step[i] == 0.0 } else { track.step[i] >= LEAST_STEP }
-            };
-            ensure!((0..N).all(sound), "a track has a step that does not fit its bits");
-            let (bytes, mut bit) = (input.take(frame_bytes(&track, grid.len()))?, 0);
-            let mut next = |bits: u8| {
-                bit += usize::from(bits);
-                get_bits(bytes, bit - usize::from(bits), bits)
-            };
-            track.frames = (0..grid.len()).map(|_| bits.map(&mut next)).collect();
-        }
-        let finite =
-            (0..N).all(|i| (base[i] + track.step[i] * largest(bits[i]) as f32).is_finite());
-        ensure!(finite, "a track of joint {:?} is not finite", skeleton.name(joint));
-        Ok(track)
-    })
-}
-
-/// Whether each frame is near unit length and not opposite to the next, so that any mix of two can
-/// be normalised.
-fn holds_rotations(track: &Track<4>) -> bool {
-    let at = |frame| Quat::from_array(track.value(frame));
-    (0..track.frames.len().max(1)).all(|frame| {
-        let (own, previous) = (at(frame), at(frame.saturating_sub(1)));
-        (0.9..1.1).contains(&quat::dot(own, own)) && quat::dot(own, previous) > -0.1
-    })
+        is_carried[skeleton.layout().lane(joint)] = true;
+    }
+    let is_closed =
+        skeleton.layout().still_subtrees(is_carried.iter().map(|is| !is).collect()) == is_carried;
+    ensure!(is_closed, "a joint in model space is below one in parent space");
+    Ok((0..skeleton.len() as u16).filter(|&lane| is_carried[usize::from(lane)]).collect())
 }

@@ -5,7 +5,7 @@ use crate::{Error, Result, limits};
 
 /// The line ending and the end-of-file mark show when a transfer has treated the file as text.
 const MAGIC: [u8; 8] = *b"SINEW\r\n\x1a";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 16;
 const OPTIONAL: u32 = 1;
 
@@ -47,8 +47,9 @@ impl Builder {
     }
 }
 
-pub(super) fn sections(bytes: &[u8]) -> Result<Vec<Section<'_>>> {
-    check_header(bytes).map_err(Error::Format)?;
+/// With the file's format version.
+pub(super) fn sections(bytes: &[u8]) -> Result<(u32, Vec<Section<'_>>)> {
+    let version = check_header(bytes).map_err(Error::Format)?;
     let (mut input, mut sections) = (Reader::new(&bytes[HEADER_BYTES..]), Vec::new());
     while !input.is_empty() {
         sections.push(section(&mut input).ok_or_else(|| {
@@ -58,10 +59,10 @@ pub(super) fn sections(bytes: &[u8]) -> Result<Vec<Section<'_>>> {
             ))
         })?);
     }
-    Ok(sections)
+    Ok((version, sections))
 }
 
-fn check_header(bytes: &[u8]) -> Result<(), String> {
+fn check_header(bytes: &[u8]) -> Result<u32, String> {
     let found = bytes.len();
     if found == 0 {
         return Err("the file is empty".into());
@@ -75,8 +76,8 @@ fn check_header(bytes: &[u8]) -> Result<(), String> {
     }
     match Reader::new(bytes).get::<(Magic, u32, usize)>() {
         Err(_) => Err(format!("the file is cut short: it has only {found} bytes")),
-        Ok((_, version, _)) if version != VERSION => Err(format!(
-            "the file is of format version {version}, but this Sinew reads version {VERSION}; update Sinew"
+        Ok((_, version, _)) if !(1..=VERSION).contains(&version) => Err(format!(
+            "the file is of format version {version}, but this Sinew reads versions 1 to {VERSION}; update Sinew"
         )),
         Ok((_, _, length)) if found < length => {
             Err(format!("the file is cut short: it has {found} of its {length} bytes"))
@@ -84,7 +85,7 @@ fn check_header(bytes: &[u8]) -> Result<(), String> {
         Ok((_, _, length)) if found > length => {
             Err(format!("the file is damaged: it has {found} bytes, but says that it has {length}"))
         }
-        Ok(_) => Ok(()),
+        Ok((_, version, _)) => Ok(version),
     }
 }
 

@@ -6,7 +6,9 @@ mod curve;
 mod disk;
 mod machine;
 mod mesh;
+mod motion;
 mod rig;
+mod version1;
 pub(crate) mod wire;
 
 use container::{Section, Tag};
@@ -100,17 +102,22 @@ pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Contents> {
-    let sections = container::sections(bytes)?;
+    let (version, sections) = container::sections(bytes)?;
     let mut contents = Contents::new(&Skeleton::builder().build()?);
     for (index, section) in sections.iter().enumerate() {
-        read_section(section, index, &mut contents).map_err(|cause| {
+        read_section(section, index, version, &mut contents).map_err(|cause| {
             Error::Format(format!("section {index} ({}): {cause}", section.tag.escape_ascii()))
         })?;
     }
     Ok(contents)
 }
 
-fn read_section(section: &Section<'_>, index: usize, contents: &mut Contents) -> Result<()> {
+fn read_section(
+    section: &Section<'_>,
+    index: usize,
+    version: u32,
+    contents: &mut Contents,
+) -> Result<()> {
     let input = &mut Reader::new(section.payload);
     match section.tag {
         SKELETON if index == 0 => *contents = Contents::new(&input.get()?),
@@ -142,7 +149,7 @@ fn read_section(section: &Section<'_>, index: usize, contents: &mut Contents) ->
             // Even an empty clip takes memory for every joint.
             let slots = (contents.clips.len() + 1).saturating_mul(contents.skin.skeleton().len());
             limits::check("clips times joints", slots, limits::CLIP_JOINTS)?;
-            contents.clips.push(clip::get(input, &contents.skin)?);
+            contents.clips.push(clip::get(input, &contents.skin, version)?);
         }
         _ if section.optional => return Ok(()),
         _ => return Err(Error::Format("it is of a kind that needs a newer Sinew".into())),

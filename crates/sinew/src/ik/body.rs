@@ -5,6 +5,7 @@ use glam::{Quat, Vec3, Vec4};
 use super::bend::Bone;
 use super::{Goal, turn};
 use crate::error::ensure;
+use crate::kernel::{BLOCK, hierarchy};
 use crate::math::{Mat3x4, quat};
 use crate::pose::{ModelPose, Pose};
 use crate::{JointId, Result, Skeleton, Time, Transform};
@@ -19,6 +20,8 @@ pub struct Scratch {
     pub(super) targets: Vec<Vec3>,
     /// One for each leg.
     pub(super) goals: Vec<Goal>,
+    /// For each block, a bit for each lane that is kept up to date in model space. Empty, if all are.
+    watched: Vec<u16>,
 }
 
 impl Scratch {
@@ -34,8 +37,36 @@ impl Scratch {
             before: Vec::with_capacity(joints),
             targets: Vec::with_capacity(joints),
             goals: Vec::with_capacity(joints / 3),
+            watched: Vec::with_capacity(joints.div_ceil(BLOCK)),
         }
     }
+
+    /// Keeps all joints up to date in model space, as at first.
+    pub(crate) fn watch_all(&mut self) {
+        self.watched.clear();
+    }
+
+    /// Keeps only the joints that are named to [`watch`](Self::watch).
+    pub(crate) fn watch_none(&mut self, skeleton: &Skeleton) {
+        self.watched.clear();
+        self.watched.resize(skeleton.len().div_ceil(BLOCK), 0);
+    }
+
+    /// Adds a joint and those above it. One of another skeleton adds nothing.
+    #[inline]
+    pub(crate) fn watch(&mut self, skeleton: &Skeleton, joint: JointId) {
+        let layout = skeleton.layout();
+        let mut slot = skeleton.joint_at(joint.index()).map_or(0, |joint| layout.slot(joint));
+        while let Some(lane) = slot.checked_sub(1).filter(|&lane| !has(&self.watched, lane)) {
+            self.watched[lane / BLOCK] |= 1 << (lane % BLOCK);
+            slot = layout.parents[lane].into();
+        }
+    }
+}
+
+#[inline]
+fn has(watched: &[u16], lane: usize) -> bool {
+    watched.get(lane / BLOCK).is_none_or(|bits| bits >> (lane % BLOCK) & 1 == 1)
 }
 
 impl Clone for Scratch {
@@ -62,6 +93,10 @@ pub(super) struct Place {
 }
 
 impl Place {
+    pub fn joint(self, skeleton: &Skeleton) -> JointId {
+        skeleton.layout().joints[usize::from(self.lane)]
+    }
+
     pub fn of(skeleton: &Skeleton, joint: JointId) -> Self {
         let lane = skeleton.layout().lane(joint);
         Self { lane: lane as u16, parent: skeleton.layout().parents[lane] }
@@ -133,7 +168,8 @@ impl<'a> Body<'a> {
             joint,
             Transform { rotation: quat::normalize(transform.rotation), ..transform },
         );
-        self.pose.to_model(self.model)
+        self.refresh_watched();
+        Ok(())
     }
 
     /// Sets every joint in parent space, and brings model space up to date.
@@ -143,7 +179,8 @@ impl<'a> Body<'a> {
     pub fn set_pose(&mut self, pose: &Pose) -> Result<()> {
         ensure!(pose.planes.is_finite(), "the pose has a joint that is not finite");
         self.pose.copy_from(pose)?;
-        self.pose.to_model(self.model)
+        self.refresh_watched();
+        Ok(())
     }
 
     /// Turns a joint, with all below it, by a further rotation about the axes of model space.
@@ -210,7 +247,7 @@ impl<'a> Body<'a> {
 
     /// Turns a joint to a rotation in model space.
     pub(super) fn orient(&mut self, place: Place, rotation: Quat) {
-        let now = Transform::from_matrix(self.matrix(place)).rotation;
+        let now = turn::rotation_of(self.matrix(place));
         self.set_rotation(
             place,
             self.turned(place, quat::mul(quat::normalize(rotation), now.conjugate())),
@@ -232,8 +269,32 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// `places` has parents first, and model space is up to date for all but them.
+    pub(super) fn refresh_below(&mut self, places: &[Place]) {
+        let watched = std::mem::take(&mut self.scratch.watched);
+        // A joint by itself takes four times as long as in the kernel.
+        let is_much = watched.is_empty() && places.len() * 4 > self.pose.skeleton().len();
+        if is_much {
+            self.refresh_watched();
+        } else {
+            let stale = places.iter().filter(|place| has(&watched, place.lane.into()));
+            stale.for_each(|&place| self.refresh(place));
+        }
+        self.scratch.watched = watched;
+    }
+
     pub(super) fn refresh_all(&mut self, places: &[Place]) {
         places.iter().for_each(|&place| self.refresh(place));
+    }
+
+    /// Recomputes model space.
+    pub(crate) fn refresh_watched(&mut self) {
+        let (skeleton, model) = self.model.parts();
+        let parents = &skeleton.layout().parents;
+        match &self.scratch.watched[..] {
+            [] => hierarchy::to_model(&self.pose.planes, parents, model),
+            watched => hierarchy::some_to_model(&self.pose.planes, parents, watched, model),
+        }
     }
 
     /// Keeps these joints' rotations, if `weight` will need them.

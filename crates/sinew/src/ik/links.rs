@@ -137,7 +137,7 @@ impl Links {
     /// Ends a solve of these links, which are up to date in model space.
     pub fn finish(&self, body: &mut Body<'_>, weight: f32) {
         body.weaken(&self.places, weight);
-        body.refresh_all(&self.others);
+        body.refresh_below(&self.others);
     }
 }
 

@@ -1,7 +1,7 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::links::{Link, Links};
 use super::{Body, Goal, Limit, Outcome, turn};
@@ -107,8 +107,11 @@ impl LookAt {
         for (index, share) in shares.clone().enumerate().filter(|&(_, share)| share > 0.0) {
             let (link, (gaze, wanted)) = (&self.links.links[index], self.directions(body, goal));
             let part = share / shares.clone().skip(index).sum::<f32>();
-            let wanted =
-                quat::rotate(quat::slerp(Quat::IDENTITY, turn::arc(gaze, wanted), part), gaze);
+            // The last joint takes all that is left.
+            let wanted = match part {
+                1.0 => wanted,
+                _ => quat::rotate(turn::part_of(turn::arc(gaze, wanted), part), gaze),
+            };
             let [from, to] = [gaze, wanted]
                 .map(|v| turn::direction_in(body.parent_matrix(link.place).linear(), v));
             body.set_rotation(link.place, link.swing(body.rotation(link.place), from, to));

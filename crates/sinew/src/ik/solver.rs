@@ -1,6 +1,6 @@
 use super::{Body, Chain, Goal, LookAt, Outcome, Tree, TwoBone};
 use crate::error::ensure;
-use crate::{Result, Skeleton};
+use crate::{JointId, Result, Skeleton};
 
 /// Any of the solvers that a [player](crate::Player::add_ik) can hold. Each converts into it.
 #[derive(Clone, Debug)]
@@ -44,6 +44,17 @@ impl Solver {
             self.goals()
         );
         Ok(())
+    }
+
+    /// Visits its tips. It reads only those, and the joints above them.
+    #[inline]
+    pub(crate) fn for_each_tip(&self, mut visit: impl FnMut(JointId)) {
+        match self {
+            Self::Chain(Chain { links, .. })
+            | Self::TwoBone(TwoBone { links, .. })
+            | Self::LookAt(LookAt { links, .. }) => visit(links.tip().joint),
+            Self::Tree(tree) => tree.tip_joints().for_each(visit),
+        }
     }
 
     pub(crate) fn skeleton(&self) -> &Skeleton {

@@ -41,6 +41,10 @@ struct Branch {
 const OVERSHOOT: f32 = 1.2;
 
 impl Tree {
+    pub(super) fn tip_joints(&self) -> impl Iterator<Item = JointId> {
+        self.shared.branches.iter().map(|branch| branch.links.tip().joint)
+    }
+
     /// The joints from `root` to each of the `tips`.
     ///
     /// # Errors
@@ -136,7 +140,7 @@ impl Tree {
         body.scratch.targets = points;
         branches.iter().zip(goals).for_each(|(branch, goal)| branch.orient(body, goal, weight));
         body.weaken(places, weight);
-        body.refresh_all(subtree);
+        body.refresh_below(subtree);
         let outcomes = branches.iter().zip(goals).map(|(branch, goal)| {
             Outcome::new(branch.tip(body).distance(goal.position), self.tolerance(branch, body))
         });

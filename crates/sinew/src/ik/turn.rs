@@ -2,7 +2,8 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use crate::math::quat;
+use crate::Transform;
+use crate::math::{Mat3x4, quat};
 
 pub(super) fn about(axis: Vec3, angle: f32) -> Quat {
     let (sine, cosine) = libm::sincosf(angle / 2.0);
@@ -18,6 +19,19 @@ pub(super) fn angle_between(a: Vec3, b: Vec3) -> f32 {
     libm::atan2f(a.cross(b).length(), a.dot(b))
 }
 
+/// A matrix's rotation. One that is only a rotation, as nearly all are, need not be taken apart.
+#[inline]
+pub(super) fn rotation_of(matrix: Mat3x4) -> Quat {
+    let axes = matrix.linear();
+    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
+    let misses = Vec3::new(x.length_squared() - 1.0, y.length_squared() - 1.0, x.dot(y));
+    if misses.abs().max((x.cross(y) - z).abs()).cmplt(Vec3::splat(1e-5)).all() {
+        quat::from_matrix(&axes)
+    } else {
+        Transform::from_matrix(matrix).rotation
+    }
+}
+
 /// The part of `v` at right angles to a unit axis.
 #[inline]
 pub(super) fn across(v: Vec3, axis: Vec3) -> Vec3 {
@@ -27,6 +41,16 @@ pub(super) fn across(v: Vec3, axis: Vec3) -> Vec3 {
 /// Some unit vector at right angles to a unit axis: as near to +Z as can be, or else to +Y.
 pub(super) fn any_side(axis: Vec3) -> Vec3 {
     across(if axis.z.abs() < 0.9 { Vec3::Z } else { Vec3::Y }, axis).normalize_or(Vec3::X)
+}
+
+/// A `share` of a rotation of at most half a turn.
+#[inline]
+pub(super) fn part_of(rotation: Quat, share: f32) -> Quat {
+    if share == 0.5 {
+        quat::normalize(rotation + Quat::IDENTITY)
+    } else {
+        quat::slerp(Quat::IDENTITY, rotation, share)
+    }
 }
 
 /// The smallest rotation from one direction to another, at any lengths; none if one has no length.

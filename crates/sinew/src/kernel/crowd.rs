@@ -5,39 +5,58 @@
 //! are too.
 
 use super::lanes::unrolled;
-use super::palette::{self, Bones};
-use super::planes::read;
+use super::palette::{self, Products};
+use super::planes::read_lane;
 use super::route::{Route, Step, Stop};
-use super::{BLOCK, Lanes, Plane, Planes, dispatch, each, wide};
+use super::{BLOCK, Block, Lanes, Marks, Plane, Planes, dispatch, each, wide};
 use crate::math::Mat3x4;
 
 /// What all characters share.
 #[derive(Clone, Copy)]
 pub(crate) struct Rig<'a> {
-    pub rest: &'a Planes,
-    pub bones: &'a Bones,
+    pub products: &'a Products,
+    pub pivots: &'a [[Plane; 3]],
     /// The offsets of the sockets.
     pub sockets: &'a [Mat3x4],
-    /// It stops at each bone, and then at each socket.
+    /// It stops at each product, and then at each socket.
     pub route: &'a Route,
-}
-
-/// Up to a block of characters.
-#[derive(Clone, Copy)]
-pub(crate) struct Group<'a> {
-    pub poses: &'a [Planes],
-    /// Each one's index in the output, in rising order.
-    pub indices: &'a [usize],
     /// Whether the poses are in model space already.
     pub flat: bool,
 }
 
-/// Where the results go, character after character.
+/// How a bone is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Rows3x4,
+    Columns4x4,
+    DualQuat,
+}
+
+impl Format {
+    pub fn floats(self) -> usize {
+        match self {
+            Self::Rows3x4 => 12,
+            Self::Columns4x4 => 16,
+            Self::DualQuat => 8,
+        }
+    }
+}
+
+/// Where the results go.
 pub(crate) struct Output<'a> {
-    /// Matrices, or else dual quaternions.
+    pub format: Format,
     pub palettes: &'a mut [f32],
-    pub dual_quats: bool,
+    /// Only bones that stretch are written.
+    pub stretch: &'a mut [f32],
     pub sockets: &'a mut [f32],
+}
+
+/// One character's first float in each of the output's lists.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Offsets {
+    pub palette: usize,
+    pub stretch: usize,
+    pub sockets: usize,
 }
 
 /// Memory for one register of characters.
@@ -50,33 +69,38 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    pub fn new(rest: &Planes, route: &Route) -> Self {
+    /// For any of these routes over poses of so many `blocks`.
+    pub fn new<'a>(blocks: usize, routes: impl Iterator<Item = &'a Route>) -> Self {
         let planes = |count| vec![Plane::default(); count];
-        let lanes = rest.rotation.len() * BLOCK;
+        let places = routes.map(|route| route.places).max().unwrap_or(1);
         Self {
-            rotation: planes(lanes * 4),
-            translation: planes(lanes * 3),
-            scale: planes(lanes * 3),
-            model: planes(route.places * 12),
+            rotation: planes(blocks * BLOCK * 4),
+            translation: planes(blocks * BLOCK * 3),
+            scale: planes(blocks * BLOCK * 3),
+            model: planes(places * 12),
         }
     }
 }
 
-/// Bones that are transposed together: in either format they fill whole registers.
-const BATCH: usize = 4;
-
-/// Returns a bit for each character that is left unfinished: those that do not fill a register, and those
-/// with a bone that a dual quaternion cannot hold.
+/// Takes up to a block of characters. Returns a bit for each that has a bone that stretches.
 pub(crate) fn palettes(
     rig: Rig<'_>,
-    group: Group<'_>,
+    poses: &[Planes],
+    offsets: &[Offsets],
     scratch: &mut Scratch,
-    mut out: Output<'_>,
+    out: Output<'_>,
 ) -> u16 {
     // Each arm is compiled for its own format.
-    match out.dual_quats {
-        false => dispatch!(lanes => run::<_, 12>(lanes, rig, group, scratch, &mut out)),
-        true => dispatch!(lanes => run::<_, 8>(lanes, rig, group, scratch, &mut out)),
+    match out.format {
+        Format::Rows3x4 => {
+            dispatch!(lanes => run::<_, 12>(lanes, rig, poses, offsets, scratch, out))
+        }
+        Format::Columns4x4 => {
+            dispatch!(lanes => run::<_, 16>(lanes, rig, poses, offsets, scratch, out))
+        }
+        Format::DualQuat => {
+            dispatch!(lanes => run::<_, 8>(lanes, rig, poses, offsets, scratch, out))
+        }
     }
 }
 
@@ -85,77 +109,152 @@ pub(crate) fn palettes(
 fn run<L: Lanes, const N: usize>(
     lanes: L,
     rig: Rig<'_>,
-    group: Group<'_>,
+    poses: &[Planes],
+    offsets: &[Offsets],
     scratch: &mut Scratch,
-    out: &mut Output<'_>,
+    Output { palettes, stretch, sockets, .. }: Output<'_>,
 ) -> u16 {
-    let (bones, sockets) = rig.route.stops.split_at(rig.bones.offsets.len());
-    let (mut unfinished, mut batch) = (Plane([1.0; BLOCK]), [Plane::default(); BATCH * 12]);
-    let batch: &mut [f32] = bytemuck::cast_slice_mut(&mut batch);
-    for (step, poses) in group.poses.chunks_exact(L::COUNT).enumerate() {
-        let indices = &group.indices[step * L::COUNT..][..L::COUNT];
-        let mut palettes = pick::<L>(out.palettes, indices, bones.len() * N);
-        let mut joints = Joints::new(lanes, rig, poses, group.flat, scratch);
-        let mut distorted = lanes.splat(0.0);
-        for (bone, (stop, offset)) in bones.iter().zip(&rig.bones.offsets).enumerate() {
-            if N == 12 {
-                joints.reach(
-                    *stop,
+    let (bone_stops, socket_stops) = rig.route.stops.split_at(rig.products.list.len());
+    let mut stretched = Plane::default();
+    // A bone that has copies goes here first, since the output may be slow to read.
+    let mut shared = [[0.0; N]; BLOCK];
+    for first in (0..poses.len()).step_by(L::COUNT) {
+        // The lanes left over repeat the last character.
+        let character = |lane: usize| usize::min(first + lane % L::COUNT, poses.len() - 1);
+        let mut joints = Joints::new(
+            lanes,
+            rig,
+            each!(lane in BLOCK, &poses[0] => &poses[character(lane)]),
+            scratch,
+        );
+        let offsets = each!(lane in BLOCK, offsets[0] => offsets[character(lane)]);
+        let starts = each!(lane in BLOCK, 0 => offsets[lane].palette);
+        let mut stretches = lanes.splat(0.0);
+        for ((product, runs), &stop) in rig.products.iter().zip(bone_stops) {
+            let joint = joints.reach(stop);
+            let offset = &product.offset;
+            if N == 8 {
+                let m = each!(i in 3 => row_times(lanes, joint, i, offset));
+                let alone = runs.is_empty().then_some(product.bone);
+                for bone in runs.iter().cloned().flatten().chain(alone) {
+                    let bone = usize::from(bone);
+                    let pivot = read_lane(&rig.pivots[bone / BLOCK], bone);
+                    let split = palette::split(lanes, m, wide::splat(lanes, pivot));
+                    let rows = [split.real, split.dual];
+                    scatter::<L, 2>(
+                        lanes,
+                        &starts,
+                        &mut palettes[bone * N..],
+                        #[inline(always)]
+                        |i| rows[i],
+                    );
+                    if let Some(m) = split.stretch {
+                        let starts = each!(lane in BLOCK, 0 => offsets[lane].stretch);
+                        scatter::<L, 3>(
+                            lanes,
+                            &starts,
+                            &mut stretch[bone * 12..],
+                            #[inline(always)]
+                            |i| m[i],
+                        );
+                        stretches = stretches + split.stretches;
+                    }
+                }
+            } else if runs.is_empty() {
+                write_bone::<L, N>(
+                    lanes,
+                    joint,
                     offset,
-                    #[inline(always)]
-                    |i, row| put(lanes, row, batch, bone % BATCH * 3 + i),
+                    &starts,
+                    &mut palettes[usize::from(product.bone) * N..],
                 );
             } else {
-                let mut matrix = [[lanes.splat(0.0); 4]; 3];
-                joints.reach(
-                    *stop,
-                    offset,
-                    #[inline(always)]
-                    |i, row| matrix[i] = row,
-                );
-                let (pivot, linear) =
-                    (wide::splat(lanes, read(&rig.bones.pivots, bone)), wide::linear(matrix));
-                let real = wide::matrix_rotation(lanes, linear);
-                put(lanes, real, batch, bone % BATCH * 2);
-                put(
+                let starts_in_shared = each!(lane in BLOCK, 0 => lane * N);
+                write_bone::<L, N>(
                     lanes,
-                    palette::dual_part(lanes, matrix, pivot, real),
-                    batch,
-                    bone % BATCH * 2 + 1,
+                    joint,
+                    offset,
+                    &starts_in_shared,
+                    shared.as_flattened_mut(),
                 );
-                let distortion = palette::distortion(lanes, linear);
-                distorted = lanes.if_less(
-                    distortion,
-                    lanes.splat(palette::RIGID),
-                    distorted,
-                    lanes.splat(1.0),
-                );
-            }
-            if bone % BATCH == BATCH - 1 || bone + 1 == bones.len() {
-                let done = bone / BATCH * BATCH;
-                scatter(lanes, batch, (bone + 1 - done) * N, &mut palettes, done * N);
+                for (bone, &start) in shared.iter().zip(&starts[..L::COUNT]) {
+                    palette::fill(lanes, palettes[start..].as_chunks_mut().0, runs, bone);
+                }
             }
         }
-        lanes.store(distorted, &mut unfinished, step * L::COUNT);
-        for (socket, (stop, offset)) in sockets.iter().zip(rig.sockets).enumerate() {
-            let mut own = pick::<L>(out.sockets, indices, sockets.len() * 12);
-            joints.reach(
-                *stop,
+        lanes.store(stretches, &mut stretched, first);
+        for (socket, (offset, &stop)) in rig.sockets.iter().zip(socket_stops).enumerate() {
+            let starts = each!(lane in BLOCK, 0 => offsets[lane].sockets);
+            write_bone::<L, 12>(
+                lanes,
+                joints.reach(stop),
                 offset,
-                #[inline(always)]
-                |i, row| put(lanes, row, batch, i),
+                &starts,
+                &mut sockets[socket * 12..],
             );
-            scatter(lanes, batch, 12, &mut own, socket * 12);
         }
     }
-    (0..group.poses.len()).fold(0, |bits, lane| bits | u16::from(unfinished.0[lane] > 0.0) << lane)
+    (0..poses.len()).fold(0, |bits, lane| bits | u16::from(stretched.0[lane] > 0.0) << lane)
+}
+
+/// Writes each character's `joint` times `offset`, as a matrix of `N` floats.
+#[inline(always)]
+fn write_bone<L: Lanes, const N: usize>(
+    lanes: L,
+    joint: &[f32],
+    offset: &Mat3x4,
+    starts: &[usize; BLOCK],
+    out: &mut [f32],
+) {
+    if N == 12 {
+        return scatter::<L, 3>(
+            lanes,
+            starts,
+            out,
+            #[inline(always)]
+            |i| row_times(lanes, joint, i, offset),
+        );
+    }
+    scatter::<L, 4>(
+        lanes,
+        starts,
+        out,
+        #[inline(always)]
+        |j| {
+            let [x, y, z] = each!(i in 3 => row_times(lanes, joint, i, offset)[j]);
+            [x, y, z, lanes.splat(f32::from(j == 3))]
+        },
+    );
+}
+
+#[inline(always)]
+fn row_times<L: Lanes>(lanes: L, joint: &[f32], row: usize, offset: &Mat3x4) -> [L::F; 4] {
+    wide::row_times(get(lanes, joint, row), each!(i in 3 => wide::splat(lanes, offset.rows[i])))
+}
+
+/// Writes `ROWS` times four floats for each character. Each four are written before the next are asked
+/// for, so that they stay in registers.
+#[inline(always)]
+fn scatter<L: Lanes, const ROWS: usize>(
+    lanes: L,
+    starts: &[usize; BLOCK],
+    out: &mut [f32],
+    four: impl Fn(usize) -> [L::F; 4],
+) {
+    let last = out.len().checked_sub(ROWS * 4).expect("the output has room for every item");
+    unrolled!(lane below L::COUNT => { assert!(starts[lane] <= last); });
+    each!(row in 4 => if row < ROWS {
+        let rows = lanes.to_rows(four(row));
+        unrolled!(lane below L::COUNT => {
+            lanes.write_row(&rows, lane, &mut out[starts[lane]..][..ROWS * 4][row * 4..]);
+        });
+    });
 }
 
 /// The joints of one register of characters, on their way along the route.
 struct Joints<'a, L> {
     lanes: L,
     rig: Rig<'a>,
-    flat: bool,
     rotation: &'a [f32],
     /// These two end where all characters are at rest.
     translation: &'a [f32],
@@ -166,151 +265,113 @@ struct Joints<'a, L> {
 
 impl<'a, L: Lanes> Joints<'a, L> {
     #[inline(always)]
-    fn new(lanes: L, rig: Rig<'a>, poses: &[Planes], flat: bool, scratch: &'a mut Scratch) -> Self {
-        let (mut moved, mut scaled) = (0, 0);
-        for pose in poses {
-            (moved, scaled) = (pose.moved.max(moved), pose.scaled.max(scaled));
+    fn new(lanes: L, rig: Rig<'a>, poses: [&Planes; BLOCK], scratch: &'a mut Scratch) -> Self {
+        let mut marks = Marks::default();
+        for pose in &poses[..L::COUNT] {
+            marks = marks.max(pose.marks);
         }
-        let rotation = each!(lane in BLOCK, &[][..] => &poses[lane % L::COUNT].rotation[..rig.rest.rotation.len()]);
-        let translation =
-            each!(lane in BLOCK, &[][..] => &poses[lane % L::COUNT].translation[..moved]);
-        let scale = each!(lane in BLOCK, &[][..] => &poses[lane % L::COUNT].scale[..scaled]);
-        let model = bytemuck::cast_slice_mut(&mut scratch.model);
+        let visited = &rig.route.visited[..];
+        let blocks = each!(lane in BLOCK, &[][..] => &poses[lane].blocks[..visited.len()]);
+        let Scratch { rotation, translation, scale, model } = scratch;
+        let model = bytemuck::cast_slice_mut(model);
         put_matrix(lanes, each!(i in 3 => wide::splat(lanes, Mat3x4::IDENTITY.rows[i])), model, 0);
         Self {
             lanes,
             rig,
-            flat,
-            rotation: gather(lanes, &rotation, &mut scratch.rotation),
-            translation: gather(lanes, &translation, &mut scratch.translation),
-            scale: gather(lanes, &scale, &mut scratch.scale),
+            rotation: gather(lanes, &blocks, visited, |block| &block.rotation, rotation),
+            translation: gather(
+                lanes,
+                &blocks,
+                &visited[..marks.moved],
+                |block| &block.translation,
+                translation,
+            ),
+            scale: gather(lanes, &blocks, &visited[..marks.scaled], |block| &block.scale, scale),
             model,
             steps_done: 0,
         }
     }
 
-    /// Goes on to a stop, and puts each row of its joint times `offset`.
+    /// Goes on to a stop, and gives the registers of its joint.
     #[inline(always)]
-    fn reach(&mut self, stop: Stop, offset: &Mat3x4, mut put: impl FnMut(usize, [L::F; 4])) {
+    fn reach(&mut self, stop: Stop) -> &[f32] {
         let steps = &self.rig.route.steps[self.steps_done..stop.steps.into()];
         self.steps_done = stop.steps.into();
         for step in steps {
             self.take(step);
         }
-        let (lanes, joint) =
-            (self.lanes, &self.model[usize::from(stop.place) * 12 * L::COUNT..][..12 * L::COUNT]);
-        let offset = each!(i in 3 => wide::splat(lanes, offset.rows[i]));
-        each!(i in 3 => put(i, wide::row_times(get(lanes, joint, i), offset)));
+        &self.model[usize::from(stop.place) * 12 * L::COUNT..][..12 * L::COUNT]
     }
 
     #[inline(always)]
     fn take(&mut self, step: &Step) {
-        let (lanes, own) = (self.lanes, self.in_parent(step));
-        let matrix = if self.flat {
-            own
-        } else {
-            let parent = &self.model[usize::from(step.parent) * 12 * L::COUNT..][..12 * L::COUNT];
-            each!(i in 3 => wide::row_times(get(lanes, parent, i), own))
-        };
-        put_matrix(lanes, matrix, self.model, step.place.into());
+        let lanes = self.lanes;
+        let local = self.in_parent(step);
+        if self.rig.flat {
+            return put_matrix(lanes, local, self.model, step.place.into());
+        }
+        let [parent, place] =
+            [step.parent, step.place].map(|place| usize::from(place) * 12 * L::COUNT);
+        assert!(parent.max(place) + 12 * L::COUNT <= self.model.len());
+        // A row at a time, so that the local matrix stays in registers.
+        each!(i in 3 => {
+            let row = wide::row_times(get(lanes, &self.model[parent..], i), local);
+            each!(j in 4 => lanes.write(row[j], &mut self.model[place + (i * 4 + j) * L::COUNT..]));
+        });
     }
 
     #[inline(always)]
     fn in_parent(&self, step: &Step) -> wide::Mat3x4<L::F> {
-        let (lanes, lane) = (self.lanes, usize::from(step.lane));
-        let own = lane * 3 * L::COUNT..(lane + 1) * 3 * L::COUNT;
+        let lanes = self.lanes;
+        let lane = usize::from(step.lane);
+        let vector = lane * 3 * L::COUNT..(lane + 1) * 3 * L::COUNT;
         let mut m = wide::rotation_matrix(lanes, get(lanes, self.rotation, lane));
-        let scale: Option<[_; 3]> = match (self.scale.get(own.clone()), step.scale) {
-            (Some(own), _) => Some(get(lanes, own, 0)),
+        let scale: Option<[_; 3]> = match (self.scale.get(vector.clone()), step.scale) {
+            (Some(scale), _) => Some(get(lanes, scale, 0)),
             (None, Some(rest)) => Some(wide::splat(lanes, rest)),
             (None, None) => None,
         };
         if let Some(scale) = scale {
             m = each!(i in 3 => each!(j in 3 => m[i][j] * scale[j]));
         }
-        let translation = match self.translation.get(own) {
-            Some(own) => get(lanes, own, 0),
+        let translation = match self.translation.get(vector) {
+            Some(translation) => get(lanes, translation, 0),
             None => wide::splat(lanes, step.translation),
         };
         each!(i in 3 => [m[i][0], m[i][1], m[i][2], translation[i]])
     }
 }
 
-/// Turns each character's blocks of joints into `N` registers for each joint.
+/// Turns one part of each character's joints into `N` registers for each joint that is `visited`.
 #[inline(always)]
 fn gather<'a, L: Lanes, const N: usize>(
     lanes: L,
-    characters: &[&[[Plane; N]]; BLOCK],
+    characters: &[&[Block]; BLOCK],
+    visited: &[u16],
+    part: impl Fn(&Block) -> &[Plane; N],
     out: &'a mut [Plane],
 ) -> &'a [f32] {
-    let out = &mut bytemuck::cast_slice_mut(out)[..characters[0].len() * BLOCK * N * L::COUNT];
-    for (block, out) in out.chunks_exact_mut(BLOCK * N * L::COUNT).enumerate() {
-        for (step, out) in out.chunks_exact_mut(L::COUNT * N * L::COUNT).enumerate() {
+    let joint = N * L::COUNT;
+    let out = &mut bytemuck::cast_slice_mut(out)[..visited.len() * BLOCK * joint];
+    for (block, (out, &visited)) in out.chunks_exact_mut(BLOCK * joint).zip(visited).enumerate() {
+        if visited == 0 {
+            continue;
+        }
+        let planes = each!(lane in BLOCK, part(&characters[0][block]) => part(&characters[lane % L::COUNT][block]));
+        for (four, out) in out.chunks_exact_mut(4 * joint).enumerate() {
+            if visited >> (four * 4) & 0b1111 == 0 {
+                continue;
+            }
             for i in 0..N {
-                lanes.transpose(
+                let joints = lanes.gather_rows(
                     #[inline(always)]
-                    |character| {
-                        lanes.load(&characters[character][block][i], step * L::COUNT % BLOCK)
-                    },
-                    #[inline(always)]
-                    |joint, value| lanes.write(value, &mut out[(joint * N + i) * L::COUNT..]),
+                    |lane| &planes[lane][i].0.as_chunks().0[four % 4],
                 );
+                each!(j in 4 => lanes.write(joints[j], &mut out[j * joint + i * L::COUNT..]));
             }
         }
     }
     out
-}
-
-/// The `size` floats of each of a register's characters.
-#[inline(always)]
-fn pick<'a, L: Lanes>(
-    mut floats: &'a mut [f32],
-    indices: &[usize],
-    size: usize,
-) -> [&'a mut [f32]; BLOCK] {
-    let (mut picked, mut next): ([&mut [f32]; BLOCK], _) = (Default::default(), 0);
-    unrolled!(lane below L::COUNT => {
-        (picked[lane], floats) = floats[(indices[lane] - next) * size..].split_at_mut(size);
-        next = indices[lane] + 1;
-    });
-    _ = (floats, next);
-    picked
-}
-
-/// Turns `count` registers into that many floats for each character, from `start` on.
-#[inline(always)]
-fn scatter<L: Lanes>(
-    lanes: L,
-    registers: &[f32],
-    count: usize,
-    out: &mut [&mut [f32]; BLOCK],
-    start: usize,
-) {
-    for first in (0..count).step_by(L::COUNT) {
-        let (square, start) =
-            (&registers[first * L::COUNT..][..L::COUNT * L::COUNT], start + first);
-        if first + L::COUNT <= count {
-            lanes.transpose(
-                #[inline(always)]
-                |i| lanes.read(&square[i * L::COUNT..]),
-                #[inline(always)]
-                |lane, value| lanes.write(value, &mut out[lane][start..]),
-            );
-            continue;
-        }
-        let mut rows = [Plane::default(); BLOCK];
-        lanes.transpose(
-            #[inline(always)]
-            |i| lanes.read(&square[i * L::COUNT..]),
-            #[inline(always)]
-            |lane, value| lanes.store(value, &mut rows[lane], 0),
-        );
-        for at in (0..count - first).step_by(4) {
-            unrolled!(lane below L::COUNT => {
-                out[lane][start + at..][..4].copy_from_slice(&rows[lane].0[at..at + 4]);
-            });
-        }
-    }
 }
 
 /// Item `index` of a list whose items are `N` registers.
@@ -321,13 +382,7 @@ fn get<L: Lanes, const N: usize>(lanes: L, list: &[f32], index: usize) -> [L::F;
 }
 
 #[inline(always)]
-fn put<L: Lanes>(lanes: L, row: [L::F; 4], list: &mut [f32], index: usize) {
-    let item = &mut list[index * 4 * L::COUNT..][..4 * L::COUNT];
-    each!(i in 4 => lanes.write(row[i], &mut item[i * L::COUNT..]));
-}
-
-#[inline(always)]
 fn put_matrix<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, list: &mut [f32], index: usize) {
     let item = &mut list[index * 12 * L::COUNT..][..12 * L::COUNT];
-    each!(i in 3 => put(lanes, matrix[i], item, i));
+    each!(i in 3 => each!(j in 4 => lanes.write(matrix[i][j], &mut item[(i * 4 + j) * L::COUNT..])));
 }

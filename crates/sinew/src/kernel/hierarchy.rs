@@ -5,30 +5,70 @@
 //! order, so neighbours seldom wait for each other.
 
 use super::lanes::{Rows, unrolled};
-use super::{BLOCK, Lanes, Padded, Planes, dispatch, each, wide};
+use super::{BLOCK, Lanes, Marks, Padded, Planes, dispatch, each, wide};
 
 /// Multiplies each joint by its parent.
 pub(crate) fn to_model(pose: &Planes, parents: &[u16], model: &mut [Padded]) {
-    dispatch!(lanes => {
-        let mut rows = [Rows::default(); 3];
-        for (block, parents) in parents.chunks(BLOCK).enumerate() {
-            matrices(lanes, pose, block, parents.len(), &mut rows);
-            unrolled!(lane below parents.len() => {
-                let parent = lanes.load_padded(&model[usize::from(parents[lane])]);
+    let all = parents.chunks(BLOCK).map(|block| u16::MAX >> (BLOCK - block.len()));
+    dispatch!(lanes => multiply(lanes, pose, parents, all, model));
+}
+
+/// The same for only the lanes whose bits are set, block by block. Their parents are among them.
+pub(crate) fn some_to_model(pose: &Planes, parents: &[u16], chosen: &[u16], model: &mut [Padded]) {
+    dispatch!(lanes => multiply(lanes, pose, parents, chosen.iter().copied(), model));
+}
+
+#[inline(always)]
+fn multiply<L: Lanes>(
+    lanes: L,
+    pose: &Planes,
+    parents: &[u16],
+    chosen: impl Iterator<Item = u16>,
+    model: &mut [Padded],
+) {
+    let mut rows = [Rows::default(); 3];
+    let model = &mut model[..=parents.len()];
+    for (block, chosen) in chosen.enumerate().filter(|&(_, chosen)| chosen != 0) {
+        for at in lanes.steps().filter(|&at| lanes.holds(chosen, at)) {
+            let matrix = matrix(lanes, pose, block, at);
+            each!(i in 3 => lanes.store_rows(matrix[i], &mut rows[i], at));
+        }
+        unrolled!(lane below BLOCK => {
+            if chosen >> lane & 1 == 1 {
+                let parent = lanes.load_padded(&model[usize::from(parents[block * BLOCK + lane])]);
                 let joint = lanes.multiply(parent, each!(i in 3 => rows[i].lane(lane)));
                 lanes.store_padded(joint, &mut model[1 + block * BLOCK + lane]);
-            });
+            }
+        });
+    }
+}
+
+/// Turns each transform into a matrix, up to so many lanes.
+pub(crate) fn to_matrices(pose: &Planes, count: usize, model: &mut [Padded]) {
+    dispatch!(lanes => {
+        for (block, model) in model[1..][..count].chunks_mut(BLOCK).enumerate() {
+            for (step, model) in model.chunks_mut(lanes.count()).enumerate() {
+                store_matrices(lanes, matrix(lanes, pose, block, step * lanes.count()), model);
+            }
         }
     });
 }
 
-/// Turns transforms that are in model space already into matrices.
-pub(crate) fn to_matrices(pose: &Planes, model: &mut [Padded]) {
+/// The number of lanes up to the last whose bit is set, block by block.
+#[inline]
+pub(crate) fn lanes_up_to_last(chosen: &[u16]) -> usize {
+    let last = chosen.iter().rposition(|&bits| bits != 0);
+    last.map_or(0, |block| (block + 1) * BLOCK - chosen[block].leading_zeros() as usize)
+}
+
+/// Multiplies the matrices of these lanes, which are in rising order, by their parents.
+pub(crate) fn carry(carried: &[u16], parents: &[u16], model: &mut [Padded]) {
     dispatch!(lanes => {
-        for (block, model) in model[1..].chunks_mut(BLOCK).enumerate() {
-            for (step, model) in model.chunks_mut(lanes.count()).enumerate() {
-                store_matrices(lanes, matrix(lanes, pose, block, step * lanes.count()), model);
-            }
+        for lane in carried.iter().map(|&lane| usize::from(lane)) {
+            let parent = lanes.load_padded(&model[usize::from(parents[lane])]);
+            let [x, y, z, _] = &model[lane + 1].0;
+            let joint = lanes.multiply(parent, [x, y, z]);
+            lanes.store_padded(joint, &mut model[lane + 1]);
         }
     });
 }
@@ -49,29 +89,18 @@ fn store_matrices<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, out: &mut [Pad
     }
 }
 
-/// The matrices of the first `count` lanes of a block.
-#[inline(always)]
-fn matrices<L: Lanes>(lanes: L, pose: &Planes, block: usize, count: usize, rows: &mut [Rows; 3]) {
-    for at in lanes.steps() {
-        if at >= count {
-            break;
-        }
-        let matrix = matrix(lanes, pose, block, at);
-        each!(i in 3 => lanes.store_rows(matrix[i], &mut rows[i], at));
-    }
-}
-
 #[inline(always)]
 fn matrix<L: Lanes>(lanes: L, pose: &Planes, block: usize, at: usize) -> wide::Mat3x4<L::F> {
-    let m = wide::rotation_matrix(lanes, lanes.load_all(&pose.rotation[block], at));
-    let (t, s) =
-        (lanes.load_all(&pose.translation[block], at), lanes.load_all(&pose.scale[block], at));
+    let block = &pose.blocks[block];
+    let m = wide::rotation_matrix(lanes, lanes.load_all(&block.rotation, at));
+    let t = lanes.load_all(&block.translation, at);
+    let s = lanes.load_all(&block.scale, at);
     each!(i in 3 => [m[i][0] * s[0], m[i][1] * s[1], m[i][2] * s[2], t[i]])
 }
 
 /// Divides each joint by its parent. Where a scale of zero has erased the answer, it is the rest pose's.
 pub(crate) fn to_parent(model: &[Padded], parents: &[u16], rest: &Planes, pose: &mut Planes) {
-    (pose.moved, pose.scaled) = (pose.translation.len(), pose.scale.len());
+    pose.marks = Marks::all(pose.blocks.len());
     dispatch!(lanes => {
         for (block, parents) in parents.chunks(BLOCK).enumerate() {
             // The lanes left over stay zero, and so come out at rest.
@@ -86,14 +115,14 @@ pub(crate) fn to_parent(model: &[Padded], parents: &[u16], rest: &Planes, pose: 
                 let own = each!(i in 3 => lanes.load_rows(&own[i], at));
                 let above = each!(i in 3 => lanes.load_rows(&above[i], at));
                 let at_rest = Parts {
-                    translation: lanes.load_all(&rest.translation[block], at),
-                    rotation: lanes.load_all(&rest.rotation[block], at),
-                    scale: lanes.load_all(&rest.scale[block], at),
+                    translation: lanes.load_all(&rest.blocks[block].translation, at),
+                    rotation: lanes.load_all(&rest.blocks[block].rotation, at),
+                    scale: lanes.load_all(&rest.blocks[block].scale, at),
                 };
                 let local = divide(lanes, own, above, &at_rest);
-                lanes.store_all(local.translation, &mut pose.translation[block], at);
-                lanes.store_all(local.rotation, &mut pose.rotation[block], at);
-                lanes.store_all(local.scale, &mut pose.scale[block], at);
+                lanes.store_all(local.translation, &mut pose.blocks[block].translation, at);
+                lanes.store_all(local.rotation, &mut pose.blocks[block].rotation, at);
+                lanes.store_all(local.scale, &mut pose.blocks[block].scale, at);
             }
         }
     });

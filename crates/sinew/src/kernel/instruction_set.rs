@@ -64,6 +64,17 @@ impl InstructionSet {
         ["scalar", "sse", "avx2", "avx512", "neon", "simd128"][self as usize]
     }
 
+    /// The floats in one of its registers.
+    #[inline]
+    pub(crate) fn lanes(self) -> usize {
+        [1, 4, 8, 16, 4, 4][self as usize]
+    }
+
+    #[inline]
+    pub(super) fn at_most_8_lanes(self) -> Self {
+        if self == Self::Avx512 { Self::Avx2 } else { self }
+    }
+
     #[cold]
     fn detect() -> Self {
         let widest = Self::available().last().unwrap_or(Self::Scalar);
@@ -91,11 +102,17 @@ impl InstructionSet {
 /// Evaluates `$body` with `$lanes` bound to the [`Lanes`](super::Lanes) in use.
 macro_rules! dispatch {
     ($lanes:ident => $body:expr) => {
+        dispatch!(@with $crate::kernel::InstructionSet::current(), [Avx512 as_avx512], $lanes => $body)
+    };
+    (at most 8 $lanes:ident => $body:expr) => {
+        dispatch!(@with $crate::kernel::InstructionSet::current().at_most_8_lanes(), [], $lanes => $body)
+    };
+    (@with $set:expr, [$($widest:ident $token:ident)?], $lanes:ident => $body:expr) => {
         'chosen: {
-            let _set = $crate::kernel::InstructionSet::current();
+            let _set = $set;
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             {
-                dispatch!(@try 'chosen, _set, Avx512, as_avx512, $lanes => $body);
+                $(dispatch!(@try 'chosen, _set, $widest, $token, $lanes => $body);)?
                 dispatch!(@try 'chosen, _set, Avx2, as_avx2, $lanes => $body);
                 dispatch!(@try 'chosen, _set, Sse, as_sse4_2, $lanes => $body);
             }

@@ -1,9 +1,8 @@
 //! What a kernel may ask of an instruction set.
 
-use std::iter::StepBy;
-use std::ops::{Add, Div, Mul, Neg, Range, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::frames::{Fields, Place, Window};
+use super::rows::{Fields, Start, Window};
 use super::{BLOCK, Padded, Plane};
 use crate::math::Mat3x4;
 
@@ -59,8 +58,15 @@ pub(super) trait Lanes: Copy {
     /// The first [`COUNT`](Self::COUNT) of `floats`.
     fn read(self, floats: &[f32]) -> Self::F;
     fn write(self, value: Self::F, floats: &mut [f32]);
-    /// Each lane's field of a frame, left where it is in its word, as a float.
-    fn load_fields(self, window: &Window, place: Place, fields: &Fields, at: usize) -> Self::F;
+    /// Each lane's field in some frames, left where it is in its bytes, as a float. For at most 8
+    /// lanes. With no `start`, both groups start at 0.
+    fn load_fields<const N: usize>(
+        self,
+        windows: [&Window; N],
+        start: Option<Start>,
+        fields: &Fields,
+        at: usize,
+    ) -> [Self::F; N];
     fn sqrt(self, value: Self::F) -> Self::F;
     fn abs(self, value: Self::F) -> Self::F;
     /// `if a < b { then } else { otherwise }` in each lane.
@@ -73,10 +79,19 @@ pub(super) trait Lanes: Copy {
     /// Turns a row for each lane into four floats a lane.
     fn load_rows(self, rows: &Rows, at: usize) -> [Self::F; 4];
 
+    /// Turns four floats for each lane, which are given by its index, into four registers.
+    fn gather_rows<'a>(self, row: impl Fn(usize) -> &'a [f32; 4]) -> [Self::F; 4];
+    /// Turns four registers into a row for each lane, which [`write_row`](Self::write_row) picks out.
+    fn to_rows(self, columns: [Self::F; 4]) -> [Self::F; 4];
+    fn write_row(self, rows: &[Self::F; 4], lane: usize, out: &mut [f32]);
+
     /// Turns three or four floats a lane into the first [`COUNT`](Self::COUNT) items of `out`.
     fn write_items<const N: usize>(self, columns: [Self::F; N], out: &mut [[f32; N]]);
     /// Transposes a square of [`COUNT`](Self::COUNT) registers, which are given by index.
     fn transpose(self, get: impl Fn(usize) -> Self::F, put: impl FnMut(usize, Self::F));
+
+    /// Fills `out` with a matrix of three or four rows.
+    fn fill<const N: usize>(self, out: &mut [[f32; N]], matrix: &[f32; N]);
 
     fn load_padded(self, matrix: &Padded) -> Self::Matrix;
     fn store_padded(self, matrix: Self::Matrix, out: &mut Padded);
@@ -99,10 +114,16 @@ pub(super) trait Lanes: Copy {
         Self::COUNT
     }
 
+    /// Whether any of a block's lanes with a bit set is in the register from `at` on.
+    #[inline(always)]
+    fn holds(self, bits: u16, at: usize) -> bool {
+        bits >> at & u16::MAX >> (BLOCK - Self::COUNT) != 0
+    }
+
     /// Every `at` in a block.
     #[inline(always)]
-    fn steps(self) -> StepBy<Range<usize>> {
-        (0..BLOCK).step_by(Self::COUNT)
+    fn steps(self) -> impl Iterator<Item = usize> {
+        (0..BLOCK / Self::COUNT).map(|step| step * Self::COUNT)
     }
 
     #[inline(always)]

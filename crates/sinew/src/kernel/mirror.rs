@@ -1,9 +1,13 @@
 //! Swapping a pose's sides.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
-use super::planes::{read, write};
-use super::{BLOCK, Lanes, Plane, Planes, dispatch, each, wide};
+use super::planes::write_lane;
+use super::{
+    BLOCK, Lanes, Marks, Plane, Planes, ROTATION, SCALE, TRANSLATION, dispatch, each, wide,
+};
 
 /// How each lane's joint follows from its twin's.
 #[derive(Debug)]
@@ -35,36 +39,38 @@ impl Reflection {
     }
 
     pub fn set(&mut self, lane: usize, [before, after]: [glam::Quat; 2], sign: f32, axes: [u8; 3]) {
-        write(&mut self.before, lane, before.into());
-        write(&mut self.after, lane, after.into());
-        write(&mut self.signs, lane, [sign]);
+        write_lane(&mut self.before[lane / BLOCK], lane, before.into());
+        write_lane(&mut self.after[lane / BLOCK], lane, after.into());
+        write_lane(&mut self.signs[lane / BLOCK], lane, [sign]);
         self.axes[lane] = axes;
     }
 
     /// Translations and scales are taken relative to the rest pose, so bones keep their own lengths.
     pub fn apply(&self, pose: &mut Planes, rest: &Planes) {
-        pose.moved = self.blocks_with_twins(pose.moved);
-        pose.scaled = self.blocks_with_twins(pose.scaled);
-        let moved = &mut pose.translation[..pose.moved];
-        let planes = moved.as_flattened_mut().iter_mut().zip(rest.translation.as_flattened());
-        for (plane, rest) in planes {
-            plane.0.iter_mut().zip(rest.0).for_each(|(value, rest)| *value -= rest);
+        let moved = self.blocks_with_twins(pose.marks.moved);
+        let scaled = self.blocks_with_twins(pose.marks.scaled);
+        pose.marks = Marks { turned: pose.blocks.len(), moved, scaled };
+        for (block, rest) in pose.blocks[..moved].iter_mut().zip(&rest.blocks) {
+            for (plane, rest) in block.translation.iter_mut().zip(&rest.translation) {
+                plane.0.iter_mut().zip(rest.0).for_each(|(value, rest)| *value -= rest);
+            }
         }
-        self.swap(moved);
-        self.swap(&mut pose.rotation);
-        self.reflect_scales(&mut pose.scale[..pose.scaled], &rest.scale);
+        self.swap(pose, TRANSLATION, moved);
+        self.swap(pose, ROTATION, pose.marks.turned);
+        self.reflect_scales(pose, rest);
         dispatch!(lanes => {
-            for (block, rotation) in pose.rotation.iter_mut().enumerate() {
+            for (index, block) in pose.blocks.iter_mut().enumerate() {
                 for at in lanes.steps() {
-                    let before = lanes.load_all(&self.before[block], at);
-                    let turned = wide::quat_mul(before, lanes.load_all(rotation, at));
-                    let after = lanes.load_all(&self.after[block], at);
-                    lanes.store_all(wide::quat_mul(turned, after), rotation, at);
-                    if let Some(translation) = moved.get_mut(block) {
-                        let step = wide::rotate(before, lanes.load_all(translation, at));
-                        let sign = lanes.load(&self.signs[block][0], at);
-                        let rest = lanes.load_all(&rest.translation[block], at);
-                        lanes.store_all(each!(i in 3 => rest[i] + step[i] * sign), translation, at);
+                    let before = lanes.load_all(&self.before[index], at);
+                    let turned = wide::quat_mul(before, lanes.load_all(&block.rotation, at));
+                    let after = lanes.load_all(&self.after[index], at);
+                    lanes.store_all(wide::quat_mul(turned, after), &mut block.rotation, at);
+                    if index < moved {
+                        let step = wide::rotate(before, lanes.load_all(&block.translation, at));
+                        let sign = lanes.load(&self.signs[index][0], at);
+                        let rest = lanes.load_all(&rest.blocks[index].translation, at);
+                        let reflected = each!(i in 3 => rest[i] + step[i] * sign);
+                        lanes.store_all(reflected, &mut block.translation, at);
                     }
                 }
             }
@@ -79,27 +85,29 @@ impl Reflection {
         })
     }
 
-    fn swap<const N: usize>(&self, blocks: &mut [[Plane; N]]) {
-        let lanes = blocks.len() * BLOCK;
+    #[inline]
+    fn swap(&self, pose: &mut Planes, components: Range<usize>, blocks: usize) {
         let pairs = self.pairs.iter().map(|pair| pair.map(usize::from));
-        for [low, high] in pairs.take_while(|&[low, _]| low < lanes) {
-            let value = read(blocks, low);
-            write(blocks, low, read(blocks, high));
-            write(blocks, high, value);
+        for [low, high] in pairs.take_while(|&[low, _]| low < blocks * BLOCK) {
+            for component in components.clone() {
+                let value = pose.component(low, component);
+                *pose.component_mut(low, component) =
+                    std::mem::replace(pose.component_mut(high, component), value);
+            }
         }
     }
 
-    fn reflect_scales(&self, scales: &mut [[Plane; 3]], rest: &[[Plane; 3]]) {
-        let lanes = self.axes.len().min(scales.len() * BLOCK);
+    fn reflect_scales(&self, pose: &mut Planes, rest: &Planes) {
+        let lanes = self.axes.len().min(pose.marks.scaled * BLOCK);
         for lane in 0..lanes {
-            let factor = Vec3::from(read(scales, lane)) / Vec3::from(read(rest, lane));
-            write(scales, lane, factor.to_array().map(|x| if x.is_finite() { x } else { 1.0 }));
+            let factor = pose.get(lane).scale / rest.get(lane).scale;
+            pose.set_scale(lane, factor.map(|x| if x.is_finite() { x } else { 1.0 }));
         }
-        self.swap(scales);
+        self.swap(pose, SCALE, pose.marks.scaled);
         for lane in 0..lanes {
-            let factor = read(scales, lane);
+            let factor = pose.get(lane).scale;
             let factor = Vec3::from(self.axes[lane].map(|axis| factor[usize::from(axis)]));
-            write(scales, lane, (factor * Vec3::from(read(rest, lane))).into());
+            pose.set_scale(lane, factor * rest.get(lane).scale);
         }
     }
 }

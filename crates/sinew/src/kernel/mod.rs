@@ -21,7 +21,9 @@ mod lanes;
 pub(crate) mod mirror;
 pub(crate) mod palette;
 mod planes;
+pub(crate) mod pruning;
 pub(crate) mod route;
+pub(crate) mod rows;
 mod sample;
 mod scalar;
 mod shuffle;
@@ -35,4 +37,6 @@ mod wide;
 pub use instruction_set::InstructionSet;
 use instruction_set::dispatch;
 use lanes::{Lanes, each};
-pub(crate) use planes::{BLOCK, Padded, Plane, Planes};
+pub(crate) use planes::{
+    BLOCK, Block, COMPONENTS, Marks, Padded, Plane, Planes, ROTATION, SCALE, TRANSLATION,
+};

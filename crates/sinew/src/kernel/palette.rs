@@ -1,6 +1,8 @@
 //! From model space to skinning space.
 
-use super::lanes::Rows;
+use std::ops::Range;
+
+use super::lanes::unrolled;
 use super::{BLOCK, Lanes, Padded, Plane, dispatch, each, wide};
 use crate::math::{DualQuat, Mat3x4};
 
@@ -14,86 +16,162 @@ pub(crate) struct Bones {
     pub pivots: Vec<[Plane; 3]>,
 }
 
-/// Multiplies each bone's joint by its offset.
-pub(crate) fn matrices(model: &[Padded], bones: &Bones, out: &mut [Mat3x4]) {
-    dispatch!(lanes => apply_offsets(lanes, model, &bones.slots, &bones.offsets, out));
+/// A slot of model space times an offset, and the bone that this gives.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Product {
+    pub offset: Mat3x4,
+    pub slot: u16,
+    pub bone: u16,
+    /// If other bones are the same, the number of runs that they and it make; else 0.
+    pub runs: u16,
 }
 
-#[inline(always)]
-fn apply_offsets<L: Lanes>(
-    lanes: L,
-    model: &[Padded],
-    slots: &[u16],
-    offsets: &[Mat3x4],
-    out: &mut [Mat3x4],
-) {
-    for ((&slot, offset), out) in slots.iter().zip(offsets).zip(out) {
-        let joint = lanes.load_padded(&model[usize::from(slot)]);
-        lanes.store_matrix(lanes.multiply(joint, offset.rows.each_ref()), out);
+impl Product {
+    /// An exporter's 1e-30 in an offset would make subnormal products in skinning, which are slow.
+    pub(super) fn new(slot: u16, offset: Mat3x4, bone: u16) -> Self {
+        let noise = largest_factor(offset) * 1e-12;
+        let rows = offset.rows.map(|row| row.map(|x| if x.abs() < noise { 0.0 } else { x }));
+        Self { offset: Mat3x4 { rows }, slot, bone, runs: 0 }
     }
 }
 
-/// Splits each bone's matrix into a stretch and then a rigid motion. Returns whether any bone
-/// stretches; if none does, `stretch` is left as it was.
-pub(crate) fn dual_quats(
+/// The largest entry of a matrix, its translation aside.
+pub(super) fn largest_factor(matrix: Mat3x4) -> f32 {
+    matrix.rows.iter().flat_map(|row| &row[..3]).fold(0.0, |most, x| x.abs().max(most))
+}
+
+/// All that makes a palette, in order of bone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Products {
+    pub list: Vec<Product>,
+    /// The runs of bones of each product in turn.
+    pub runs: Vec<Range<u16>>,
+}
+
+impl Products {
+    /// One for each bone.
+    pub fn of(bones: &Bones) -> Self {
+        let pairs = bones.slots.iter().zip(&bones.offsets).enumerate();
+        let list = pairs.map(|(bone, (&slot, &offset))| Product::new(slot, offset, bone as u16));
+        Self { list: list.collect(), runs: Vec::new() }
+    }
+
+    /// Each product with its runs.
+    #[inline(always)]
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&Product, &[Range<u16>])> {
+        let mut left = &self.runs[..];
+        self.list.iter().map(move |product| {
+            let runs;
+            (runs, left) = left.split_at(product.runs.into());
+            (product, runs)
+        })
+    }
+}
+
+/// Fills a palette of 3×4 matrices by rows, if `N` is 12, or of 4×4 matrices by columns, if it is 16.
+pub(crate) fn matrices<const N: usize>(
     model: &[Padded],
-    bones: &Bones,
+    products: &Products,
+    out: &mut [[f32; N]],
+) {
+    dispatch!(lanes => {
+        for (product, runs) in products.iter() {
+            let joint = lanes.load_padded(&model[usize::from(product.slot)]);
+            let bone = lanes.multiply(joint, product.offset.rows.each_ref());
+            if runs.is_empty() {
+                store(lanes, bone, &mut out[usize::from(product.bone)]);
+            } else {
+                let mut floats = [0.0; N];
+                store(lanes, bone, &mut floats);
+                fill(lanes, out, runs, &floats);
+            }
+        }
+    });
+}
+
+#[inline(always)]
+pub(super) fn fill<L: Lanes, const N: usize>(
+    lanes: L,
+    palette: &mut [[f32; N]],
+    runs: &[Range<u16>],
+    bone: &[f32; N],
+) {
+    for run in runs {
+        lanes.fill(&mut palette[run.start.into()..run.end.into()], bone);
+    }
+}
+
+#[inline(always)]
+fn store<L: Lanes, const N: usize>(lanes: L, matrix: L::Matrix, out: &mut [f32; N]) {
+    if N == 12 {
+        return lanes.store_matrix(matrix, &mut bytemuck::cast_slice_mut(out)[0]);
+    }
+    let mut rows = Mat3x4::IDENTITY;
+    lanes.store_matrix(matrix, &mut rows);
+    out.copy_from_slice(columns(&rows).as_flattened());
+}
+
+/// With the row that a 4×4 matrix has more.
+#[inline(always)]
+pub(crate) fn columns(Mat3x4 { rows: [x, y, z] }: &Mat3x4) -> [[f32; 4]; 4] {
+    each!(i in 4 => [x[i], y[i], z[i], f32::from(i == 3)])
+}
+
+/// Splits each bone's matrix into a stretch and then a rigid motion. Returns whether any bone
+/// stretches; if one does, each matrix has been replaced with its stretch.
+pub(crate) fn dual_quats(
+    matrices: &mut [Mat3x4],
+    pivots: &[[Plane; 3]],
     rigid: &mut [DualQuat],
-    stretch: &mut [Mat3x4],
 ) -> bool {
     dispatch!(lanes => {
         let mut any_stretched = false;
-        let (mut real, mut dual) = (Rows::default(), Rows::default());
-        let mut rows = [Rows::default(); 3];
-        for (block, rigid) in rigid.chunks_mut(BLOCK).enumerate() {
-            let first = block * BLOCK;
-            let mut matrices = [Mat3x4::IDENTITY; BLOCK];
-            apply_offsets(lanes, model, &bones.slots[first..], &bones.offsets[first..], &mut matrices);
-            for (lane, matrix) in matrices.iter().enumerate() {
-                for i in 0..3 {
-                    *rows[i].lane_mut(lane) = matrix.rows[i];
-                }
-            }
-            let mut stretched = false;
-            for at in lanes.steps() {
-                let matrix = each!(i in 3 => lanes.load_rows(&rows[i], at));
-                let split = split(lanes, matrix, lanes.load_all(&bones.pivots[block], at));
-                lanes.store_rows(split.real, &mut real, at);
-                lanes.store_rows(split.dual, &mut dual, at);
-                stretched |= split.stretch.is_some();
-                for i in 0..3 {
-                    lanes.store_rows(split.stretch.unwrap_or(identity(lanes))[i], &mut rows[i], at);
-                }
-            }
-            for (lane, rigid) in rigid.iter_mut().enumerate() {
-                *rigid = DualQuat { real: *real.lane(lane), dual: *dual.lane(lane) };
-            }
-            if stretched && !any_stretched {
-                stretch[..first].fill(Mat3x4::IDENTITY);
-                any_stretched = true;
+        let count = matrices.len();
+        for first in (0..count).step_by(lanes.count()) {
+            // The lanes left over repeat the last bone.
+            let bone = |lane: usize| usize::min(first + lane, count - 1);
+            let matrix = each!(i in 3 => lanes.gather_rows(#[inline(always)] |lane| &matrices[bone(lane)].rows[i]));
+            let split = split(lanes, matrix, lanes.load_all(&pivots[first / BLOCK], first % BLOCK));
+            let real = lanes.to_rows(split.real);
+            let dual = lanes.to_rows(split.dual);
+            let used = usize::min(lanes.count(), count - first);
+            unrolled!(lane below used => {
+                lanes.write_row(&real, lane % lanes.count(), &mut rigid[first + lane].real);
+                lanes.write_row(&dual, lane % lanes.count(), &mut rigid[first + lane].dual);
+            });
+            if split.stretch.is_some() && !std::mem::replace(&mut any_stretched, true) {
+                matrices[..first].fill(Mat3x4::IDENTITY);
             }
             if any_stretched {
-                for (lane, stretch) in stretch[first..].iter_mut().take(BLOCK).enumerate() {
-                    stretch.rows = each!(i in 3 => *rows[i].lane(lane));
-                }
+                let stretch = split.stretch.unwrap_or(identity(lanes));
+                let rows = each!(i in 3 => lanes.to_rows(stretch[i]));
+                unrolled!(lane below used => {
+                    each!(i in 3 => lanes.write_row(&rows[i], lane % lanes.count(), &mut matrices[first + lane].rows[i]));
+                });
             }
         }
         any_stretched
     })
 }
 
-struct Split<F> {
-    real: wide::Quat<F>,
-    dual: wide::Quat<F>,
+pub(super) struct Split<F> {
+    pub real: wide::Quat<F>,
+    pub dual: wide::Quat<F>,
     /// `None` if every lane is rigid.
-    stretch: Option<wide::Mat3x4<F>>,
+    pub stretch: Option<wide::Mat3x4<F>>,
+    /// 0 in each lane that is rigid, and else 1.
+    pub stretches: F,
 }
 
 /// A matrix this near to rigid counts as rigid. It moves a vertex 1 m from its joint by under 0.05 mm.
-pub(super) const RIGID: f32 = 1e-4;
+const RIGID: f32 = 1e-4;
 
 #[inline(always)]
-fn split<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, pivot: wide::Vec3<L::F>) -> Split<L::F> {
+pub(super) fn split<L: Lanes>(
+    lanes: L,
+    matrix: wide::Mat3x4<L::F>,
+    pivot: wide::Vec3<L::F>,
+) -> Split<L::F> {
     let linear = wide::linear(matrix);
     let is_rigid = (distortion(lanes, linear), lanes.splat(RIGID));
     let mut real = wide::matrix_rotation(lanes, linear);
@@ -108,12 +186,13 @@ fn split<L: Lanes>(lanes: L, matrix: wide::Mat3x4<L::F>, pivot: wide::Vec3<L::F>
             wide::if_less(lanes, is_rigid, identity(lanes)[i], row)
         }));
     }
-    Split { real, dual: dual_part(lanes, matrix, pivot, real), stretch }
+    let stretches = lanes.if_less(is_rigid.0, is_rigid.1, lanes.splat(0.0), lanes.splat(1.0));
+    Split { real, dual: dual_part(lanes, matrix, pivot, real), stretch, stretches }
 }
 
 /// The dual part of the rigid motion that turns by `real`, and takes `pivot` where `matrix` does.
 #[inline(always)]
-pub(super) fn dual_part<L: Lanes>(
+fn dual_part<L: Lanes>(
     lanes: L,
     matrix: wide::Mat3x4<L::F>,
     pivot: wide::Vec3<L::F>,
@@ -131,7 +210,7 @@ fn identity<L: Lanes>(lanes: L) -> wide::Mat3x4<L::F> {
 
 /// How far `m` is from a rotation: zero for one, and large for a mirror.
 #[inline(always)]
-pub(super) fn distortion<L: Lanes>(lanes: L, m: wide::Mat3<L::F>) -> L::F {
+fn distortion<L: Lanes>(lanes: L, m: wide::Mat3<L::F>) -> L::F {
     let (one, third) = (lanes.splat(1.0), wide::cross(m[0], m[1]));
     let misses = [
         wide::dot(m[0], m[0]) - one,

@@ -3,8 +3,7 @@
 //! Matrices come out in the order wanted, each right after the joints that it needs. A joint's matrix is
 //! kept only while something still needs it, so the few that are kept stay in the nearest cache.
 
-use super::Planes;
-use super::planes::read;
+use super::{BLOCK, Planes};
 
 /// Computes one joint in model space.
 #[derive(Clone, Copy, Debug)]
@@ -33,14 +32,23 @@ pub(crate) struct Route {
     pub(super) stops: Vec<Stop>,
     /// How many matrices are kept at once.
     pub(super) places: usize,
+    /// For each block, a bit for each lane that is visited.
+    pub(super) visited: Vec<u16>,
 }
 
 impl Route {
     /// `parents` and `wanted` are slots of model space, as in [`hierarchy`](super::hierarchy).
     pub fn new(parents: &[u16], wanted: &[u16], rest: &Planes) -> Self {
         let mut uses = uses(parents, wanted);
-        let mut route = Self { steps: Vec::new(), stops: Vec::new(), places: 1 };
-        let (mut kept, mut free, mut path) = (vec![None; uses.len()], Vec::new(), Vec::new());
+        let mut route = Self {
+            steps: Vec::new(),
+            stops: Vec::new(),
+            places: 1,
+            visited: vec![0; rest.blocks.len()],
+        };
+        let mut kept = vec![None; uses.len()];
+        let mut free = Vec::new();
+        let mut path = Vec::new();
         kept[0] = Some(0);
         for &slot in wanted {
             let mut slot = usize::from(slot);
@@ -55,19 +63,21 @@ impl Route {
                 uses[slot] -= 1;
                 free.extend((uses[slot] == 0 && slot > 0).then_some(place));
                 let Some(child) = path.pop() else { break };
-                let own = free.pop().unwrap_or(route.places as u16);
-                route.places = route.places.max(usize::from(own) + 1);
-                let (translation, scale) =
-                    (read(&rest.translation, child - 1), read(&rest.scale, child - 1));
-                let scale = (scale != [1.0; 3]).then_some(scale);
+                let new_place = free.pop().unwrap_or(route.places as u16);
+                route.places = route.places.max(usize::from(new_place) + 1);
+                let lane = child - 1;
+                let at_rest = rest.get(lane);
+                route.visited[lane / BLOCK] |= 1 << (lane % BLOCK);
                 route.steps.push(Step {
-                    lane: child as u16 - 1,
+                    lane: lane as u16,
                     parent: place,
-                    place: own,
-                    translation,
-                    scale,
+                    place: new_place,
+                    translation: at_rest.translation.into(),
+                    scale: Some(at_rest.scale.into()).filter(|&scale| scale != [1.0; 3]),
                 });
-                (slot, place, kept[child]) = (child, own, Some(own));
+                slot = child;
+                place = new_place;
+                kept[child] = Some(place);
             }
             route.stops.push(Stop { steps: route.steps.len() as u16, place });
         }

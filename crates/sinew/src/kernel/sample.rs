@@ -1,81 +1,107 @@
 //! From two packed frames to a pose.
 
-use super::blend::{normalize_later, normalize_now};
-use super::frames::{Fields, Packed, Place, Places, SPAN, TrackSet, Window};
-use super::{Lanes, Plane, Planes, dispatch};
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::frames::Packed;
+use super::rows::{Place, ROW, ROWS_IN_PLANE, Row, Segment, Window};
+use super::{Lanes, Marks, Planes, dispatch, each, wide};
 
 impl Packed {
-    /// Fills `out` with the pose `t` of the way from `frame` to the next, which exists.
+    /// Fills `out` with the pose `t` of the way from `frame` to the next, which exists. From so many
+    /// `blocks` on, it is the rest pose.
     #[inline]
-    pub fn sample(&self, frame: usize, t: f32, rest: &Planes, out: &mut Planes) {
-        out.mark(self.translation.bases.len(), self.scale.bases.len(), rest);
-        dispatch!(lanes => {
-            let frames = [&self.bytes[frame * self.stride..], &self.bytes[(frame + 1) * self.stride..]];
-            let t = lanes.splat(t);
-            sample(lanes, &self.rotation, frames, t, &mut out.rotation);
-            sample(lanes, &self.translation, frames, t, &mut out.translation);
-            sample(lanes, &self.scale, frames, t, &mut out.scale);
-            for (places, block) in self.rotation.places.iter().zip(&mut out.rotation) {
-                if places.is_some() {
-                    normalize_later(lanes, block);
-                }
+    pub fn sample(&self, frame: usize, t: f32, blocks: usize, rest: &Planes, out: &mut Planes) {
+        dispatch!(at most 8 lanes => {
+            let blocks = blocks.min(out.blocks.len());
+            out.mark(self.marks.min(Marks::all(blocks)), rest);
+            let out: &mut [Row] = cast_slice_mut(&mut out.blocks[..blocks]);
+            match self.moving.find(frame) {
+                found if found.0.is_narrow => interpolate::<_, true>(lanes, found, t, out),
+                found => interpolate::<_, false>(lanes, found, t, out),
             }
+            self.fill_still_rows(cast_slice(&rest.blocks), out);
+            let share = 4.0 * t * (1.0 - t);
+            match self.bends.as_ref().map(|bends| bends.find(frame)) {
+                Some(found) if found.0.is_narrow => bend::<_, true>(lanes, found, share, out),
+                Some(found) => bend::<_, false>(lanes, found, share, out),
+                None => {}
+            }
+            normalize(lanes, &self.turning, out);
         });
     }
-}
 
-#[inline(always)]
-fn sample<L: Lanes, const N: usize>(
-    lanes: L,
-    part: &TrackSet<N>,
-    frames: [&[u8]; 2],
-    t: L::F,
-    out: &mut [[Plane; N]],
-) {
-    let mut fields = part.fields.iter();
-    for ((places, base), out) in part.places.iter().zip(&part.bases).zip(out) {
-        if let Some(places) = places
-            && let Some(fields) = fields.next()
-        {
-            decode(lanes, (places, fields), base, frames, t, out);
-        } else {
-            for at in lanes.steps() {
-                for i in 0..N {
-                    lanes.store(lanes.load(&base[i], at), &mut out[i], at);
-                }
-            }
+    #[inline(always)]
+    fn fill_still_rows(&self, rest: &[Row], out: &mut [Row]) {
+        let rest = &rest[..out.len()];
+        for &row in &self.resting {
+            let Some(out) = out.get_mut(row as usize) else { break };
+            *out = rest[row as usize];
+        }
+        for (row, values) in &self.constant {
+            let Some(out) = out.get_mut(*row as usize) else { break };
+            *out = *values;
         }
     }
 }
 
 #[inline(always)]
-fn decode<L: Lanes, const N: usize>(
+fn interpolate<L: Lanes, const NARROW: bool>(
     lanes: L,
-    (places, fields): (&Places<N>, &[Fields; N]),
-    base: &[Plane; N],
-    frames: [&[u8]; 2],
-    t: L::F,
-    out: &mut [Plane; N],
+    (segment, bytes): (&Segment, &[u8]),
+    t: f32,
+    out: &mut [Row],
 ) {
-    let [from, to] =
-        [&frames[0][places.start as usize..][..SPAN], &frames[1][places.start as usize..][..SPAN]];
-    for at in lanes.steps() {
-        let mut value = lanes.load_all(base, at);
-        for i in 0..N {
-            let place = places.components[i];
-            let from = lanes.load_fields(window(from, place), place, &fields[i], at);
-            let to = lanes.load_fields(window(to, place), place, &fields[i], at);
-            value[i] = value[i] + lanes.load(&fields[i].steps, at) * (from + (to - from) * t);
+    let later = &bytes[segment.stride as usize..];
+    let earlier = &bytes[..later.len()];
+    let t = lanes.splat(t);
+    for (&Place { row, start }, fields) in segment.places.iter().zip(&segment.fields) {
+        let Some(out) = out.get_mut(row as usize) else { break };
+        let windows = [window(earlier, start.window(NARROW)), window(later, start.window(NARROW))];
+        for at in (0..ROW).step_by(L::COUNT) {
+            let [from, to] = lanes.load_fields(windows, (!NARROW).then_some(start), fields, at);
+            let step = lanes.read(&fields.steps[at..]);
+            // In two halves, which need not wait for each other.
+            let value = (lanes.read(&fields.bases[at..]) + from * step) + (to - from) * (step * t);
+            lanes.write(value, &mut out[at..]);
         }
-        // Only rotations have four components.
-        if let [x, y, z, w] = &mut value[..] {
-            [*x, *y, *z, *w] = normalize_now(lanes, [*x, *y, *z, *w]);
+    }
+}
+
+/// Adds a `share` of the interval's bends.
+#[inline(always)]
+fn bend<L: Lanes, const NARROW: bool>(
+    lanes: L,
+    (segment, bytes): (&Segment, &[u8]),
+    share: f32,
+    out: &mut [Row],
+) {
+    let share = lanes.splat(share);
+    for (&Place { row, start }, fields) in segment.places.iter().zip(&segment.fields) {
+        let Some(out) = out.get_mut(row as usize) else { break };
+        let window = window(bytes, start.window(NARROW));
+        for at in (0..ROW).step_by(L::COUNT) {
+            let [count] = lanes.load_fields([window], (!NARROW).then_some(start), fields, at);
+            let bend = lanes.read(&fields.bases[at..]) + lanes.read(&fields.steps[at..]) * count;
+            lanes.write(lanes.read(&out[at..]) + bend * share, &mut out[at..]);
         }
-        lanes.store_all(value, out, at);
     }
 }
 
 #[inline(always)]
-fn window(block: &[u8], place: Place) -> &Window {
-    block[usize::from(place.start)..].first_chunk().expect("a block's span holds any window")
+fn normalize<L: Lanes>(lanes: L, turning: &[u32], out: &mut [Row]) {
+    for &first in turning {
+        let first = first as usize;
+        let Some(rows) = out.get_mut(first..=first + 3 * ROWS_IN_PLANE) else { break };
+        for at in (0..ROW).step_by(L::COUNT) {
+            let rotation = each!(i in 4 => lanes.read(&rows[i * ROWS_IN_PLANE][at..]));
+            let rotation = wide::normalize(lanes, rotation);
+            each!(i in 4 => lanes.write(rotation[i], &mut rows[i * ROWS_IN_PLANE][at..]));
+        }
+    }
+}
+
+#[inline(always)]
+fn window(frame: &[u8], start: usize) -> &Window {
+    assert!(start + size_of::<Window>() <= frame.len());
+    frame[start..].first_chunk().expect("it has just been checked")
 }

@@ -1,7 +1,8 @@
 //! The scalar twin: one lane, in plain arithmetic. It defines what the vector operations mean.
 
-use super::frames::{Fields, Place, Window};
 use super::lanes::Rows;
+use super::rows::{Fields, Start, Window};
+use super::track::{MOST_BITS, get_bits};
 use super::{Lanes, Padded};
 use crate::math::Mat3x4;
 
@@ -31,8 +32,17 @@ impl Lanes for Scalar {
         floats[0] = value;
     }
 
-    fn load_fields(self, window: &Window, place: Place, fields: &Fields, at: usize) -> f32 {
-        (fields.word(window, place, at) & fields.masks[at]) as f32
+    fn load_fields<const N: usize>(
+        self,
+        windows: [&Window; N],
+        start: Option<Start>,
+        fields: &Fields,
+        at: usize,
+    ) -> [f32; N] {
+        windows.map(|window| {
+            (get_bits(window, fields.byte(start.unwrap_or_default(), at) * 8, MOST_BITS)
+                & fields.mask(at)) as f32
+        })
     }
 
     fn sqrt(self, value: f32) -> f32 {
@@ -59,12 +69,28 @@ impl Lanes for Scalar {
         *rows.lane(at)
     }
 
+    fn gather_rows<'a>(self, row: impl Fn(usize) -> &'a [f32; 4]) -> [f32; 4] {
+        *row(0)
+    }
+
+    fn to_rows(self, columns: [f32; 4]) -> [f32; 4] {
+        columns
+    }
+
+    fn write_row(self, rows: &[f32; 4], _: usize, out: &mut [f32]) {
+        out[..4].copy_from_slice(rows);
+    }
+
     fn write_items<const N: usize>(self, columns: [f32; N], out: &mut [[f32; N]]) {
         out[0] = columns;
     }
 
     fn transpose(self, get: impl Fn(usize) -> f32, mut put: impl FnMut(usize, f32)) {
         put(0, get(0));
+    }
+
+    fn fill<const N: usize>(self, out: &mut [[f32; N]], matrix: &[f32; N]) {
+        out.fill(*matrix);
     }
 
     fn load_padded(self, matrix: &Padded) -> Mat3x4 {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, u8x16};
 
-use super::frames::Window;
+use super::rows::{Start, Window};
 
 /// Each operation is shown for one group, and does the same in all.
 #[allow(dead_code, reason = "some targets have no vector instructions")]
@@ -24,17 +24,16 @@ pub(super) trait Shuffle: Simd {
         registers
     }
 
-    /// The bytes at `picks`, counted from the group's start in `window`. The register's groups have
-    /// the `starts` from `first` on.
+    /// A register of as many of these as it has groups.
     #[inline(always)]
-    fn pick_bytes(
-        self,
-        window: &Window,
-        starts: [u8; 4],
-        first: usize,
-        picks: Self::u8s,
-    ) -> Self::u8s {
-        Self::u8s::block_splat(group(self, window, starts[first])).swizzle_dyn_within_blocks(picks)
+    fn join_groups(self, groups: [f32x4<Self>; 4]) -> Self::f32s {
+        Self::f32s::block_splat(groups[0])
+    }
+
+    /// The 16 bytes of each of a row's groups, from the `first` on.
+    #[inline(always)]
+    fn load_groups(self, window: &Window, start: Start, first: usize) -> Self::u8s {
+        Self::u8s::block_splat(group(self, window, start.group(first)))
     }
 }
 
@@ -44,9 +43,8 @@ pub(super) fn write_group<S: Simd>(simd: S, register: S::f32s, group: usize, out
 }
 
 #[inline(always)]
-fn group<S: Simd>(simd: S, window: &Window, start: u8) -> u8x16<S> {
-    // The remainder changes nothing, but spares a bounds check.
-    u8x16::from_slice(simd, &window[usize::from(start) % 64..][..16])
+fn group<S: Simd>(simd: S, window: &Window, start: usize) -> u8x16<S> {
+    u8x16::from_slice(simd, &window[start..][..16])
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -57,9 +55,9 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use fearless_simd::prelude::*;
-    use fearless_simd::{Avx2, Avx512, Sse4_2, kernel, u8x64, u32x16};
+    use fearless_simd::{Avx2, Avx512, Sse4_2, f32x4, kernel, u32x16};
 
-    use super::{Window, group, write_group};
+    use super::{Start, Window, group, write_group};
 
     macro_rules! shuffle {
         ($token:ident, $register:ty, $low:ident, $high:ident, $pick:ident, { $($own:item)* }) => {
@@ -152,16 +150,13 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn pick_bytes(
-            self,
-            window: &Window,
-            starts: [u8; 4],
-            first: usize,
-            picks: Self::u8s,
-        ) -> Self::u8s {
-            let bytes =
-                group(self, window, starts[first]).combine(group(self, window, starts[first + 1]));
-            bytes.swizzle_dyn_within_blocks(picks)
+        fn join_groups(self, [a, b, ..]: [f32x4<Self>; 4]) -> Self::f32s {
+            a.combine(b)
+        }
+
+        #[inline(always)]
+        fn load_groups(self, window: &Window, start: Start, _: usize) -> Self::u8s {
+            group(self, window, start.group(0)).combine(group(self, window, start.group(1)))
         }
     });
 
@@ -178,6 +173,11 @@ mod x86 {
     };
 
     shuffle!(Avx512, __m512, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps, {
+        #[inline(always)]
+        fn join_groups(self, [a, b, c, d]: [f32x4<Self>; 4]) -> Self::f32s {
+            a.combine(b).combine(c.combine(d))
+        }
+
         #[inline(always)]
         fn write_triples(self, [a, b, c]: [Self::f32s; 3], out: &mut [f32]) {
             kernel!(
@@ -209,21 +209,6 @@ mod x86 {
             let [cd_even, cd_odd] = part(self, c.into(), d.into());
             let ([x, z], [y, w]) = (part(self, ab_even, cd_even), part(self, ab_odd, cd_odd));
             [x.simd_into(self), y.simd_into(self), z.simd_into(self), w.simd_into(self)]
-        }
-
-        #[inline(always)]
-        fn pick_bytes(
-            self,
-            window: &Window,
-            starts: [u8; 4],
-            _: usize,
-            picks: Self::u8s,
-        ) -> Self::u8s {
-            const GROUPS: [[u8; 16]; 4] = [[0; 16], [1; 16], [2; 16], [3; 16]];
-            let starts: u8x64<Self> = u32x16::splat(self, u32::from_le_bytes(starts)).bitcast();
-            let starts =
-                starts.swizzle_dyn_within_blocks(u8x64::from_slice(self, GROUPS.as_flattened()));
-            u8x64::from_slice(self, &window[..64]).swizzle_dyn(picks + starts)
         }
     });
 }

@@ -4,6 +4,7 @@
 //! with a weight of zero where it has no part. A bone with no part in a whole register is skipped,
 //! which changes no bit of a finite result.
 
+use super::lanes::Float;
 use super::scalar::{Scalar, out_of_line};
 use super::vertex_blocks::{Attributes, Share, Weights};
 use super::{BLOCK, Lanes, Plane, dispatch, each, wide};
@@ -53,10 +54,16 @@ fn run<L: Lanes>(
 ) {
     let mut start = 0;
     for (block, (&end, positions)) in weights.ends.iter().zip(&from.positions).enumerate() {
-        let own = std::mem::replace(&mut start, end as usize)..end as usize;
-        let (shares, planes) = (&weights.shares[own.clone()], &weights.planes[own]);
+        let range = std::mem::replace(&mut start, end as usize)..end as usize;
+        let shares = &weights.shares[range.clone()];
+        let planes = &weights.planes[range];
+        let first = block * BLOCK;
+        let out_positions = &mut out.positions[first..][..BLOCK];
+        let normals = from.normals.get(block);
+        // A root and a division take long, so normals are brought to length in a short loop of their own.
+        let mut rough = [Plane::default(); 4];
         for at in lanes.steps() {
-            let (bones, first) = (Bones { lanes, shares, planes, at }, block * BLOCK + at);
+            let bones = Bones { lanes, shares, planes, at };
             let mut motion = Motion { lanes, linear: None, rigid: None };
             if let Some(matrices) = matrices {
                 motion.linear = Some(bones.blend_matrices(matrices));
@@ -66,21 +73,73 @@ fn run<L: Lanes>(
             }
             lanes.write_items(
                 motion.position(lanes.load_all(positions, at)),
-                &mut out.positions[first..],
+                &mut out_positions[at..],
             );
-            if let Some(normals) = from.normals.get(block) {
-                lanes.write_items(
-                    motion.normal(lanes.load_all(normals, at)),
-                    &mut out.normals[first..],
-                );
+            match (normals, motion.linear) {
+                (Some(normals), Some(matrix)) if rigid.is_none() => {
+                    lanes.store_all(
+                        rough_normal(matrix, lanes.load_all(normals, at)),
+                        &mut rough,
+                        at,
+                    );
+                }
+                (Some(normals), _) => {
+                    lanes.write_items(
+                        motion.normal(lanes.load_all(normals, at)),
+                        &mut out.normals[first + at..],
+                    );
+                }
+                (None, _) => {}
             }
             if let Some(tangents) = from.tangents.get(block) {
                 lanes.write_items(
                     motion.tangent(lanes.load_all(tangents, at)),
-                    &mut out.tangents[first..],
+                    &mut out.tangents[first + at..],
                 );
             }
         }
+        if let Some(normals) = normals.filter(|_| rigid.is_none()) {
+            let out = &mut out.normals[first..][..BLOCK];
+            for at in lanes.steps() {
+                let normal =
+                    finish_normal(lanes, lanes.load_all(&rough, at), lanes.load_all(normals, at));
+                lanes.write_items(normal, &mut out[at..]);
+            }
+        }
+    }
+}
+
+/// Normals go by the inverse transpose, so that they stay upright on a squashed surface. This gives one at
+/// any length, and then the determinant, by whose sign it is still to be multiplied.
+#[inline(always)]
+fn rough_normal<F: Float>(matrix: wide::Mat3x4<F>, normal: wide::Vec3<F>) -> [F; 4] {
+    let [a, b, c] = wide::transpose(wide::linear(matrix));
+    let across = wide::cross(b, c);
+    let others = wide::cross(a, each!(i in 3 => b[i] * normal[2] - c[i] * normal[1]));
+    let [x, y, z] = each!(i in 3 => across[i] * normal[0] + others[i]);
+    [x, y, z, wide::dot(a, across)]
+}
+
+#[inline(always)]
+fn finish_normal<L: Lanes>(lanes: L, rough: [L::F; 4], old: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
+    unit(lanes, wide::xyz(rough), wide::sign(lanes, rough[3]), old)
+}
+
+/// `v` at a `length` of 1 or -1, or `fallback` where a scale of zero has left no direction.
+#[inline(always)]
+fn unit<L: Lanes>(
+    lanes: L,
+    v: wide::Vec3<L::F>,
+    length: L::F,
+    fallback: wide::Vec3<L::F>,
+) -> wide::Vec3<L::F> {
+    let squared = wide::dot(v, v);
+    let unit = wide::times(v, length / lanes.sqrt(squared));
+    let least = lanes.splat(1e-36);
+    if lanes.all_less(least, squared) {
+        unit
+    } else {
+        wide::if_less(lanes, (least, squared), unit, fallback)
     }
 }
 
@@ -97,18 +156,12 @@ struct Bones<'a, L> {
 }
 
 impl<L: Lanes> Bones<'_, L> {
-    /// Whether any of a block's lanes with a bit set is in this register.
-    #[inline(always)]
-    fn holds(self, bits: u16) -> bool {
-        bits & (u16::MAX >> (BLOCK - L::COUNT) << self.at) != 0
-    }
-
     #[inline(always)]
     fn blend_matrices(self, palette: &[Mat3x4]) -> wide::Mat3x4<L::F> {
         let lanes = self.lanes;
         let mut sum = [[lanes.splat(0.0); 4]; 3];
         for (share, plane) in self.shares.iter().zip(self.planes) {
-            if L::COUNT == BLOCK || self.holds(share.moves) {
+            if L::COUNT == BLOCK || lanes.holds(share.moves, self.at) {
                 let (weight, bone) =
                     (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
                 sum = each!(i in 3 => each!(j in 4 => sum[i][j] + lanes.splat(bone.rows[i][j]) * weight));
@@ -123,13 +176,13 @@ impl<L: Lanes> Bones<'_, L> {
         let (lanes, zero) = (self.lanes, self.lanes.splat(0.0));
         let (mut first, mut real, mut dual) = ([zero; 4], [zero; 4], [zero; 4]);
         for (share, plane) in self.shares.iter().zip(self.planes) {
-            if self.holds(share.leads) {
+            if lanes.holds(share.leads, self.at) {
                 let own = wide::splat(lanes, palette[usize::from(share.bone)].real);
                 first = wide::if_less(lanes, (lanes.load(plane, self.at), zero), own, first);
             }
         }
         for (share, plane) in self.shares.iter().zip(self.planes) {
-            if L::COUNT == BLOCK || self.holds(share.moves) {
+            if L::COUNT == BLOCK || lanes.holds(share.moves, self.at) {
                 let (weight, bone) =
                     (lanes.abs(lanes.load(plane, self.at)), &palette[usize::from(share.bone)]);
                 let own = wide::splat(lanes, bone.real);
@@ -162,13 +215,10 @@ impl<L: Lanes> Motion<L> {
         each!(i in 3 => turned[i] + translation[i])
     }
 
-    /// Normals go by the inverse transpose, so that they stay upright on a squashed surface.
     #[inline(always)]
     fn normal(&self, old: wide::Vec3<L::F>) -> wide::Vec3<L::F> {
         let Some(matrix) = self.linear else { return self.turn(old) };
-        let (cofactors, determinant) = wide::cofactors(wide::linear(matrix));
-        let side = wide::sign(self.lanes, determinant);
-        self.turn(self.unit(wide::transform_vector(cofactors, old), side, old))
+        self.turn(finish_normal(self.lanes, rough_normal(matrix, old), old))
     }
 
     #[inline(always)]
@@ -176,7 +226,8 @@ impl<L: Lanes> Motion<L> {
         let (mut direction, mut side) = (wide::xyz(old), old[3]);
         if let Some(matrix) = self.linear {
             let linear = wide::linear(matrix);
-            direction = self.unit(
+            direction = unit(
+                self.lanes,
                 wide::transform_vector(linear, direction),
                 self.lanes.splat(1.0),
                 direction,
@@ -193,18 +244,5 @@ impl<L: Lanes> Motion<L> {
             Some((rotation, _)) => wide::rotate(rotation, direction),
             None => direction,
         }
-    }
-
-    /// `v` at a `length` of 1 or -1, or `fallback` where a scale of zero has left no direction.
-    #[inline(always)]
-    fn unit(
-        &self,
-        v: wide::Vec3<L::F>,
-        length: L::F,
-        fallback: wide::Vec3<L::F>,
-    ) -> wide::Vec3<L::F> {
-        let (lanes, squared) = (self.lanes, wide::dot(v, v));
-        let unit = wide::times(v, length / lanes.sqrt(squared));
-        wide::if_less(lanes, (lanes.splat(1e-36), squared), unit, fallback)
     }
 }

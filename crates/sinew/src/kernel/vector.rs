@@ -1,10 +1,10 @@
 //! [`Lanes`] on real vector registers, at the instruction set's own width.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, u32x4};
+use fearless_simd::{f32x4, u8x16, u32x4};
 
-use super::frames::{Fields, Place, Window};
 use super::lanes::{Rows, unrolled};
+use super::rows::{Fields, Start, Window};
 use super::shuffle::{Shuffle, write_group};
 use super::{Lanes, Padded, each};
 use crate::math::Mat3x4;
@@ -65,12 +65,28 @@ impl<S: Shuffle> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn load_fields(self, window: &Window, place: Place, fields: &Fields, at: usize) -> Self::F {
-        let picks =
-            S::u8s::from_slice(self.0, &fields.picks.as_flattened()[at * 4..][..Self::COUNT * 4]);
-        let words: S::u32s = self.0.pick_bytes(window, place.groups, at / 4, picks).bitcast();
-        let masks = S::u32s::from_slice(self.0, &fields.masks[at..at + Self::COUNT]);
-        S::f32s::float_from((words & masks).bitcast::<S::i32s>())
+    fn load_fields<const N: usize>(
+        self,
+        windows: [&Window; N],
+        start: Option<Start>,
+        fields: &Fields,
+        at: usize,
+    ) -> [Self::F; N] {
+        const TOP_BYTES: [u8; 16] = [3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15];
+        // Every instruction set gives zero for an index from 128 on.
+        const THREE_BYTES: u32 = u32::from_le_bytes([0, 1, 2, 128]);
+        let words = S::u32s::from_slice(self.0, &fields.words[at..at + Self::COUNT]);
+        let top_bytes = S::u8s::block_splat(u8x16::load_array(self.0, TOP_BYTES));
+        let firsts = words.bitcast::<S::u8s>().swizzle_dyn_within_blocks(top_bytes);
+        let picks = firsts + S::u32s::splat(self.0, THREE_BYTES).bitcast::<S::u8s>();
+        each!(i in N, self.splat(0.0) => {
+            let bytes = match start {
+                Some(start) => self.0.load_groups(windows[i], start, at / 4),
+                None => S::u8s::block_splat(u8x16::from_slice(self.0, &windows[i][..16])),
+            };
+            let bytes = bytes.swizzle_dyn_within_blocks(picks);
+            S::f32s::float_from((bytes.bitcast::<S::u32s>() & words).bitcast::<S::i32s>())
+        })
     }
 
     #[inline(always)]
@@ -105,6 +121,24 @@ impl<S: Shuffle> Lanes for Vector<S> {
     }
 
     #[inline(always)]
+    fn gather_rows<'a>(self, row: impl Fn(usize) -> &'a [f32; 4]) -> [Self::F; 4] {
+        self.transpose_groups(each!(i in 4 => {
+            let groups = each!(group in 4 => f32x4::load_array_ref(self.0, row((group * 4 + i) % Self::COUNT)));
+            self.0.join_groups(groups)
+        }))
+    }
+
+    #[inline(always)]
+    fn to_rows(self, columns: [Self::F; 4]) -> [Self::F; 4] {
+        self.transpose_groups(columns)
+    }
+
+    #[inline(always)]
+    fn write_row(self, rows: &[Self::F; 4], lane: usize, out: &mut [f32]) {
+        write_group(self.0, rows[lane % 4], lane / 4, out);
+    }
+
+    #[inline(always)]
     fn write_items<const N: usize>(self, columns: [Self::F; N], out: &mut [[f32; N]]) {
         let out = out[..Self::COUNT].as_flattened_mut();
         if let [x, y, z] = columns[..] {
@@ -127,6 +161,23 @@ impl<S: Shuffle> Lanes for Vector<S> {
             let whole = self.0.swap_groups(each!(group in 4 => parts[group][i]));
             each!(group in 4 => if group < groups { put(group * 4 + i, whole[group]) });
         });
+    }
+
+    #[inline(always)]
+    fn fill<const N: usize>(self, out: &mut [[f32; N]], matrix: &[f32; N]) {
+        // As many matrices as a register has groups fill as many registers as one has rows.
+        let groups = Self::COUNT / 4;
+        let row = |index: usize| &matrix[index * 4 % N..][..4];
+        let rows = each!(i in 4 => f32x4::from_slice(self.0, row(i)));
+        let registers = each!(i in 4 => self.0.join_groups(each!(group in 4 => rows[(i * groups + group) % (N / 4)])));
+        let mut whole = out.chunks_exact_mut(groups);
+        for matrices in &mut whole {
+            let floats = matrices.as_flattened_mut();
+            each!(i in 4 => if i < N / 4 { self.write(registers[i], &mut floats[i * Self::COUNT..]) });
+        }
+        for floats in whole.into_remainder() {
+            each!(i in 4 => if i < N / 4 { rows[i].store_slice(&mut floats[i * 4..][..4]) });
+        }
     }
 
     #[inline(always)]

@@ -2,56 +2,29 @@
 //! much the pose's changes in a second.
 
 use super::blend::{normalize_later, normalize_now};
-use super::{Lanes, Plane, Planes, dispatch, each, wide};
+use super::{Block, Lanes, Marks, Plane, Planes, dispatch, each, wide};
 
 /// Fills `out` with the pose after so many `seconds` at its velocity.
-pub(crate) fn extrapolate(
-    [pose, velocity]: [&Planes; 2],
-    seconds: f32,
-    rest: &Planes,
-    out: &mut Planes,
-) {
-    out.mark(pose.moved, pose.scaled, rest);
+pub(crate) fn extrapolate(motion: [&Planes; 2], seconds: f32, rest: &Planes, out: &mut Planes) {
+    out.mark(motion[0].marks, rest);
     dispatch!(lanes => {
         let seconds = lanes.splat(seconds);
-        let moved = &mut out.translation[..pose.moved];
-        let scaled = &mut out.scale[..pose.scaled];
-        advance(lanes, [&pose.rotation, &velocity.rotation], seconds, &mut out.rotation, Turn);
-        advance(lanes, [&pose.translation, &velocity.translation], seconds, moved, Move);
-        advance(lanes, [&pose.scale, &velocity.scale], seconds, scaled, Grow);
+        advance(lanes, motion, seconds, out, Turn);
+        advance(lanes, motion, seconds, out, Move);
+        advance(lanes, motion, seconds, out, Grow);
     });
 }
 
 /// Moves `out` towards the pose after so many `seconds` at its velocity, in one pass.
-pub(crate) fn blend_in(
-    [pose, velocity]: [&Planes; 2],
-    seconds: f32,
-    weight: f32,
-    out: &mut Planes,
-) {
-    out.moved = out.moved.max(pose.moved);
-    out.scaled = out.scaled.max(pose.scaled);
+pub(crate) fn blend_in(motion: [&Planes; 2], seconds: f32, weight: f32, out: &mut Planes) {
+    out.marks = out.marks.max(motion[0].marks);
     dispatch!(lanes => {
         let seconds = lanes.splat(seconds);
         let weight = lanes.splat(weight);
-        let rest = lanes.splat(1.0) - weight;
-        for ((out, pose), velocity) in out.rotation.iter_mut().zip(&pose.rotation).zip(&velocity.rotation) {
-            for at in lanes.steps() {
-                let ahead = each!(i in 4 => lanes.load(&pose[i], at) + lanes.load(&velocity[i], at) * seconds);
-                let below = lanes.load_all(out, at);
-                // Lengthening the one does what normalising the other would, with no division.
-                let share = rest * lanes.sqrt(wide::quat_dot(ahead, ahead));
-                let weight = lanes.if_less(wide::quat_dot(ahead, below), lanes.splat(0.0), -weight, weight);
-                lanes.store_all(normalize_now(lanes, each!(i in 4 => below[i] * share + ahead[i] * weight)), out, at);
-            }
-        }
-        let motion = [&pose.translation[..], &velocity.translation[..pose.moved]];
-        approach(lanes, motion, [seconds, weight], &mut out.translation[..out.moved], Move);
-        let motion = [&pose.scale[..], &velocity.scale[..pose.scaled]];
-        approach(lanes, motion, [seconds, weight], &mut out.scale[..out.scaled], Grow);
-        for block in &mut out.rotation {
-            normalize_later(lanes, block);
-        }
+        approach(lanes, motion, [seconds, weight], out, Turn);
+        approach(lanes, motion, [seconds, weight], out, Move);
+        approach(lanes, motion, [seconds, weight], out, Grow);
+        normalize_later(lanes, &mut out.blocks[..out.marks.turned]);
     });
 }
 
@@ -59,30 +32,30 @@ pub(crate) fn blend_in(
 pub(crate) fn spread([pose, velocity]: [&mut Planes; 2], seconds: [f32; 2]) {
     dispatch!(lanes => {
         let seconds = wide::splat(lanes, seconds);
-        let moved = &mut pose.translation[..pose.moved];
-        let scaled = &mut pose.scale[..pose.scaled];
-        split(lanes, [&mut pose.rotation, &mut velocity.rotation], seconds, Turn);
-        split(lanes, [moved, &mut velocity.translation], seconds, Move);
-        split(lanes, [scaled, &mut velocity.scale], seconds, Grow);
+        split(lanes, [pose, velocity], seconds, Turn);
+        split(lanes, [pose, velocity], seconds, Move);
+        split(lanes, [pose, velocity], seconds, Grow);
     });
 }
 
 /// Turns `later`, which is `seconds` after `pose`, into the velocity between them.
 pub(crate) fn differentiate([pose, later]: [&mut Planes; 2], seconds: f32) {
-    pose.moved = pose.moved.max(later.moved);
-    pose.scaled = pose.scaled.max(later.scaled);
-    later.moved = pose.moved;
-    later.scaled = pose.scaled;
+    pose.marks = pose.marks.max(later.marks);
+    later.marks = pose.marks;
     dispatch!(lanes => {
         let rate = lanes.splat(1.0 / seconds);
-        subtract(lanes, &pose.rotation, &mut later.rotation, rate, Turn);
-        subtract(lanes, &pose.translation[..pose.moved], &mut later.translation, rate, Move);
-        subtract(lanes, &pose.scale[..pose.scaled], &mut later.scale, rate, Grow);
+        subtract(lanes, pose, later, rate, Turn);
+        subtract(lanes, pose, later, rate, Move);
+        subtract(lanes, pose, later, rate, Grow);
     });
 }
 
 /// What sets rotations, translations and scales apart.
 trait Kind<const N: usize>: Copy {
+    fn mark(self, marks: Marks) -> usize;
+    fn of(self, block: &Block) -> &[Plane; N];
+    fn of_mut(self, block: &mut Block) -> &mut [Plane; N];
+
     /// Makes sound a `value` that has moved on from `start`.
     #[inline(always)]
     fn settle<L: Lanes>(self, _lanes: L, value: [L::F; N], _start: [L::F; N]) -> [L::F; N] {
@@ -94,6 +67,17 @@ trait Kind<const N: usize>: Copy {
     fn near<L: Lanes>(self, _lanes: L, value: [L::F; N], _start: [L::F; N]) -> [L::F; N] {
         value
     }
+
+    /// From `below` towards a `value` that has moved on from `start`.
+    #[inline(always)]
+    fn mix<L: Lanes>(
+        self,
+        lanes: L,
+        [below, value, start]: [[L::F; N]; 3],
+        weight: L::F,
+    ) -> [L::F; N] {
+        wide::lerp(below, self.settle(lanes, value, start), weight)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -103,7 +87,28 @@ struct Move;
 #[derive(Clone, Copy)]
 struct Grow;
 
+macro_rules! part {
+    ($mark:ident, $part:ident, $n:literal) => {
+        #[inline(always)]
+        fn mark(self, marks: Marks) -> usize {
+            marks.$mark
+        }
+
+        #[inline(always)]
+        fn of(self, block: &Block) -> &[Plane; $n] {
+            &block.$part
+        }
+
+        #[inline(always)]
+        fn of_mut(self, block: &mut Block) -> &mut [Plane; $n] {
+            &mut block.$part
+        }
+    };
+}
+
 impl Kind<4> for Turn {
+    part!(turned, rotation, 4);
+
     #[inline(always)]
     fn settle<L: Lanes>(self, lanes: L, value: [L::F; 4], _: [L::F; 4]) -> [L::F; 4] {
         wide::normalize(lanes, value)
@@ -113,11 +118,23 @@ impl Kind<4> for Turn {
     fn near<L: Lanes>(self, lanes: L, value: [L::F; 4], start: [L::F; 4]) -> [L::F; 4] {
         wide::times(value, wide::sign(lanes, wide::quat_dot(start, value)))
     }
+
+    /// Lengthening the one does what normalising the other would, with no division.
+    #[inline(always)]
+    fn mix<L: Lanes>(self, lanes: L, [below, value, _]: [[L::F; 4]; 3], weight: L::F) -> [L::F; 4] {
+        let share = (lanes.splat(1.0) - weight) * lanes.sqrt(wide::quat_dot(value, value));
+        let weight = lanes.if_less(wide::quat_dot(value, below), lanes.splat(0.0), -weight, weight);
+        normalize_now(lanes, each!(i in 4 => below[i] * share + value[i] * weight))
+    }
 }
 
-impl Kind<3> for Move {}
+impl Kind<3> for Move {
+    part!(moved, translation, 3);
+}
 
 impl Kind<3> for Grow {
+    part!(scaled, scale, 3);
+
     /// What shrinks stops at nothing, and does not turn inside out.
     #[inline(always)]
     fn settle<L: Lanes>(self, lanes: L, value: [L::F; 3], start: [L::F; 3]) -> [L::F; 3] {
@@ -127,47 +144,51 @@ impl Kind<3> for Grow {
 }
 
 #[inline(always)]
-fn after<L: Lanes, const N: usize>(
-    lanes: L,
-    [start, velocity]: [[L::F; N]; 2],
-    seconds: L::F,
-    kind: impl Kind<N>,
-) -> [L::F; N] {
-    kind.settle(lanes, each!(i in N, seconds => start[i] + velocity[i] * seconds), start)
+fn after<F: super::lanes::Float, const N: usize>(
+    [start, velocity]: [[F; N]; 2],
+    seconds: F,
+) -> [F; N] {
+    each!(i in N, seconds => start[i] + velocity[i] * seconds)
 }
 
 #[inline(always)]
 fn advance<L: Lanes, const N: usize>(
     lanes: L,
-    [pose, velocity]: [&[[Plane; N]]; 2],
+    [pose, velocity]: [&Planes; 2],
     seconds: L::F,
-    out: &mut [[Plane; N]],
+    out: &mut Planes,
     kind: impl Kind<N>,
 ) {
-    for ((out, pose), velocity) in out.iter_mut().zip(pose).zip(velocity) {
+    let blocks = out.blocks[..kind.mark(pose.marks)].iter_mut();
+    for ((out, pose), velocity) in blocks.zip(&pose.blocks).zip(&velocity.blocks) {
         for at in lanes.steps() {
-            let motion = [lanes.load_all(pose, at), lanes.load_all(velocity, at)];
-            lanes.store_all(after(lanes, motion, seconds, kind), out, at);
+            let start = lanes.load_all(kind.of(pose), at);
+            let value = after([start, lanes.load_all(kind.of(velocity), at)], seconds);
+            lanes.store_all(kind.settle(lanes, value, start), kind.of_mut(out), at);
         }
     }
 }
 
-/// Blocks beyond those of the velocity stand still.
+/// Blocks beyond the velocity's mark stand still.
 #[inline(always)]
-fn approach<L: Lanes>(
+fn approach<L: Lanes, const N: usize>(
     lanes: L,
-    [pose, velocity]: [&[[Plane; 3]]; 2],
+    [pose, velocity]: [&Planes; 2],
     [seconds, weight]: [L::F; 2],
-    out: &mut [[Plane; 3]],
-    kind: impl Kind<3>,
+    out: &mut Planes,
+    kind: impl Kind<N>,
 ) {
-    for (block, (out, pose)) in out.iter_mut().zip(pose).enumerate() {
+    let velocity = &velocity.blocks[..kind.mark(pose.marks)];
+    let blocks = out.blocks[..kind.mark(out.marks)].iter_mut().zip(&pose.blocks);
+    for (index, (out, pose)) in blocks.enumerate() {
         for at in lanes.steps() {
-            let mut ahead = lanes.load_all(pose, at);
-            if let Some(velocity) = velocity.get(block) {
-                ahead = after(lanes, [ahead, lanes.load_all(velocity, at)], seconds, kind);
-            }
-            lanes.store_all(wide::lerp(lanes.load_all(out, at), ahead, weight), out, at);
+            let start = lanes.load_all(kind.of(pose), at);
+            let value = match velocity.get(index) {
+                Some(velocity) => after([start, lanes.load_all(kind.of(velocity), at)], seconds),
+                None => start,
+            };
+            let below = lanes.load_all(kind.of(out), at);
+            lanes.store_all(kind.mix(lanes, [below, value, start], weight), kind.of_mut(out), at);
         }
     }
 }
@@ -175,15 +196,19 @@ fn approach<L: Lanes>(
 #[inline(always)]
 fn split<L: Lanes, const N: usize>(
     lanes: L,
-    [pose, velocity]: [&mut [[Plane; N]]; 2],
+    [pose, velocity]: [&mut Planes; 2],
     seconds: [L::F; 2],
     kind: impl Kind<N>,
 ) {
-    for (pose, velocity) in pose.iter_mut().zip(velocity) {
+    let blocks = pose.blocks[..kind.mark(pose.marks)].iter_mut();
+    for (pose, velocity) in blocks.zip(&mut velocity.blocks) {
         for at in lanes.steps() {
-            let motion = [lanes.load_all(pose, at), lanes.load_all(velocity, at)];
-            lanes.store_all(after(lanes, motion, seconds[0], kind), pose, at);
-            lanes.store_all(after(lanes, motion, seconds[1], kind), velocity, at);
+            let start = lanes.load_all(kind.of(pose), at);
+            let motion = [start, lanes.load_all(kind.of(velocity), at)];
+            let first = kind.settle(lanes, after(motion, seconds[0]), start);
+            let second = kind.settle(lanes, after(motion, seconds[1]), start);
+            lanes.store_all(first, kind.of_mut(pose), at);
+            lanes.store_all(second, kind.of_mut(velocity), at);
         }
     }
 }
@@ -191,16 +216,20 @@ fn split<L: Lanes, const N: usize>(
 #[inline(always)]
 fn subtract<L: Lanes, const N: usize>(
     lanes: L,
-    pose: &[[Plane; N]],
-    later: &mut [[Plane; N]],
+    pose: &Planes,
+    later: &mut Planes,
     rate: L::F,
     kind: impl Kind<N>,
 ) {
-    for (pose, later) in pose.iter().zip(later) {
+    for (pose, later) in pose.blocks[..kind.mark(pose.marks)].iter().zip(&mut later.blocks) {
         for at in lanes.steps() {
-            let start = lanes.load_all(pose, at);
-            let end = kind.near(lanes, lanes.load_all(later, at), start);
-            lanes.store_all(each!(i in N, rate => (end[i] - start[i]) * rate), later, at);
+            let start = lanes.load_all(kind.of(pose), at);
+            let end = kind.near(lanes, lanes.load_all(kind.of(later), at), start);
+            lanes.store_all(
+                each!(i in N, rate => (end[i] - start[i]) * rate),
+                kind.of_mut(later),
+                at,
+            );
         }
     }
 }

@@ -86,7 +86,9 @@ pub(super) fn normalize<L: Lanes>(lanes: L, q: Quat<L::F>) -> Quat<L::F> {
 /// From `a` towards `b` the short way round, along the chord.
 #[inline(always)]
 pub(super) fn chord<L: Lanes>(lanes: L, a: Quat<L::F>, b: Quat<L::F>, t: L::F) -> Quat<L::F> {
-    lerp(a, times(b, sign(lanes, quat_dot(a, b))), t)
+    let from = lanes.splat(1.0) - t;
+    let to = lanes.if_less(quat_dot(a, b), lanes.splat(0.0), -t, t);
+    each!(i in 4 => a[i] * from + b[i] * to)
 }
 
 /// The same at unit length.

@@ -2,6 +2,7 @@
 
 use super::{Sample, SampleSource};
 use crate::clip::body::Body;
+use crate::clip::motion::Reading;
 use crate::pose::{ModelPose, Pose};
 use crate::{Asset, Skeleton, kernel};
 
@@ -25,6 +26,8 @@ pub(crate) struct Mixer<'a> {
     pub out: &'a mut Pose,
     /// The weight of what `out` holds. At 0 it holds nothing.
     pub total: f32,
+    /// Blocks from this one on are not needed.
+    pub blocks: usize,
 }
 
 impl Mixer<'_> {
@@ -65,7 +68,8 @@ impl Mixer<'_> {
         let pose = if is_first { &mut *self.out } else { &mut scratch.pose };
         match sample.source {
             SampleSource::Clip(clip) => {
-                clip.body().to_parent(sample.time, lead, pose, &mut scratch.model);
+                let reading = Reading { time: sample.time, lead, blocks: self.blocks };
+                clip.body().to_parent(reading, pose, &mut scratch.model);
             }
             SampleSource::Pose(given) => pose.planes.copy_from(&given.planes),
             SampleSource::Momentum(momentum) => momentum.extrapolate(sample.time, pose),

@@ -44,9 +44,7 @@ impl Momentum {
     pub fn reset(&mut self) {
         self.pose.reset();
         self.velocity.reset();
-        self.velocity.planes.rotation.as_flattened_mut().fill(Default::default());
-        self.velocity.planes.translation.as_flattened_mut().fill(Default::default());
-        self.velocity.planes.scale.as_flattened_mut().fill(Default::default());
+        self.velocity.planes.blocks.fill(Default::default());
         self.curves.clear();
     }
 
@@ -62,9 +60,8 @@ impl Momentum {
     /// Once joints have been set after a reset, lays the velocity out as the pose is.
     pub fn match_marks(&mut self) {
         let (skeleton, velocity) = self.velocity.parts();
-        velocity.moved = velocity.translation.len();
-        velocity.scaled = velocity.scale.len();
-        velocity.mark(self.pose.planes.moved, self.pose.planes.scaled, &skeleton.layout().rest);
+        velocity.marks = kernel::Marks::all(velocity.blocks.len());
+        velocity.mark(self.pose.planes.marks, &skeleton.layout().rest);
     }
 
     pub fn extrapolate(&self, age: Time, out: &mut Pose) {
@@ -134,7 +131,8 @@ impl Capture<'_> {
         let poses = [(&mut self.momentum.pose, 0.0), (&mut self.momentum.velocity, lead)];
         for (((out, lead), total), weight) in poses.into_iter().zip(&mut self.totals).zip(weights) {
             if weight > 0.0 {
-                Mixer { out, total: *total }.add(&sample.weight(weight), lead, self.asset, scratch);
+                let mut mixer = Mixer { out, total: *total, blocks: usize::MAX };
+                mixer.add(&sample.weight(weight), lead, self.asset, scratch);
                 *total += weight;
             }
         }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::PaletteBuffer;
 use crate::error::ensure;
-use crate::kernel::palette::Bones;
+use crate::kernel::palette::{Bones, Products};
 use crate::kernel::{BLOCK, Plane};
 use crate::math::Mat3x4;
 use crate::pose::ModelPose;
@@ -27,6 +27,7 @@ struct Shared {
     skeleton: Skeleton,
     joints: Vec<JointId>,
     bones: Bones,
+    products: Products,
     fingerprint: u64,
 }
 
@@ -74,7 +75,8 @@ impl Skin {
             floats.chain(joint.0.to_le_bytes())
         }));
         let joints = all.iter().map(|bone| bone.joint).collect();
-        Self(Arc::new(Shared { skeleton: skeleton.clone(), joints, bones, fingerprint }))
+        let products = Products::of(&bones);
+        Self(Arc::new(Shared { skeleton: skeleton.clone(), joints, bones, products, fingerprint }))
     }
 
     /// The skeleton whose joints the bones are.
@@ -109,12 +111,17 @@ impl Skin {
     /// The pose is of another skeleton.
     pub fn to_palette(&self, model: &ModelPose, palette: &mut PaletteBuffer) -> Result<()> {
         self.0.skeleton.check_same(model.skeleton(), || "the pose".into())?;
-        palette.compute(self, &model.slots);
+        palette.compute(self, self.products(), &model.slots);
         Ok(())
     }
 
     pub(crate) fn kernel_bones(&self) -> &Bones {
         &self.0.bones
+    }
+
+    /// With no joint left out.
+    pub(crate) fn products(&self) -> &Products {
+        &self.0.products
     }
 
     /// A hash of the bones.

@@ -1,4 +1,5 @@
 use super::Skin;
+use crate::kernel::palette::Products;
 use crate::kernel::{self, Padded};
 use crate::math::{DualQuat, Mat3x4};
 
@@ -145,16 +146,18 @@ impl PaletteBuffer {
         }
     }
 
-    /// `model` is a pose of the skin's skeleton.
-    pub(crate) fn compute(&mut self, skin: &Skin, model: &[Padded]) {
+    /// `model` is a pose of the skin's skeleton, in the slots that the skin's `products` take.
+    pub(crate) fn compute(&mut self, skin: &Skin, products: &Products, model: &[Padded]) {
         self.resize(skin.len());
-        let bones = skin.kernel_bones();
-        match self.skinning {
-            Skinning::Linear => kernel::palette::matrices(model, bones, &mut self.matrices),
-            Skinning::DualQuat => {
-                self.stretched =
-                    kernel::palette::dual_quats(model, bones, &mut self.rigid, &mut self.matrices);
-            }
+        kernel::palette::matrices::<12>(
+            model,
+            products,
+            bytemuck::cast_slice_mut(&mut self.matrices),
+        );
+        if self.skinning == Skinning::DualQuat {
+            let pivots = &skin.kernel_bones().pivots;
+            self.stretched =
+                kernel::palette::dual_quats(&mut self.matrices, pivots, &mut self.rigid);
         }
     }
 }

@@ -20,7 +20,7 @@ wire_struct!(RootMotion { translation, yaw });
 
 /// One joint, or its velocity. What is `None` is at rest.
 struct JointState {
-    rotation: Quat,
+    rotation: Option<Quat>,
     translation: Option<Vec3>,
     scale: Option<Vec3>,
 }
@@ -31,16 +31,17 @@ impl JointState {
     fn of(pose: &Pose, joint: JointId) -> Self {
         let transform = pose.joint(joint);
         let block = pose.skeleton().layout().lane(joint) / BLOCK;
+        let marks = pose.planes.marks;
         Self {
-            rotation: transform.rotation,
-            translation: (block < pose.planes.moved).then_some(transform.translation),
-            scale: (block < pose.planes.scaled).then_some(transform.scale),
+            rotation: (block < marks.turned).then_some(transform.rotation),
+            translation: (block < marks.moved).then_some(transform.translation),
+            scale: (block < marks.scaled).then_some(transform.scale),
         }
     }
 
     fn is_finite(&self) -> bool {
         let is_bounded = |vector: Vec3| vector.abs().cmple(Vec3::splat(1e12)).all();
-        quat::dot(self.rotation, self.rotation) < 1e12
+        self.rotation.is_none_or(|rotation| quat::dot(rotation, rotation) < 1e12)
             && self.translation.into_iter().chain(self.scale).all(is_bounded)
     }
 
@@ -48,7 +49,7 @@ impl JointState {
     fn apply(&self, pose: &mut Pose, joint: JointId) {
         let (skeleton, planes) = pose.parts();
         let lane = skeleton.layout().lane(joint);
-        planes.set_rotation(lane, self.rotation);
+        self.rotation.inspect(|&rotation| planes.set_rotation(lane, rotation));
         self.translation.inspect(|&translation| planes.set_translation(lane, translation));
         self.scale.inspect(|&scale| planes.set_scale(lane, scale));
     }
@@ -174,7 +175,7 @@ fn get_joint(
 ) -> Result<(Option<JointId>, JointState)> {
     let name = input.str()?;
     let state: JointState = input.get()?;
-    let is_unit = (0.5..2.0).contains(&quat::dot(state.rotation, state.rotation));
+    let is_unit = state.rotation.is_none_or(|turn| (0.5..2.0).contains(&quat::dot(turn, turn)));
     ensure!(state.is_finite() && is_unit, "the snapshot has a pose that is not finite");
     let mut joints = skeleton.joint_at(index).into_iter().chain(skeleton.joints());
     Ok((joints.find(|&joint| skeleton.name(joint) == name), state))

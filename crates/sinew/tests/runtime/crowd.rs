@@ -129,7 +129,16 @@ fn a_kept_pose_follows_its_character_to_another_index() {
 #[test]
 fn a_character_that_fails_is_named_and_the_others_go_on() {
     let (mut players, mut crowd) = sliders(40);
-    players[37] = Player::new(&Random(1).asset(2, false, false));
+    #[derive(Clone)]
+    struct Broken;
+    impl sinew::adjust::Stage for Broken {
+        fn apply(&self, body: &mut Body<'_>) -> sinew::Result<()> {
+            body.pose().skeleton().joint("Tail").map(drop)
+        }
+        fn save(&self, _: &mut sinew::adjust::StateWriter<'_>) {}
+        fn restore(&mut self, _: &mut sinew::adjust::StateReader<'_>) {}
+    }
+    players[37].add_stage(Broken).unwrap();
     assert_refused(crowd.update(&mut players, -1.0), "-1");
     assert_eq!((crowd.len(), players[0].time()), (0, 0.0));
     let results: Vec<_> = crowd.parts(&mut players, 3).map(|part| part.update(0.5)).collect();

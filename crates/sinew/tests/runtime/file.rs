@@ -77,7 +77,8 @@ fn each_kind_of_bad_file_is_named() {
         bytes[index] ^= 2;
         Asset::from_bytes(&bytes)
     };
-    assert_refused(changed(8), "version 3");
+    assert_refused(Asset::from_bytes(&[&bytes[..8], &[3], &bytes[9..]].concat()), "version 3");
+    assert_refused(changed(8), "version 0");
     assert_refused(changed(5), "copied as text");
     (16..bytes.len()).step_by(97).for_each(|index| assert_refused(changed(index), "checksum"));
     assert_refused(Asset::load("no/such.sinew"), "no/such.sinew: ");

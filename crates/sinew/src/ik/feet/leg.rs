@@ -8,7 +8,7 @@ use crate::ik::body::Place;
 use crate::ik::links::Links;
 use crate::ik::{Body, Goal, TwoBone, turn};
 use crate::math::{Mat3x4, quat};
-use crate::{JointId, Result, Skeleton, Transform};
+use crate::{JointId, Result, Skeleton};
 
 /// A foot that moves more leg lengths a second than this is still swinging, however low it is.
 const SWING_SPEED: f32 = 1.0;
@@ -93,6 +93,10 @@ impl Leg {
         })
     }
 
+    pub(super) fn sole_joints(&self) -> impl Iterator<Item = JointId> {
+        self.sole.iter().map(|joint| joint.place.joint(&self.limb.links.skeleton))
+    }
+
     /// A rest pose is often a frame of a walk, so each joint of two legs that are alike stands as low as
     /// the lower of the two.
     pub(super) fn level_with(&mut self, twin: &mut Self) {
@@ -129,18 +133,17 @@ impl Leg {
             (stride.to_world.linear().transpose() * self.ground.normal).normalize_or(Vec3::Y);
     }
 
-    /// How far the ground lifts the ankle.
-    pub(super) fn ankle_rise(&self, footing: &Footing) -> f32 {
+    /// How far the ground lifts the ankle. `steepest` is the cosine of the steepest slope that counts.
+    pub(super) fn ankle_rise(&self, steepest: f32) -> f32 {
         // On a slope, an ankle that is as far from the ground stands higher above it.
-        let slant = 1.0 / libm::cosf(self.slope(footing).min(1.2)) - 1.0;
+        let slant = 1.0 / self.normal.y.clamp(steepest, 1.0) - 1.0;
         (self.height + self.ankle * slant) * self.weight
     }
 
-    /// How far up the pelvis may go for the leg to reach its target.
-    pub(super) fn highest_pelvis_rise(&self, body: &Body<'_>, footing: &Footing) -> f32 {
+    /// How far up the pelvis may go for the leg to reach its target, with the ankle lifted by `rise`.
+    pub(super) fn highest_pelvis_rise(&self, body: &Body<'_>, footing: &Footing, rise: f32) -> f32 {
         let [hip, knee, ankle] = self.limb.places.map(|place| body.position(place));
-        let rise = self.ankle_rise(footing);
-        let target = self.target(body, rise);
+        let target = self.target(body, self.clearance(body), rise);
         // A held foot may be farther out than the clip has it, and then needs the pelvis lower still.
         let longest = ((hip.distance(knee) + knee.distance(ankle)) * 0.99).max(hip.distance(ankle));
         let drop =
@@ -148,25 +151,25 @@ impl Leg {
         (target.y + drop - hip.y).max(rise - footing.hold * self.length).min(rise)
     }
 
-    pub(super) fn goal(&self, body: &Body<'_>, footing: &Footing) -> Goal {
-        let lift = self.clearance(body) / self.length;
+    pub(super) fn goal(&self, body: &Body<'_>, footing: &Footing, rise: f32) -> Goal {
+        let clearance = self.clearance(body);
         // A swinging foot levels out as it rises.
-        let flat_on = self.weight * (1.0 - (lift - footing.contact) * 4.0).clamp(0.0, 1.0);
+        let flat_on =
+            self.weight * (1.0 - (clearance / self.length - footing.contact) * 4.0).clamp(0.0, 1.0);
+        let mut rotation = turn::rotation_of(body.matrix(self.limb.places[2]));
         let axis = Vec3::Y.cross(self.normal).normalize_or_zero();
-        let tilt = turn::about(axis, self.slope(footing) * flat_on);
-        let rotation = Transform::from_matrix(body.matrix(self.limb.places[2])).rotation;
-        Goal::at(self.target(body, self.ankle_rise(footing))).rotation(quat::mul(tilt, rotation))
+        if flat_on > 0.0 && axis != Vec3::ZERO {
+            let slope = turn::angle_between(Vec3::Y, self.normal).min(footing.tilt);
+            rotation = quat::mul(turn::about(axis, slope * flat_on), rotation);
+        }
+        Goal::at(self.target(body, clearance, rise)).rotation(rotation)
     }
 
-    fn target(&self, body: &Body<'_>, rise: f32) -> Vec3 {
+    fn target(&self, body: &Body<'_>, clearance: f32, rise: f32) -> Vec3 {
         // A cross-fade between two planted poses swings the foot through the floor on the way.
-        let sunk = (-self.clearance(body)).max(0.0);
+        let sunk = (-clearance).max(0.0);
         let ankle = body.position(self.limb.places[2]);
         ankle + Vec3::Y * sunk * self.weight + self.slip * self.weight + Vec3::Y * rise
-    }
-
-    fn slope(&self, footing: &Footing) -> f32 {
-        turn::angle_between(Vec3::Y, self.normal).min(footing.tilt)
     }
 
     /// How far the sole's lowest joint is above its height at rest.

@@ -29,9 +29,12 @@ const TELEPORT_SPEED: f32 = 25.0;
 /// [Add them to its player](crate::Player::add_stage), and they are in its snapshots and its clones.
 #[derive(Clone, Debug)]
 pub struct Feet {
-    /// The pelvis and all below it.
-    pelvis: Arc<[Place]>,
+    pelvis: Place,
+    /// The joints of all soles.
+    pub(crate) soles: Arc<[JointId]>,
     footing: Footing,
+    /// The cosine of the steepest slope that lifts an ankle.
+    steepest: f32,
     pub(crate) legs: Box<[Leg]>,
     pub(crate) airborne: bool,
     /// How much lower than the lowest ground asks the pelvis is, for a held foot to be within reach.
@@ -63,8 +66,10 @@ impl Feet {
             left.level_with(right);
         }
         Ok(Self {
-            pelvis: Place::subtree(skeleton, pelvis).into(),
+            pelvis: Place::of(skeleton, pelvis),
+            soles: legs.iter().flat_map(Leg::sole_joints).collect(),
             footing: Footing::default(),
+            steepest: steepest(Footing::default()),
             legs,
             airborne: false,
             crouch: 0.0,
@@ -95,7 +100,7 @@ impl Feet {
             [step, contact, hold, tilt, fade].iter().all(|x| (0.0..1e6).contains(x)),
             "{footing:?} has a number that is negative or not finite"
         );
-        Ok(Self { footing, ..self })
+        Ok(Self { footing, steepest: steepest(footing), ..self })
     }
 
     /// Says whether the character is jumping or falling. The feet then fade back to the clip's. They take
@@ -163,8 +168,9 @@ impl Feet {
         let mut highest_rise = f32::MAX;
         for leg in &mut self.legs {
             leg.follow(body, &stride, |point| ground(point).filter(|_| !self.airborne));
-            lowest = lowest.min(leg.ankle_rise(&footing));
-            highest_rise = highest_rise.min(leg.highest_pelvis_rise(body, &footing));
+            let rise = leg.ankle_rise(self.steepest);
+            lowest = lowest.min(rise);
+            highest_rise = highest_rise.min(leg.highest_pelvis_rise(body, &footing, rise));
         }
         // The pelvis eases back up, as the need ends at once when a trailing foot lifts.
         self.crouch = (lowest - highest_rise).max(self.crouch * (1.0 - pace).max(0.0));
@@ -175,18 +181,22 @@ impl Feet {
     /// Poses the legs as the feet remember the ground.
     pub(crate) fn bend(&self, body: &mut Body<'_>) -> Result<()> {
         let weight = self.legs.iter().map(|leg| leg.weight).fold(0.0, f32::max);
-        let rises = self.legs.iter().map(|leg| leg.ankle_rise(&self.footing));
+        let rises = self.legs.iter().map(|leg| leg.ankle_rise(self.steepest));
         let rise = rises.fold(f32::MAX, f32::min) - self.crouch * weight;
-        let pelvis = self.pelvis[0];
+        let pelvis = self.pelvis;
         let moved = turn::direction_in(body.parent_matrix(pelvis).linear(), Vec3::Y * rise);
         if weight == 0.0 || !moved.is_finite() {
             return Ok(());
         }
         let mut goals = std::mem::take(&mut body.scratch.goals);
         goals.clear();
-        goals.extend(self.legs.iter().map(|leg| leg.goal(body, &self.footing)));
+        goals.extend(
+            self.legs
+                .iter()
+                .map(|leg| leg.goal(body, &self.footing, leg.ankle_rise(self.steepest))),
+        );
         body.set_translation(pelvis, body.local(pelvis).translation + moved);
-        body.refresh_all(&self.pelvis);
+        body.refresh_watched();
         let mut legs = self.legs.iter().zip(&goals);
         let result = legs.try_for_each(|(leg, goal)| leg.limb.solve(body, goal).map(drop));
         body.scratch.goals = goals;
@@ -198,4 +208,8 @@ impl Feet {
         let leg_lengths = to_model.transform_point(self.origin).length() / self.legs[0].length;
         leg_lengths > SHORTEST_TELEPORT.max(TELEPORT_SPEED * seconds)
     }
+}
+
+fn steepest(footing: Footing) -> f32 {
+    libm::cosf(footing.tilt.min(1.2))
 }
