@@ -167,6 +167,12 @@
 // In GLSL ES 1.00, as a whole vertex shader for GameMaker.
 #define SINEW_SHADER_GLSL_ES_100 2
 
+// 3×4 matrices by rows, as `SinewMatrix` has them: 12 floats a bone.
+#define SINEW_LAYOUT_ROWS_3X4 0
+
+// 4×4 matrices by columns: 16 floats a bone.
+#define SINEW_LAYOUT_COLUMNS_4X4 1
+
 // Named channels of keyframes, which can be edited.
 typedef struct SinewAnimation SinewAnimation;
 
@@ -185,7 +191,7 @@ typedef struct SinewCharacter SinewCharacter;
 // the characters that play it.
 typedef struct SinewClip SinewClip;
 
-// The poses of many characters of one asset, by their index in the list last given. It gives the same bits as
+// The poses of many characters, of any assets, by their index in the list last given. It gives the same bits as
 // frames do, but faster.
 typedef struct SinewCrowd SinewCrowd;
 
@@ -506,6 +512,8 @@ typedef struct SinewDetail {
     uint32_t level;
     // Unless it is 0, IK and feet fade out.
     uint32_t without_ik;
+    // Unless it is 0, fingers, toes and the face stay at rest.
+    uint32_t without_small_joints;
 } SinewDetail;
 
 // What a layer is doing.
@@ -716,6 +724,21 @@ typedef void (*SinewJob)(void *work, uint32_t part);
 // Calls `job(work, part)` for each part below `parts`, on any threads, and returns when all are done. It must
 // not throw.
 typedef void (*SinewDispatch)(void *user, uint32_t parts, SinewJob job, void *work);
+
+// The game's own memory for palettes, such as a mapped buffer. It is only written, never read.
+typedef struct SinewDestination {
+    // The memory.
+    float *floats;
+    // The number of floats in it.
+    size_t float_count;
+    // The index of each character's first float, in any order.
+    const size_t *offsets;
+    // A `SINEW_LAYOUT_*`.
+    uint32_t layout;
+    // Unless it is 0, the memory still holds what the last call wrote, so characters whose detail asks for no
+    // new pose are skipped.
+    uint32_t is_kept;
+} SinewDestination;
 
 // The call did its job.
 #define SINEW_OK 0
@@ -1278,18 +1301,26 @@ SinewStatus sinew_vertices_skin(struct SinewVertices *vertices,
 // Lends the text of a `SINEW_SHADER_*`, for good.
 SinewStatus sinew_shader(uint32_t language, struct SinewText *out);
 
-// Makes an empty crowd, with palettes for a `SINEW_SKINNING_*`.
+// Makes an empty crowd, with palettes for a `SINEW_SKINNING_*`. `asset` is the one that
+// `sinew_crowd_add_socket` is for.
 SinewStatus sinew_crowd_create(const struct SinewAsset *asset, uint32_t skinning, struct SinewCrowd **out);
 
 // Frees it. Null is allowed.
 void sinew_crowd_destroy(struct SinewCrowd *crowd);
 
-// Has a place on a joint computed for every character, and gives its index. A null `offset` is the joint
-// itself. This empties the crowd until its next update.
+// Has a place on a joint computed for every character of the crowd's asset, and gives its index. A null
+// `offset` is the joint itself. This empties the crowd until its next update.
 SinewStatus sinew_crowd_add_socket(struct SinewCrowd *crowd,
                                    uint32_t joint,
                                    const struct SinewTransform *offset,
                                    uint32_t *out);
+
+// The same for the characters of any asset.
+SinewStatus sinew_crowd_add_socket_for(struct SinewCrowd *crowd,
+                                       const struct SinewAsset *asset,
+                                       uint32_t joint,
+                                       const struct SinewTransform *offset,
+                                       uint32_t *out);
 
 // Lets time pass for every character, and computes the poses that their detail asks for. If one character
 // fails, the message names it, and all others are updated. One that is listed twice is updated twice.
@@ -1312,6 +1343,27 @@ SinewStatus sinew_crowd_update_parallel(struct SinewCrowd *crowd,
                                         uint32_t parts,
                                         SinewDispatch dispatch,
                                         void *user);
+
+// As `sinew_crowd_update_parallel`, with the palettes written straight into the game's memory. The crowd then
+// has none of its own. With a null `dispatch` it is as `sinew_crowd_update`. There is just one part unless the
+// offsets rise from each character to the next.
+SinewStatus sinew_crowd_update_into(struct SinewCrowd *crowd,
+                                    struct SinewCharacter *const *characters,
+                                    size_t count,
+                                    double seconds,
+                                    const struct SinewDestination *destination,
+                                    uint32_t parts,
+                                    SinewDispatch dispatch,
+                                    void *user);
+
+// The same on one thread, for characters that have been updated already.
+SinewStatus sinew_crowd_evaluate_into(struct SinewCrowd *crowd,
+                                      struct SinewCharacter *const *characters,
+                                      size_t count,
+                                      const struct SinewDestination *destination);
+
+// The index of a character's first bone among the crowd's palettes.
+SinewStatus sinew_crowd_first_bone(const struct SinewCrowd *crowd, size_t character, size_t *out);
 
 // Lends every character's palette, one after another, ready to upload.
 SinewStatus sinew_crowd_palettes(const struct SinewCrowd *crowd, struct SinewPalette *out);

@@ -293,13 +293,22 @@ public:
     uint32_t add_socket(uint32_t joint, const SinewTransform& offset) {
         return detail::ask<uint32_t>(sinew_crowd_add_socket, get(), joint, &offset);
     }
+    uint32_t add_socket_for(const Asset& asset, uint32_t joint, const SinewTransform& offset) {
+        return detail::ask<uint32_t>(sinew_crowd_add_socket_for, get(), asset.get(), joint, &offset);
+    }
     // `characters` is any range of players or controllers.
     template <typename Range>
     void update(Range& characters, double seconds) {
-        list_.clear();
-        for (Character& character : characters) list_.push_back(character.get());
+        gather(characters);
         require_ok(sinew_crowd_update(get(), list_.data(), list_.size(), seconds));
     }
+    // `memory` has an offset for each character.
+    template <typename Range>
+    void update_into(Range& characters, double seconds, const SinewDestination& memory) {
+        gather(characters);
+        require_ok(sinew_crowd_update_into(get(), list_.data(), list_.size(), seconds, &memory, 1, nullptr, nullptr));
+    }
+    size_t first_bone(size_t index) const { return detail::ask<size_t>(sinew_crowd_first_bone, get(), index); }
     SinewPalette palettes() const { return detail::ask<SinewPalette>(sinew_crowd_palettes, get()); }
     SinewPalette palette(size_t index) const { return detail::ask<SinewPalette>(sinew_crowd_palette, get(), index); }
     bool is_visible(size_t index, uint32_t mesh) const {
@@ -313,6 +322,12 @@ public:
     }
 
 private:
+    template <typename Range>
+    void gather(Range& characters) {
+        list_.clear();
+        for (Character& character : characters) list_.push_back(character.get());
+    }
+
     std::vector<SinewCharacter*> list_;
 };
 

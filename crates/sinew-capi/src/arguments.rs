@@ -64,6 +64,20 @@ pub(crate) unsafe fn list<'a, T>(name: &str, pointer: *const T, count: usize) ->
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }
 
+/// The same, to be written. Nothing else uses the items meanwhile.
+pub(crate) unsafe fn list_mut<'a, T>(
+    name: &str,
+    pointer: *mut T,
+    count: usize,
+) -> Result<&'a mut [T]> {
+    if count == 0 {
+        return Ok(&mut []);
+    }
+    check_list(name, pointer, count)?;
+    // SAFETY: it is aligned and not null, and the caller promises the items.
+    Ok(unsafe { std::slice::from_raw_parts_mut(pointer, count) })
+}
+
 fn check_list<T>(name: &str, pointer: *const T, count: usize) -> Result {
     match pointer.is_null() {
         true => Err(null(name)),

@@ -113,13 +113,15 @@ pub struct SinewDetail {
     pub level: u32,
     /// Unless it is 0, IK and feet fade out.
     pub without_ik: u32,
+    /// Unless it is 0, fingers, toes and the face stay at rest.
+    pub without_small_joints: u32,
 }
 
 impl Options for SinewDetail {}
 
 impl Default for SinewDetail {
     fn default() -> Self {
-        Self { size: 0, every: 1, turn: 0, level: 0, without_ik: 0 }
+        Self { size: 0, every: 1, turn: 0, level: 0, without_ik: 0, without_small_joints: 0 }
     }
 }
 
@@ -263,6 +265,8 @@ pub unsafe extern "C" fn sinew_character_set_detail(
             every => Detail::FULL.every(every, asked.turn as usize),
         };
         let detail = if asked.without_ik == 0 { detail } else { detail.without_ik() };
+        let detail =
+            if asked.without_small_joints == 0 { detail } else { detail.without_small_joints() };
         need!(character).player.set_detail(detail.level(level(asked.level)?));
         Ok(())
     })

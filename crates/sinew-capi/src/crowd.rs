@@ -14,11 +14,12 @@ use sinew::{Asset, Player, Time, Transform};
 use crate::arguments::*;
 use crate::asset::SinewAsset;
 use crate::character::SinewCharacter;
+use crate::destination::SinewDestination;
 use crate::plain::*;
 use crate::skeleton::joint_of;
 use crate::status::*;
 
-/// The poses of many characters of one asset, by their index in the list last given. It gives the same bits as
+/// The poses of many characters, of any assets, by their index in the list last given. It gives the same bits as
 /// frames do, but faster.
 pub struct SinewCrowd {
     pub(crate) crowd: Crowd,
@@ -77,6 +78,19 @@ impl SinewCrowd {
         Ok(())
     }
 
+    fn add_socket(
+        &mut self,
+        asset: &Asset,
+        joint: u32,
+        offset: Option<&SinewTransform>,
+        out: &mut MaybeUninit<u32>,
+    ) -> Result {
+        let offset = offset.map_or(Transform::IDENTITY, |&offset| offset.into());
+        self.sockets
+            .push(self.crowd.add_socket_for(asset, Socket::new(joint_of(asset, joint)?, offset))?);
+        give_index(out, self.sockets.len() - 1)
+    }
+
     fn refuse_repeats(&mut self) -> Result {
         if self.members != self.distinct {
             self.distinct.clone_from(&self.members);
@@ -110,7 +124,31 @@ struct Work<'a> {
     seconds: f64,
 }
 
-impl Work<'_> {
+impl<'a> Work<'a> {
+    fn new(
+        parts: impl Iterator<Item = CrowdSlice<'a, Member>>,
+        characters: *const *mut SinewCharacter,
+        seconds: f64,
+    ) -> Self {
+        Self {
+            parts: parts.map(|part| Mutex::new((Some(part), Ok(())))).collect(),
+            characters,
+            seconds,
+        }
+    }
+
+    unsafe fn finish(
+        self,
+        dispatch: unsafe extern "C" fn(*mut c_void, u32, SinewJob, *mut c_void),
+        user: *mut c_void,
+    ) -> Result {
+        dispatch(user, self.parts.len() as u32, Some(job), (&raw const self).cast_mut().cast());
+        // Any part that the dispatcher left out.
+        (0..self.parts.len()).for_each(|part| self.run(part));
+        let mut entries = self.parts.into_iter().map(Mutex::into_inner);
+        entries.try_for_each(|entry| entry.unwrap_or_else(PoisonError::into_inner).1)
+    }
+
     fn run(&self, part: usize) {
         let Some(mut entry) = self.parts.get(part).and_then(|entry| entry.lock().ok()) else {
             return;
@@ -129,7 +167,8 @@ unsafe extern "C" fn job(work: *mut c_void, part: u32) {
     unsafe { work.cast::<Work<'_>>().as_ref() }.inspect(|work| work.run(part as usize));
 }
 
-/// Makes an empty crowd, with palettes for a `SINEW_SKINNING_*`.
+/// Makes an empty crowd, with palettes for a `SINEW_SKINNING_*`. `asset` is the one that
+/// `sinew_crowd_add_socket` is for.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_crowd_create(
     asset: Option<&SinewAsset>,
@@ -157,8 +196,8 @@ pub extern "C" fn sinew_crowd_destroy(crowd: Option<Box<SinewCrowd>>) {
     drop(crowd);
 }
 
-/// Has a place on a joint computed for every character, and gives its index. A null `offset` is the joint
-/// itself. This empties the crowd until its next update.
+/// Has a place on a joint computed for every character of the crowd's asset, and gives its index. A null
+/// `offset` is the joint itself. This empties the crowd until its next update.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_crowd_add_socket(
     crowd: Option<&mut SinewCrowd>,
@@ -168,14 +207,20 @@ pub extern "C" fn sinew_crowd_add_socket(
 ) -> SinewStatus {
     guard(|| {
         let crowd = need!(crowd);
-        let out = need!(out);
-        let socket = Socket::new(
-            joint_of(&crowd.asset, joint)?,
-            offset.map_or(Transform::IDENTITY, |&offset| offset.into()),
-        );
-        crowd.sockets.push(crowd.crowd.add_socket(socket)?);
-        give_index(out, crowd.sockets.len() - 1)
+        crowd.add_socket(&crowd.asset.clone(), joint, offset, need!(out))
     })
+}
+
+/// The same for the characters of any asset.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_add_socket_for(
+    crowd: Option<&mut SinewCrowd>,
+    asset: Option<&SinewAsset>,
+    joint: u32,
+    offset: Option<&SinewTransform>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
+    guard(|| need!(crowd).add_socket(&need!(asset).asset, joint, offset, need!(out)))
 }
 
 /// Lets time pass for every character, and computes the poses that their detail asks for. If one character
@@ -227,14 +272,66 @@ pub unsafe extern "C" fn sinew_crowd_update_parallel(
         crowd.refuse_repeats()?;
         Time::step(seconds)?;
         let parts = crowd.crowd.parts(&mut crowd.members, parts as usize);
-        let parts = parts.map(|part| Mutex::new((Some(part), Ok(()))));
-        let work = Work { parts: parts.collect(), characters, seconds };
-        dispatch(user, work.parts.len() as u32, Some(job), (&raw const work).cast_mut().cast());
-        // Any part that the dispatcher left out.
-        (0..work.parts.len()).for_each(|part| work.run(part));
-        work.parts
-            .into_iter()
-            .try_for_each(|entry| entry.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+        Work::new(parts, characters, seconds).finish(dispatch, user)
+    })
+}
+
+/// As `sinew_crowd_update_parallel`, with the palettes written straight into the game's memory. The crowd then
+/// has none of its own. With a null `dispatch` it is as `sinew_crowd_update`. There is just one part unless the
+/// offsets rise from each character to the next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_crowd_update_into(
+    crowd: Option<&mut SinewCrowd>,
+    characters: *const *mut SinewCharacter,
+    count: usize,
+    seconds: f64,
+    destination: Option<&SinewDestination>,
+    parts: u32,
+    dispatch: SinewDispatch,
+    user: *mut c_void,
+) -> SinewStatus {
+    guard(|| {
+        let crowd = need!(crowd);
+        let destination = need!(destination).borrow(count)?;
+        crowd.gather(characters, count)?;
+        Time::step(seconds)?;
+        let Some(dispatch) = dispatch else {
+            let mut parts = crowd.crowd.parts_into(&mut crowd.members, 1, destination)?;
+            return Ok(parts.try_for_each(|part| part.update_on(seconds, ground_of(characters)))?);
+        };
+        crowd.refuse_repeats()?;
+        let parts = crowd.crowd.parts_into(&mut crowd.members, parts as usize, destination)?;
+        Work::new(parts, characters, seconds).finish(dispatch, user)
+    })
+}
+
+/// The same on one thread, for characters that have been updated already.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_crowd_evaluate_into(
+    crowd: Option<&mut SinewCrowd>,
+    characters: *const *mut SinewCharacter,
+    count: usize,
+    destination: Option<&SinewDestination>,
+) -> SinewStatus {
+    guard(|| {
+        let crowd = need!(crowd);
+        let destination = need!(destination).borrow(count)?;
+        crowd.gather(characters, count)?;
+        let mut parts = crowd.crowd.parts_into(&mut crowd.members, 1, destination)?;
+        Ok(parts.try_for_each(|part| part.evaluate_on(ground_of(characters)))?)
+    })
+}
+
+/// The index of a character's first bone among the crowd's palettes.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_crowd_first_bone(
+    crowd: Option<&SinewCrowd>,
+    character: usize,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> SinewStatus {
+    guard(|| {
+        let crowd = need!(crowd);
+        give(need!(out), crowd.crowd.first_bone(crowd.index(character)?))
     })
 }
 
@@ -256,6 +353,9 @@ pub extern "C" fn sinew_crowd_palette(
 ) -> SinewStatus {
     guard(|| {
         let crowd = need!(crowd);
+        if !crowd.crowd.has_palettes() {
+            return Err(invalid("the crowd's palettes went into the game's own memory"));
+        }
         give(need!(out), crowd.crowd.palette(crowd.index(character)?))
     })
 }
@@ -298,9 +398,12 @@ pub extern "C" fn sinew_crowd_socket(
 ) -> SinewStatus {
     guard(|| {
         let crowd = need!(crowd);
+        let found = crowd
+            .crowd
+            .find_socket(crowd.index(character)?, *pick("socket", &crowd.sockets, socket)?);
         give(
             need!(out),
-            crowd.crowd.socket(crowd.index(character)?, *pick("socket", &crowd.sockets, socket)?),
+            found.ok_or_else(|| invalid("the socket is for another asset than the character's"))?,
         )
     })
 }

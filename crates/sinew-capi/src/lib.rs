@@ -49,6 +49,8 @@ pub mod skinning;
 
 pub mod crowd;
 
+pub mod destination;
+
 pub mod snapshot;
 
 mod arguments;

@@ -1,6 +1,7 @@
 //! After set-up, a frame allocates nothing.
 
 #[path = "runtime/random.rs"]
+#[allow(dead_code, reason = "other test programs use the rest")]
 mod random;
 
 use sinew::curve::{Animation, Channel};
@@ -179,6 +180,28 @@ fn a_crowd_allocates_nothing_once_it_has_been_as_large() {
         });
         assert_eq!(count, 0);
     }
+}
+
+#[test]
+fn a_mixed_crowd_allocates_nothing_in_any_order_or_memory() {
+    let random = &mut random::Random(4);
+    let assets = [40, 9].map(|joints| random.asset_with_still_joints(joints, true));
+    let mut players: Vec<_> = assets.iter().cycle().take(40).map(Player::new).collect();
+    let offsets: Vec<_> = (0..40).rev().map(|index| index * 640).collect();
+    let mut floats = vec![0.0; 40 * 640];
+    let mut crowd = sinew::crowd::Crowd::new(&assets[0], Skinning::Linear);
+    let mut frame = |frame: usize| {
+        players.rotate_left(1);
+        players[0].change(["A", "B", "C"][frame % 3], Play::looping())?;
+        players[1].set_detail(sinew::player::Detail::FULL.without_small_joints());
+        crowd.update_into(
+            &mut players,
+            0.03,
+            sinew::crowd::Destination::columns_4x4(&mut floats, &offsets),
+        )
+    };
+    frame(0).unwrap();
+    assert_eq!(allocations(|| (1..60).try_for_each(&mut frame)), 0);
 }
 
 #[test]

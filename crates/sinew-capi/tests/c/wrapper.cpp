@@ -17,6 +17,22 @@ int main() {
     all[7].evaluate(frame);
     EXPECT(!memcmp(crowd.palette(7).matrices, frame.palette().matrices, frame.palette().count * sizeof(SinewMatrix)));
     EXPECT(sinew::Vertices().skin(hero, 0, frame.palette()).vertex_count == hero.mesh(0).vertex_count);
+    // The same poses as 4×4 matrices, last character first.
+    size_t bones = frame.palette().count;
+    EXPECT(crowd.first_bone(7) == 7 * bones);
+    std::vector<float> floats(20 * bones * 16);
+    std::vector<size_t> offsets;
+    for (size_t i = 0; i < 20; i++) offsets.push_back((19 - i) * bones * 16);
+    SinewDestination memory = {floats.data(), floats.size(), offsets.data(), SINEW_LAYOUT_COLUMNS_4X4, 0};
+    crowd.update_into(all, 0, memory);
+    const float* rows = reinterpret_cast<const float*>(frame.palette().matrices + 1);
+    EXPECT(floats[offsets[7] + 16 + 13] == rows[7] && floats[offsets[7] + 16 + 15] == 1);
+    SinewPalette none;
+    FAILS(sinew_crowd_palette(crowd.get(), 7, &none), INVALID);
+    SinewCharacter* one = all[0].get();
+    memory.float_count--;
+    FAILS(sinew_crowd_evaluate_into(crowd.get(), &one, 1, &memory), INVALID);
+
     all[7].restore(saved);
     IS(all[7].state(0).name, "STAND");
 

@@ -25,7 +25,7 @@ const ODD: [&str; 14] = [
 /// Copies in which a few words or numbers are replaced. Always the same ones.
 fn mutations(name: &str, count: usize) -> impl Iterator<Item = String> {
     let (text, mut random) =
-        (std::fs::read_to_string(stored(name)).unwrap(), fastrand::Rng::with_seed(1));
+        (std::fs::read_to_string(stored(1, name)).unwrap(), fastrand::Rng::with_seed(1));
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
     (0..count).map(move |_| {
         let mut parts = Vec::from_iter(text.as_bytes().chunk_by(|a, b| is_word(a) && is_word(b)));
@@ -46,8 +46,8 @@ fn assert_mixed(loaded: &[bool]) {
 
 #[test]
 fn a_damaged_controller_is_refused_or_runs() {
-    let read = |name| std::fs::read_to_string(stored(name)).unwrap();
-    let asset = crate::whole();
+    let read = |name| std::fs::read_to_string(stored(1, name)).unwrap();
+    let asset = crate::whole(1);
     let runs = |logic: String, arms: String| {
         let Ok(source) = load_text(&[("logic.toml", logic), ("arms.fsm", arms)]) else {
             return false;
@@ -74,7 +74,7 @@ fn a_damaged_controller_is_refused_or_runs() {
 fn a_damaged_recipe_is_refused_or_converts() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["figure.glb", "logic.toml", "arms.fsm"] {
-        std::fs::copy(stored(name), folder.path().join(name)).unwrap();
+        std::fs::copy(stored(1, name), folder.path().join(name)).unwrap();
     }
     let path = folder.path().join("recipe.toml");
     assert_mixed(&Vec::from_iter(mutations("recipe.toml", 100).map(|text| {

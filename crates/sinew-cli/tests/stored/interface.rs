@@ -7,7 +7,10 @@ use std::process::Command;
 use crate::listing::expected;
 
 fn assert_all_kept(name: &str, now: &BTreeSet<String>) {
-    let released = expected(name, &String::from_iter(now.iter().map(|own| format!("{own}\n"))));
+    let released = expected(
+        &crate::stored(1, name),
+        &String::from_iter(now.iter().map(|own| format!("{own}\n"))),
+    );
     assert!(released.lines().count() > 100);
     let gone = Vec::from_iter(released.lines().filter(|&line| !now.contains(line)));
     assert!(gone.is_empty(), "these were released: {gone:#?}");

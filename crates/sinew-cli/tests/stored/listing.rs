@@ -1,20 +1,19 @@
 //! What an asset holds and does, as lines of words and numbers.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use sinew::mesh::Alpha;
 use sinew::player::EventKind;
 use sinew::skin::Vertices;
 use sinew::{Asset, Buffers, Controller, Play, Player, Skinning};
 
-use crate::stored;
-
-/// The stored text of this name. `found` is written there only if there is none.
-pub fn expected(name: &str, found: &str) -> String {
-    if std::env::var_os("SINEW_BLESS").is_some() && !stored(name).exists() {
-        std::fs::write(stored(name), found).unwrap();
+/// The text that is stored there. `found` is written only if there is none.
+pub fn expected(path: &Path, found: &str) -> String {
+    if std::env::var_os("SINEW_BLESS").is_some() && !path.exists() {
+        std::fs::write(path, found).unwrap();
     }
-    std::fs::read_to_string(stored(name)).unwrap()
+    std::fs::read_to_string(path).unwrap()
 }
 
 #[derive(Default)]
@@ -130,12 +129,13 @@ impl Listing {
         }
     }
 
-    pub fn assert_as(&self, name: &str, tolerance: f64) {
+    pub fn assert_as(&self, path: &Path, tolerance: f64) {
         let alike = |(a, b): (&str, &str)| match (a.parse::<f64>(), b.parse::<f64>()) {
             (Ok(a), Ok(b)) => (a - b).abs() <= tolerance,
             _ => a == b,
         };
-        let expected = expected(name, &self.0);
+        let expected = expected(path, &self.0);
+        let name = path.display();
         for (number, (found, expected)) in (1..).zip(self.0.lines().zip(expected.lines())) {
             let (a, b) = (found.split(' '), expected.split(' '));
             assert!(

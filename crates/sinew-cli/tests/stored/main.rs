@@ -1,4 +1,4 @@
-//! What users have stored and written with a release still works. Folder `1` is of format version 1.
+//! What users have stored and written with a release still works. Each folder is of one format version.
 //!
 //! Never change or replace a file in such a folder: it stands for one on a user's disk. With
 //! `SINEW_BLESS=1`, a listing that is missing is written.
@@ -21,56 +21,83 @@ const LOADED: f64 = 1e-5;
 /// For what is converted anew, and may be compressed in another way.
 const CONVERTED: f64 = 1e-3;
 
-fn stored(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/1").join(name)
+/// The folders that there are. Every version since the first has one.
+const VERSIONS: [u32; 2] = [1, 2];
+
+fn stored(version: u32, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/{version}/{name}"))
 }
 
 /// Random numbers in every kind of section, with a clip at each level.
-fn whole() -> Asset {
-    Asset::load(stored("whole.sinew")).unwrap()
+fn whole(version: u32) -> Asset {
+    Asset::load(stored(version, "whole.sinew")).unwrap()
 }
 
-fn snapshot(name: &str) -> Snapshot {
-    Snapshot::from_bytes(std::fs::read(stored(name)).unwrap())
+fn snapshot(version: u32, name: &str) -> Snapshot {
+    Snapshot::from_bytes(std::fs::read(stored(version, name)).unwrap())
 }
 
 #[test]
-fn a_file_opens_whole_and_gives_the_same_poses() {
-    let mut listing = Listing::default();
-    listing.surfaces(&whole());
-    listing.clips(&whole());
-    listing.assert_as("whole.txt", LOADED);
+fn the_version_that_is_written_has_a_folder() {
+    let bytes = whole(1).to_bytes().unwrap();
+    assert_eq!(bytes[8..12], VERSIONS[VERSIONS.len() - 1].to_le_bytes());
+}
+
+#[test]
+fn a_file_opens_whole_and_gives_the_same_poses_also_when_saved_again() {
+    for version in VERSIONS {
+        let saved_again = Asset::from_bytes(&whole(version).to_bytes().unwrap()).unwrap();
+        for asset in [whole(version), saved_again] {
+            let mut listing = Listing::default();
+            listing.surfaces(&asset);
+            listing.clips(&asset);
+            listing.assert_as(&stored(version, "whole.txt"), LOADED);
+        }
+    }
+}
+
+/// With the layers and the solver that the stored snapshots are of.
+fn layered_player(asset: &Asset) -> Player {
+    let skeleton = asset.skeleton();
+    let joint = |name| skeleton.joint(name).unwrap();
+    let mut player = Player::new(asset);
+    player.add_layer(Layer::new("Upper").mask(asset.mask("Upper").unwrap())).unwrap();
+    player.add_layer(Layer::new("Lean").additive(Pose::new(skeleton))).unwrap();
+    player.add_ik(Chain::new(skeleton, joint("J0"), joint("J4")).unwrap()).unwrap();
+    player
 }
 
 #[test]
 fn a_players_snapshot_goes_on_as_it_did() {
-    let (asset, mut listing) = (whole(), Listing::default());
-    let (mut player, skeleton) = (Player::new(&asset), asset.skeleton());
-    let joint = |name| skeleton.joint(name).unwrap();
-    player.add_layer(Layer::new("Upper").mask(asset.mask("Upper").unwrap())).unwrap();
-    player.add_layer(Layer::new("Lean").additive(Pose::new(skeleton))).unwrap();
-    player.add_ik(Chain::new(skeleton, joint("J0"), joint("J4")).unwrap()).unwrap();
-    let own = asset.clip("B").unwrap().with_marker("own", 0.5).unwrap();
-    player.restore_with(&snapshot("player.snapshot"), &[own]).unwrap();
-    for _ in 0..8 {
-        listing.player(&player);
-        player.update(0.23).unwrap();
+    for version in VERSIONS {
+        let asset = whole(version);
+        let mut player = layered_player(&asset);
+        let marked = asset.clip("B").unwrap().with_marker("own", 0.5).unwrap();
+        player.restore_with(&snapshot(version, "player.snapshot"), &[marked]).unwrap();
+        let mut listing = Listing::default();
+        for _ in 0..8 {
+            listing.player(&player);
+            player.update(0.23).unwrap();
+        }
+        listing.assert_as(&stored(version, "player.txt"), LOADED);
     }
-    listing.assert_as("player.txt", LOADED);
 }
 
 #[test]
 fn a_controllers_snapshot_goes_on_as_it_did() {
-    let (asset, mut listing) = (whole(), Listing::default());
-    let mut controller = Controller::new(&asset, asset.machine("Logic").unwrap()).unwrap();
-    controller.restore(&snapshot("controller.snapshot")).unwrap();
-    listing.controller(&mut controller, &[(6, "DEAD", 1.0)], 10);
-    listing.assert_as("controller.txt", LOADED);
+    for version in VERSIONS {
+        let asset = whole(version);
+        let mut controller = Controller::new(&asset, asset.machine("Logic").unwrap()).unwrap();
+        controller.restore(&snapshot(version, "controller.snapshot")).unwrap();
+        let mut listing = Listing::default();
+        listing.controller(&mut controller, &[(6, "DEAD", 1.0)], 10);
+        listing.assert_as(&stored(version, "controller.txt"), LOADED);
+    }
 }
 
 #[test]
 fn a_recipe_gives_the_same_clips_and_its_controller_decides_the_same() {
-    let conversion = sinew_convert::convert(stored("recipe.toml"), &Default::default()).unwrap();
+    let conversion = sinew_convert::convert(stored(1, "recipe.toml"), &Default::default()).unwrap();
     let (asset, mut listing) = (conversion.asset(), Listing::default());
     listing.clips(asset);
     let mut controller = Controller::new(asset, asset.machine("Logic").unwrap()).unwrap();
@@ -84,5 +111,5 @@ fn a_recipe_gives_the_same_clips_and_its_controller_decides_the_same() {
         (14, "DEAD", 1.0),
     ];
     listing.controller(&mut controller, &script, 17);
-    listing.assert_as("recipe.txt", CONVERTED);
+    listing.assert_as(&stored(1, "recipe.txt"), CONVERTED);
 }

@@ -9,7 +9,7 @@ use crate::pose::{ModelPose, Pose};
 use crate::{JointId, Skeleton, Time, kernel};
 
 /// How far a clip is from its source: the largest displacement, in model space and in metres, of
-/// points 3 cm from each joint.
+/// each joint and of points 3 cm from it along its axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Accuracy {
@@ -156,18 +156,21 @@ pub(super) struct Miss {
     pub distance: f32,
 }
 
-/// Of the points along each axis of each joint, at its shell, the one that is farthest from where it is
-/// `wanted`.
+/// Of the points on either side of each joint along its axes, at its shell, the one that is farthest from
+/// where it is `wanted`. No point between them, the joint itself included, is farther.
 pub(super) fn worst_miss(found: &[Padded], wanted: &[Padded], shells: &[f32]) -> Miss {
     let mut worst = Miss::default();
     for (slot, ((found, wanted), &shell)) in found.iter().zip(wanted).zip(shells).enumerate() {
         let rows = [0, 1, 2].map(|row| [0, 1, 2, 3].map(|i| found.0[row][i] - wanted.0[row][i]));
+        let at_joint = Vec3::from(rows.map(|row| row[3]));
         for (i, axis) in Vec3::AXES.into_iter().enumerate() {
-            let offset = Vec3::from(rows.map(|row| row[i] * shell + row[3]));
+            let per_metre = Vec3::from(rows.map(|row| row[i]));
+            let side = if per_metre.dot(at_joint) < 0.0 { -shell } else { shell };
+            let offset = at_joint + per_metre * side;
             let square = offset.length_squared();
             if square > worst.distance || square.is_nan() {
                 let distance = if square.is_nan() { f32::INFINITY } else { square };
-                worst = Miss { slot, point: axis * shell, offset, distance };
+                worst = Miss { slot, point: axis * side, offset, distance };
             }
         }
     }

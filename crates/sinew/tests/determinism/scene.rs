@@ -6,7 +6,7 @@ mod random;
 
 use random::Random;
 use sinew::clip::Level;
-use sinew::crowd::Crowd;
+use sinew::crowd::{Crowd, Destination};
 use sinew::curve::Ease;
 use sinew::player::{Detail, Layer, LayerId, Socket};
 use sinew::pose::{Mask, Pose};
@@ -61,7 +61,44 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
     momentum(&mut random, &mut hasher)?;
     crowd_of(&asset, &mut random, &mut hasher)?;
     crowd_of(&random.asset(joints / 2 + 1, false, false), &mut random, &mut hasher)?;
+    mixed_crowd(joints, scaled, &mut random, &mut hasher)?;
     Ok(hasher.finalize())
+}
+
+/// Two assets with still joints, at each detail, into the game's memory; and a clip of several segments.
+fn mixed_crowd(
+    joints: usize,
+    scaled: bool,
+    random: &mut Random,
+    hasher: &mut crc32fast::Hasher,
+) -> Result<()> {
+    let assets =
+        [joints, joints / 2 + 1].map(|joints| random.asset_with_still_joints(joints, scaled));
+    let assets =
+        [assets[0].with_added_level(Level::ModelSpace, Skinning::Linear)?, assets[1].clone()];
+    let mut players: Vec<_> = assets.iter().cycle().take(70).map(Player::new).collect();
+    let offsets: Vec<_> = (0..players.len()).map(|index| index * joints * 16).collect();
+    let mut floats = vec![0.0; players.len() * joints * 16];
+    let mut crowd = Crowd::new(&assets[0], Skinning::Linear);
+    let details =
+        [Detail::FULL, Detail::FULL.without_small_joints(), Detail::FULL.level(Level::ModelSpace)];
+    for _ in 0..4 {
+        for player in &mut players {
+            player.change(["A", "A", "B", "C"][random.below(4)], Play::looping().fade(0.15))?;
+            player.set_detail(details[random.below(3)]);
+        }
+        crowd.update_into(&mut players, 0.1, Destination::columns_4x4(&mut floats, &offsets))?;
+        record_floats(&floats, hasher);
+    }
+    let long = random.long_clip(assets[1].skeleton());
+    let mut pose = Pose::new(long.skeleton());
+    for second in 0..20 {
+        long.sample(second, &mut pose)?;
+        long.skeleton()
+            .joints()
+            .for_each(|joint| record_floats(&pose.joint(joint).rotation.to_array(), hasher));
+    }
+    Ok(())
 }
 
 /// Inertial transitions between clips, mirrored clips and poses, with feet as a stage.

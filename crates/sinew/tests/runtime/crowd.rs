@@ -10,7 +10,7 @@ use sinew::{Asset, Buffers, Error, Play, Player, Skinning, Time, Transform};
 use crate::fixtures::*;
 use crate::random::{self, Random};
 
-fn bits(palette: Palette<'_>) -> Vec<u32> {
+pub fn bits(palette: Palette<'_>) -> Vec<u32> {
     match palette {
         Palette::Matrices(matrices) => bytemuck::cast_slice(matrices).to_vec(),
         Palette::DualQuats { rigid, stretch } => {
@@ -21,14 +21,14 @@ fn bits(palette: Palette<'_>) -> Vec<u32> {
 }
 
 /// Bones in any order, with some joints twice and some not at all.
-fn with_odd_skin(asset: &Asset, random: &mut Random) -> Asset {
+pub fn with_odd_skin(asset: &Asset, random: &mut Random) -> Asset {
     let all: Vec<Bone> = asset.skin().bones().collect();
     let bones: Vec<_> =
         (0..all.len() + random.below(4)).map(|_| all[random.below(all.len())]).collect();
     asset.to_builder().skin(Skin::new(asset.skeleton(), bones).unwrap()).build().unwrap()
 }
 
-fn sliders(count: usize) -> (Vec<Player>, Crowd) {
+pub fn sliders(count: usize) -> (Vec<Player>, Crowd) {
     let skeleton = chain::<1>().0;
     let asset = Asset::builder(&skeleton)
         .skin(Skin::at_rest(&skeleton))

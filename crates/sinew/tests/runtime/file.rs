@@ -98,6 +98,23 @@ fn an_unknown_section_is_skipped_only_if_it_is_optional() {
 }
 
 #[test]
+fn an_unknown_encoding_is_named() {
+    let skeleton = chain::<1>().0;
+    let mut bytes = Asset::builder(&skeleton)
+        .clip(slide("A", &skeleton, 0.0, 1.0))
+        .build()
+        .unwrap()
+        .to_bytes()
+        .unwrap();
+    let clip = sections(&bytes).pop().unwrap();
+    // After the name, the fingerprint, the accuracy, the rate, the end and the level.
+    bytes[clip.start + 12 + 5 + 8 + 20 + 8 + 8 + 1] = 9;
+    let checksum = crc32fast::hash(&bytes[clip.start..clip.end - 4]);
+    bytes[clip.end - 4..].copy_from_slice(&checksum.to_le_bytes());
+    assert_refused(Asset::from_bytes(&bytes), "encoding 9, which needs a newer Sinew");
+}
+
+#[test]
 fn a_failed_save_leaves_nothing_behind() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("taken")).unwrap();

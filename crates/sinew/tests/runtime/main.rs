@@ -4,15 +4,18 @@ mod clip;
 mod controller;
 mod crowd;
 mod curve;
+mod encoding;
 mod file;
 mod fixtures;
 mod ik;
 mod levels;
 mod loop_start;
 mod math;
+mod mixed_crowd;
 mod player;
 mod pose;
 #[allow(dead_code, reason = "other test programs use the rest")]
 mod random;
 mod skin;
+mod still_joints;
 mod visibility;

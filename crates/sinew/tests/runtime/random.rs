@@ -1,6 +1,6 @@
 //! Characters made from a seed, with arithmetic that is the same on every platform.
 
-use sinew::clip::Extraction;
+use sinew::clip::{ClipBuilder, Ending, Extraction};
 use sinew::curve::{Channel, Ease, Key, Value};
 use sinew::glam::{Quat, Vec3};
 use sinew::ik::{Chain, Feet, Goal, Ground, Limit, LookAt, Solver, Tree, TwoBone};
@@ -92,6 +92,28 @@ impl Random {
         let clip =
             clip.marker("start", 0.0).marker("step", 0.3).marker("end", seconds).root_motion(root);
         clip.curve("Bulge", self.channel(seconds, steps, Self::float)).build().unwrap()
+    }
+
+    /// 20 s at 30 Hz, in which every joint trembles about a rotation that changes once.
+    pub fn long_frames(&mut self) -> Vec<Transform> {
+        let centres = [(); 2].map(|()| self.rotation().xyz() * 0.5);
+        let frame = |index: usize| {
+            let axis = centres[index / 333] + self.vector() * 0.002;
+            Transform::from_rotation(Quat::from_xyzw(
+                axis.x,
+                axis.y,
+                axis.z,
+                (1.0 - axis.length_squared()).sqrt(),
+            ))
+        };
+        (0..=600).map(frame).collect()
+    }
+
+    pub fn long_clip(&mut self, skeleton: &Skeleton) -> Clip {
+        let with_joint = |clip: ClipBuilder, joint| {
+            clip.frames(joint, &self.long_frames(), 30.0, Ending::Closed)
+        };
+        skeleton.joints().fold(Clip::builder("Long", skeleton), with_joint).build().unwrap()
     }
 
     /// Two arms on a chest, which are each other's reflections in X. Every joint has axes of its own.
@@ -210,6 +232,28 @@ impl Random {
             let goal = Goal::at(self.vector() * 0.5).pole(self.vector()).rotation(self.rotation());
             player.set_goal(solver, goal.weight([1.0, 0.6][self.below(2)])).unwrap();
         }
+    }
+
+    /// An asset in which only the first third of the joints moves. The others are at rest in the clips `A`
+    /// and `B`, and posed in `C`. The last that moves is small.
+    pub fn asset_with_still_joints(&mut self, joints: usize, scaled: bool) -> Asset {
+        let skeleton = self.skeleton(joints, scaled);
+        let clips = ["A", "B", "C"].map(|name| {
+            let mut clip =
+                Clip::builder(name, &skeleton).duration(1.0).frame_rate(30.0).marker("step", 0.3);
+            for joint in skeleton.joints() {
+                if joint.index() <= joints / 3 {
+                    clip = clip.rotation(joint, self.channel(1.0, false, Self::rotation));
+                } else if name == "C" && self.below(2) == 0 {
+                    clip = clip.rotation(joint, Channel::linear([(0.0, self.rotation())]).unwrap());
+                }
+            }
+            clip.build().unwrap()
+        });
+        let top = skeleton.joint_at(joints / 3).unwrap();
+        let small = sinew::pose::Mask::none(&skeleton).with_joint(top, 1.0).unwrap();
+        let asset = Asset::builder(&skeleton).skin(Skin::at_rest(&skeleton)).mask("small", small);
+        asset.set_clips(clips).build().unwrap()
     }
 
     /// With the clips `A`, `B` and `C`.
