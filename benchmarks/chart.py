@@ -5,7 +5,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-SERIES = {"AVX-512": "#1f6f8b", "AVX2": "#4aa3bf", "SSE": "#a5d3e2", "ozz": "#d9822b"}
+SERIES = {"AVX2": "#1f6f8b", "SSE": "#a5d3e2", "ozz": "#d9822b"}
 
 
 def read_table() -> dict[str, list[float]]:
@@ -29,7 +29,7 @@ def main() -> None:
     for panel, (name, times) in zip(panels, table.items(), strict=True):
         bars = panel.barh(list(SERIES), times, color=list(SERIES.values()))
         panel.bar_label(bars, fmt="{:,.0f}", padding=3)
-        panel.set(title=name, xticks=[], xlim=(0, max(times) * 1.3), ylim=(3.6, -0.6))
+        panel.set(title=name, xticks=[], xlim=(0, max(times) * 1.3), ylim=(2.6, -0.6))
         panel.spines[["top", "right", "bottom"]].set_visible(False)
     figure.supxlabel("Nanoseconds for each character; shorter is better", fontsize=10)
     figure.tight_layout()

@@ -190,9 +190,10 @@ impl Scene {
         let mut frame = 0;
         let mut next_frame = move || {
             frame += 1;
-            let clip = &self.clips[frame / frames % 3];
-            let mut due = players.iter_mut().skip(frame % frames).step_by(frames);
-            due.try_for_each(|player| player.play(clip, how))?;
+            // All three clips are in play at once, or the best time would be the cheapest pair's.
+            let clips = self.clips.iter().cycle().skip(frame / frames % 3);
+            let due = players.iter_mut().skip(frame % frames).step_by(frames);
+            due.zip(clips).try_for_each(|(player, clip)| player.play(clip, how))?;
             black_box(&mut crowd).update(&mut players, black_box(STEP))
         };
         // The first frames, in which few have switched, would count as the best.

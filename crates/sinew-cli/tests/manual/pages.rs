@@ -113,10 +113,36 @@ fn crowds() -> Outcome {
     player.set_detail(match distance {
         _ if !seen => Detail::HIDDEN,
         ..15.0 => Detail::FULL,
-        ..40.0 => Detail::FULL.every(2, index).without_ik(),
+        ..40.0 => Detail::FULL.every(2, index).without_ik().without_small_joints(),
         _ => Detail::FULL.every(4, index).without_ik().level(Level::ShaderReady),
     });
-    assert_eq!(player.detail(), Detail::FULL.every(2, index).without_ik());
+    assert_eq!(player.detail(), Detail::FULL.every(2, index).without_ik().without_small_joints());
+    Ok(())
+}
+
+#[test]
+fn crowds_of_several_assets() -> Outcome {
+    let (hero, dt) = (game::start(), 0.1);
+    let mut spine = sinew::Skeleton::builder();
+    spine.add("Spine", None, Transform::IDENTITY);
+    let spine = spine.build()?;
+    let horse = Asset::builder(&spine).skin(sinew::skin::Skin::at_rest(&spine)).build()?;
+    let mut everyone = [Player::new(&horse), Player::new(&hero)];
+    let mut crowd = sinew::crowd::Crowd::new(&hero, Skinning::Linear);
+    let saddle = crowd.add_socket_for(&horse, horse.skeleton().joint("Spine")?)?;
+
+    crowd.update(&mut everyone, dt)?;
+    for index in 0..crowd.len() {
+        let first_bone = crowd.first_bone(index);           // among crowd.palettes()
+        let seat = crowd.find_socket(index, saddle);        // None unless it is a horse
+    }
+    assert_eq!((crowd.first_bone(1), crowd.find_socket(1, saddle)), (1, None));
+    let (mut floats, offsets) = (vec![0.0; 16 + hero.skin().len() * 16], [0, 16]);
+    use sinew::crowd::Destination;
+
+    // offsets[i] is the index of character i's first float
+    crowd.update_into(&mut everyone, dt, Destination::columns_4x4(&mut floats, &offsets))?;
+    assert_eq!(floats[..16], sinew::glam::Mat4::IDENTITY.to_cols_array());
     Ok(())
 }
 
