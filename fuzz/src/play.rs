@@ -44,7 +44,8 @@ pub fn controller(controller: &mut Controller) {
         controller.update(0.17).expect("a short step passes");
     }
     pose(controller.player());
-    controller.restore(&controller.snapshot()).expect("its own snapshot fits");
+    let snapshot = controller.snapshot();
+    controller.restore(&snapshot).expect("its own snapshot fits");
 }
 
 pub fn pose(player: &Player) {
