@@ -43,7 +43,8 @@ pub trait Stage: Send + Sync + 'static {
     }
 
     /// The only joints, beside those above them, that it reads in model space or hands to a solver. Saying
-    /// so is faster, since the others are then not kept up to date there. By default it may read all.
+    /// so is faster, since the others are then not kept up to date there: what it reads of those is stale.
+    /// By default it may read all.
     fn reads(&self) -> Option<&[JointId]> {
         None
     }

@@ -9,9 +9,9 @@ use crate::skin::Skin;
 use crate::{Clip, Time};
 
 /// The most that are made for clips of each level. Each more splits a crowd into more groups.
-const MOST: usize = 8;
-/// A clip gets one of its own if that leaves at most this many fifths of the work.
-const FIFTHS: usize = 4;
+const MOST_PER_LEVEL: usize = 8;
+/// A clip gets one of its own if that leaves at most this much of the work.
+const WORTHWHILE_PERCENT: usize = 80;
 
 #[derive(Debug)]
 pub(crate) struct Prunings {
@@ -110,7 +110,7 @@ impl Prunings {
         all.sort_by_key(|pruning| (pruning.still.is_empty(), pruning.cost()));
         for pruning in &mut all {
             let mut lanes = pruning.still.iter().map(|&lane| usize::from(lane));
-            pruning.witness = lanes.find(|&lane| !common.is_still[lane]);
+            pruning.first_to_test = lanes.find(|&lane| !common.is_still[lane]);
         }
         let index_of_whole = all.len() - 1;
         let is_far = |pruning: &Pruning| pruning.still.len() == far.count() && far.fits(pruning);
@@ -150,7 +150,7 @@ impl Prunings {
 
     /// Whether the one of this index is for poses in model space.
     #[inline]
-    pub fn is_flat(&self, index: usize) -> bool {
+    pub fn is_in_model_space(&self, index: usize) -> bool {
         index > self.whole
     }
 
@@ -199,11 +199,12 @@ fn for_clips(
             .iter()
             .filter(|pruning| stillness.fits(pruning))
             .min_by_key(|pruning| pruning.cost());
-        let Some(best) = best.filter(|best| all.len() < MOST && best.still.len() < count) else {
+        let Some(best) = best.filter(|best| all.len() < MOST_PER_LEVEL && best.still.len() < count)
+        else {
             continue;
         };
         let pruning = stillness.pruning(tree);
-        if pruning.cost() * 5 <= best.cost() * FIFTHS {
+        if pruning.cost() * 100 <= best.cost() * WORTHWHILE_PERCENT {
             all.push(pruning);
         }
     }
@@ -228,7 +229,7 @@ fn add_for_level_1(
         }
         let known = (first..all.len())
             .find(|&index| *all[index].still == **carried && stillness.fits(&all[index]));
-        if known.is_none() && all.len() < first + MOST {
+        if known.is_none() && all.len() < first + MOST_PER_LEVEL {
             let mut is_carried = vec![false; stillness.is_still.len()];
             carried.iter().for_each(|&lane| is_carried[usize::from(lane)] = true);
             by_motion.push((address(motion), all.len()));

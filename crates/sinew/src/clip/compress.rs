@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use glam::Vec3;
 
 use super::body::{Body, InModel};
-use super::exact::{self, Exact, Levers};
 use super::grid::Grid;
 use super::measure::Gauge;
 use super::motion::Motion;
 use super::quantise::quantise;
+use super::raw::{self, Levers, RawTrack};
 use super::rounding::Tolerance;
 use super::{Accuracy, JointChannels};
 use crate::curve::{Channel, Value};
@@ -109,7 +109,7 @@ pub(super) fn compress<'a>(
 struct Fit<'a> {
     draft: &'a Draft<'a>,
     skeleton: Skeleton,
-    parts: Vec<Exact>,
+    parts: Vec<RawTrack>,
     grid: Grid,
     quality: Quality,
     /// Bends take time to decode, which level 1 is there to save.
@@ -126,7 +126,7 @@ impl<'a> Fit<'a> {
             }
         };
         let may_bend = draft.in_model.is_none() && quality.between_frames.is_finite();
-        let parts = exact::sample(&draft.channels, &skeleton, grid, &levers, may_bend);
+        let parts = raw::sample(&draft.channels, &skeleton, grid, &levers, may_bend);
         Self { draft, skeleton, parts, grid, quality, may_bend }
     }
 

@@ -3,9 +3,9 @@
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
-use super::exact::{Components, Exact};
+use super::quantiser::{Quantiser, Range};
+use super::raw::{Components, RawTrack};
 use super::rounding::{Rounding, Tolerance};
-use super::ruler::{Range, Ruler};
 use super::segments;
 use crate::kernel::Planes;
 use crate::kernel::track::{Span, Track, Tracks};
@@ -31,7 +31,7 @@ const PATIENCE: usize = 200_000;
 /// The coarsest tracks that hold the tolerance at their frames, or else the finest, as far as these `parts`
 /// tell. `parents` has each lane's parent as a slot of model space.
 pub(super) fn quantise(
-    parts: &[Exact],
+    parts: &[RawTrack],
     intervals: usize,
     rest: &Planes,
     parents: &[u16],
@@ -131,8 +131,8 @@ fn refine<'a>(
 
 /// One part in one segment.
 pub(super) struct Run<'a> {
-    pub part: &'a Exact,
-    pub rulers: [Ruler; 4],
+    pub part: &'a RawTrack,
+    pub quantisers: [Quantiser; 4],
     /// The component that has coarse steps, if one has.
     pub coarse: Option<usize>,
     /// For each frame, the value to round, and its counts.
@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
     /// Gives each component the fewest bits that keep its own error within `budget`, in metres; but at
     /// least `least`, if it moves. If the value at the `start` is given, that comes out as it is.
     fn new(
-        part: &'a Exact,
+        part: &'a RawTrack,
         frames: RangeInclusive<usize>,
         start: Option<Components>,
         budget: f32,
@@ -154,31 +154,33 @@ impl<'a> Run<'a> {
         let allowed = if part.is_rotation() { allowed.min(ROTATION_ERROR) } else { allowed };
         let mut wanted = part.values[frames.clone()].to_vec();
         wanted[0] = start.unwrap_or(wanted[0]);
-        let ruler = |range, i: usize, allowed, least| {
-            Ruler::new(range, allowed, least, start.map(|start| start[i]))
+        let quantiser = |range, i: usize, allowed, least| {
+            Quantiser::new(range, allowed, least, start.map(|start| start[i]))
         };
         let coarse = coarse_component(part, frames, allowed).filter(|_| least == 0);
-        let coarse = coarse.map(|(i, allowed)| (i, ruler(Range::of(&wanted)[i], i, allowed, 0)));
-        if let Some((i, ruler)) = coarse {
+        let coarse =
+            coarse.map(|(i, allowed)| (i, quantiser(Range::of(&wanted)[i], i, allowed, 0)));
+        if let Some((i, quantiser)) = coarse {
             for value in &mut wanted {
-                let stretch = ruler.value(ruler.count(value[i])) / value[i];
+                let stretch = quantiser.value(quantiser.count(value[i])) / value[i];
                 *value = value.map(|component| component * stretch);
             }
         }
         let ranges = Range::of(&wanted);
-        let mut rulers = from_fn(|i| ruler(ranges[i], i, allowed, least));
-        coarse.inspect(|&(i, ruler)| rulers[i] = ruler);
-        let counts = wanted.iter().map(|value| from_fn(|i| rulers[i].count(value[i]))).collect();
-        Self { part, rulers, coarse: coarse.map(|(i, _)| i), wanted, counts }
+        let mut quantisers = from_fn(|i| quantiser(ranges[i], i, allowed, least));
+        coarse.inspect(|&(i, quantiser)| quantisers[i] = quantiser);
+        let counts =
+            wanted.iter().map(|value| from_fn(|i| quantisers[i].count(value[i]))).collect();
+        Self { part, quantisers, coarse: coarse.map(|(i, _)| i), wanted, counts }
     }
 
     pub fn value(&self, frame: usize) -> Components {
-        from_fn(|i| self.rulers[i].value(self.counts[frame][i]))
+        from_fn(|i| self.quantisers[i].value(self.counts[frame][i]))
     }
 
     fn spans(&self) -> impl Iterator<Item = Span> {
         (0..self.part.components.len())
-            .map(|i| self.rulers[i].span(self.counts.iter().map(|counts| counts[i])))
+            .map(|i| self.quantisers[i].span(self.counts.iter().map(|counts| counts[i])))
     }
 
     fn tracks(&self) -> Vec<Track> {
@@ -194,7 +196,7 @@ impl<'a> Run<'a> {
 /// each frame is stretched until that component is exact. Frames of unequal length skew the way between
 /// them, in proportion to how far apart they are. Gives that component, and how far it may be off.
 fn coarse_component(
-    part: &Exact,
+    part: &RawTrack,
     frames: RangeInclusive<usize>,
     allowed: f32,
 ) -> Option<(usize, f32)> {

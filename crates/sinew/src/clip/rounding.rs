@@ -5,9 +5,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::exact::{Components, Exact};
 use super::measure::{Miss, worst_miss};
 use super::quantise::Run;
+use super::raw::{Components, RawTrack};
 use crate::Transform;
 use crate::kernel::{Padded, Planes, ROTATION, TRANSLATION, hierarchy};
 use crate::math::{Mat3x4, quat};
@@ -61,7 +61,7 @@ impl<'a> Rounding<'a> {
         }
     }
 
-    pub fn set_constant(&mut self, part: &Exact, value: Components) {
+    pub fn set_constant(&mut self, part: &RawTrack, value: Components) {
         self.exact.set(part, part.values[0]);
         self.rounded.set(part, value);
     }
@@ -161,16 +161,16 @@ fn changes(
 ) -> impl Iterator<Item = (Change, Components)> {
     let run = &runs[index];
     (0..4).filter(|&component| run.coarse != Some(component)).filter_map(move |component| {
-        let ruler = run.rulers[component];
-        let count = ruler.across(run.counts[frame][component], run.wanted[frame][component])?;
+        let quantiser = run.quantisers[component];
+        let count = quantiser.across(run.counts[frame][component], run.wanted[frame][component])?;
         let mut value = run.value(frame);
-        value[component] = ruler.value(count);
+        value[component] = quantiser.value(count);
         Some((Change { run: index, component, count }, value))
     })
 }
 
 impl Posed {
-    fn set(&mut self, part: &Exact, value: Components) {
+    fn set(&mut self, part: &RawTrack, value: Components) {
         let value = if part.is_rotation() {
             quat::normalize(Quat::from_array(value)).into()
         } else {
@@ -182,7 +182,7 @@ impl Posed {
     }
 }
 
-fn with_part(transform: Transform, part: &Exact, value: Components) -> Transform {
+fn with_part(transform: Transform, part: &RawTrack, value: Components) -> Transform {
     if part.components == ROTATION {
         Transform { rotation: quat::normalize(Quat::from_array(value)), ..transform }
     } else if part.components == TRANSLATION {

@@ -45,7 +45,7 @@ impl<'a> Destination<'a> {
     ) -> Result<bool> {
         ensure!(
             self.offsets.len() == bones.len(),
-            "there are {} characters, but {} offsets",
+            "each character needs one offset (characters: {}, offsets: {})",
             bones.len(),
             self.offsets.len()
         );

@@ -65,7 +65,8 @@ impl Kind {
                 wanted.push(slot as u16);
                 offsets.push(offset);
             }
-            let parents = if prunings.is_flat(index) { &no_parents } else { &layout.parents };
+            let parents =
+                if prunings.is_in_model_space(index) { &no_parents } else { &layout.parents };
             (Route::new(parents, &wanted, &layout.rest), offsets)
         });
         Self {
@@ -97,7 +98,7 @@ impl Kind {
             pivots: &self.skin.kernel_bones().pivots,
             sockets,
             route,
-            flat: self.prunings.is_flat(pruning),
+            in_model_space: self.prunings.is_in_model_space(pruning),
         }
     }
 }

@@ -26,13 +26,14 @@ mod character;
 mod destination;
 mod kind;
 mod member;
+mod moves;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod reading;
 mod result_slice;
 mod results;
 mod slice;
-mod sorting;
+mod slots;
 mod worker;
 
 pub use bounds::Bounds;
@@ -67,7 +68,7 @@ impl SocketId {
 /// The poses of many characters, by their index in the slice last given.
 ///
 /// The game owns the characters, and may add, remove and reorder them between calls. A call allocates
-/// only when there are more characters, parts or assets than ever before.
+/// only when there are more characters, bones, parts or assets than ever before.
 #[derive(Clone, Debug)]
 pub struct Crowd {
     asset: Asset,
@@ -114,7 +115,7 @@ impl Crowd {
         let socket = socket.into();
         asset.skeleton().check_joint(socket.joint())?;
         self.sockets.push((asset.fingerprint(), socket));
-        self.results.truncate(0);
+        self.results = Results::new(self.results.skinning);
         self.kinds.clear();
         self.workers.clear();
         Ok(SocketId(self.sockets.len() - 1))
@@ -266,7 +267,7 @@ impl Crowd {
     ) -> impl ExactSizeIterator<Item = CrowdSlice<'a, C>> {
         let size =
             characters.len().div_ceil(count.max(1)).max(1).next_multiple_of(crate::kernel::BLOCK);
-        self.sort_by_kind(characters, characters.len().div_ceil(size));
+        self.assign_slots(characters, characters.len().div_ceil(size));
         let kinds = &self.kinds[..];
         let mut left = self.results.lend(destination);
         characters.chunks_mut(size).zip(&mut self.workers).enumerate().map(

@@ -6,6 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Destination;
 use super::kind::Counts;
+use super::moves::{Move, rearrange, rearrange_vec};
 use super::result_slice::ResultSlice;
 use crate::evaluate::{LastAdjusted, Stamp};
 use crate::kernel::crowd::Format;
@@ -33,6 +34,8 @@ pub(super) struct Results {
     pub skinning: Skinning,
     pub slots: Vec<Slot>,
     total: Counts,
+    /// Scratch for [`reassign`](Self::reassign).
+    moves: Vec<Move>,
     last_adjusted: Vec<LastAdjusted>,
     /// The format in which the last call wrote to the game's memory, if it did, and at which offsets.
     elsewhere: Option<Format>,
@@ -52,6 +55,7 @@ impl Results {
             skinning,
             slots: Vec::new(),
             total: Counts::default(),
+            moves: Vec::new(),
             last_adjusted: Vec::new(),
             elsewhere: None,
             offsets: Vec::new(),
@@ -64,31 +68,59 @@ impl Results {
         }
     }
 
-    /// Forgets all characters from this one on.
-    pub fn truncate(&mut self, count: usize) {
-        let Some(first) = self.slots.get(count).map(|slot| slot.first) else { return };
-        self.slots.truncate(count);
-        self.total = first;
-        self.stretch.truncate(first.bones);
+    /// Gives the slots from `start` on to characters of these assets, each with its address, its kind and its
+    /// counts. A slot whose asset stays the same keeps its results, which may be a held pose.
+    pub fn reassign(&mut self, start: usize, assets: impl Iterator<Item = (usize, usize, Counts)>) {
+        self.total = self.slots.get(start).map_or(self.total, |slot| slot.first);
+        self.moves.clear();
+        for (index, (asset, kind, counts)) in (start..).zip(assets) {
+            if index == self.slots.len() {
+                self.slots.push(Slot::default());
+            }
+            let slot = &mut self.slots[index];
+            let from = (slot.asset == asset).then_some(slot.first);
+            if from.is_none() {
+                *slot = Slot { asset, kind: kind as u32, ..Slot::default() };
+            }
+            slot.first = self.total;
+            self.moves.push(Move { from, to: self.total, counts });
+            self.total = self.total.zip(counts, |total, count| total + count);
+        }
+        self.slots.truncate(start + self.moves.len());
+        self.rearrange_lists();
     }
 
-    /// Adds a character. [`lend`](Self::lend) makes the room for it.
-    pub fn push(&mut self, asset: usize, kind: usize, counts: Counts) {
-        self.slots.push(Slot { asset, kind: kind as u32, first: self.total, ..Slot::default() });
-        self.total = self.total.zip(counts, |total, count| total + count);
+    /// Carries out the moves, and gives each list its length. New bones stand in the bind pose.
+    fn rearrange_lists(&mut self) {
+        let moves = &self.moves[..];
+        let total = self.total;
+        let bones = |counts: Counts| counts.bones;
+        if self.skinning == Skinning::DualQuat {
+            rearrange_vec(&mut self.stretch, moves, total, bones, Mat3x4::IDENTITY);
+        }
+        rearrange_vec(&mut self.sockets, moves, total, |counts| counts.sockets, Mat3x4::IDENTITY);
+        rearrange_vec(&mut self.morphs, moves, total, |counts| counts.morphs, 0.0);
+        rearrange_vec(&mut self.visibility, moves, total, |counts| counts.meshes, false);
+        if self.has_palettes() {
+            self.resize_palettes(self.bones.max(total.bones));
+            let size = self.bones * self.format().floats();
+            let floats: &mut [f32] = &mut cast_slice_mut(&mut self.palettes)[..size];
+            match self.skinning {
+                Skinning::Linear => {
+                    rearrange(cast_slice_mut(floats), &self.moves, bones, Mat3x4::IDENTITY);
+                }
+                Skinning::DualQuat => {
+                    rearrange(cast_slice_mut(floats), &self.moves, bones, DualQuat::IDENTITY);
+                }
+            }
+        }
     }
 
     /// All of it, to be written; with the palettes in the game's memory, if that is given.
     pub fn lend<'a>(&'a mut self, destination: Option<Destination<'a>>) -> ResultSlice<'a> {
         self.forget_moved_palettes(destination.as_ref());
-        let total = self.total;
-        let stretch = if self.skinning == Skinning::DualQuat { total.bones } else { 0 };
         self.last_adjusted.resize(self.slots.len(), LastAdjusted::default());
-        self.stretch.resize(stretch, Mat3x4::IDENTITY);
-        self.sockets.resize(total.sockets, Mat3x4::IDENTITY);
-        self.morphs.resize(total.morphs, 0.0);
-        self.visibility.resize(total.meshes, false);
-        self.resize_palettes(if destination.is_some() { 0 } else { total.bones });
+        self.resize_palettes(if destination.is_some() { 0 } else { self.total.bones });
         let (format, palettes, offsets) = match destination {
             Some(Destination { floats, offsets, format, .. }) => (format, floats, Some(offsets)),
             None => (self.format(), cast_slice_mut(&mut self.palettes), None),

@@ -193,7 +193,7 @@ impl Work {
         self.pruned = index;
         let computed = &self.prunings.all()[index].computed;
         let (skeleton, slots) = self.model.parts();
-        if self.prunings.is_flat(index) {
+        if self.prunings.is_in_model_space(index) {
             hierarchy::to_matrices(&self.pose.planes, hierarchy::lanes_up_to_last(computed), slots);
         } else {
             hierarchy::some_to_model(

@@ -147,7 +147,7 @@ impl<'a> Frame<'a> {
         let skeleton = self.work.pose.skeleton();
         let pruning = self.work.pruning();
         if pruning.anchors[skeleton.layout().slot(joint)].is_some() {
-            return pruning.stance.get(skeleton.layout().lane(joint));
+            return pruning.still_pose.get(skeleton.layout().lane(joint));
         }
         if self.work.has_pose {
             return self.work.pose.joint(joint);
@@ -172,7 +172,7 @@ impl<'a> Frame<'a> {
             hierarchy::to_parent(self.model, &layout.parents, &layout.rest, planes);
         }
         let pruning = self.work.pruning();
-        pruning.still.iter().for_each(|&lane| planes.copy_lane(lane.into(), &pruning.stance));
+        pruning.still.iter().for_each(|&lane| planes.copy_lane(lane.into(), &pruning.still_pose));
         Ok(())
     }
 

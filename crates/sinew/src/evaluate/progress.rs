@@ -9,7 +9,7 @@ use crate::{Clip, Time};
 /// A number is the index of the asset's [pruning](crate::asset::Prunings) that fits the pose.
 #[derive(Clone, Copy)]
 pub(crate) enum Progress<'a> {
-    /// The work's `pose` holds it: in parent space, or for a flat pruning in model space. The
+    /// The work's `pose` holds it: in parent space, or for a level-1 pruning in model space. The
     /// pruning has the last word on its still joints.
     Pose(usize),
     /// The work's `model` holds all of it.

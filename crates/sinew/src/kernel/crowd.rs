@@ -21,7 +21,7 @@ pub(crate) struct Rig<'a> {
     /// It stops at each product, and then at each socket.
     pub route: &'a Route,
     /// Whether the poses are in model space already.
-    pub flat: bool,
+    pub in_model_space: bool,
 }
 
 /// How a bone is written.
@@ -307,7 +307,7 @@ impl<'a, L: Lanes> Joints<'a, L> {
     fn take(&mut self, step: &Step) {
         let lanes = self.lanes;
         let local = self.in_parent(step);
-        if self.rig.flat {
+        if self.rig.in_model_space {
             return put_matrix(lanes, local, self.model, step.place.into());
         }
         let [parent, place] =

@@ -35,11 +35,11 @@ pub(crate) struct Pruning {
     pub anchors: Box<[Option<Anchor>]>,
     pub products: Products,
     /// How the still joints stand. All others are at rest.
-    pub stance: Planes,
+    pub still_pose: Planes,
     /// Each row of lanes that has any that stand still, in rising order.
     rows: Box<[StillRow]>,
     /// A still lane that is likely to tell at once that a pose does not fit.
-    pub witness: Option<usize>,
+    pub first_to_test: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -67,13 +67,13 @@ impl Pruning {
         let blocks = tree.rest.blocks.len();
         let mut computed = vec![0; blocks];
         let mut anchors = vec![None::<Anchor>; tree.parents.len() + 1];
-        let mut stance = tree.rest.clone();
+        let mut still_pose = tree.rest.clone();
         for (lane, &parent) in tree.parents.iter().enumerate() {
             if !is_still[lane] {
                 computed[lane / BLOCK] |= 1 << (lane % BLOCK);
                 continue;
             }
-            stance.copy_lane(lane, pose);
+            still_pose.copy_lane(lane, pose);
             let local = pose.get(lane).to_matrix();
             anchors[lane + 1] = Some(match anchors[usize::from(parent)] {
                 Some(above) => Anchor { relative: above.relative * local, ..above },
@@ -92,9 +92,9 @@ impl Pruning {
             still: (0..is_still.len() as u16).filter(|&lane| is_still[usize::from(lane)]).collect(),
             products: products(tree, &anchors),
             anchors: anchors.into(),
-            stance,
+            still_pose,
             rows: rows.collect(),
-            witness: None,
+            first_to_test: None,
         }
     }
 
@@ -116,29 +116,30 @@ impl Pruning {
     /// Whether its still joints stand in `pose` as it has them.
     #[inline(always)]
     fn fits<L: Lanes>(&self, lanes: L, pose: &Planes) -> bool {
-        let is_off =
-            |lane: usize| !pose.rotation(lane).abs_diff_eq(self.stance.rotation(lane), ROUNDING);
-        if self.witness.is_some_and(is_off) {
+        let is_off = |lane: usize| {
+            !pose.rotation(lane).abs_diff_eq(self.still_pose.rotation(lane), ROUNDING)
+        };
+        if self.first_to_test.is_some_and(is_off) {
             return false;
         }
-        let marks = pose.marks.max(self.stance.marks);
+        let marks = pose.marks.max(self.still_pose.marks);
         let zero = lanes.splat(0.0);
         let mut fits = true;
         for row in self.rows.iter().take_while(|row| row.block < marks.end()) {
             let block = &pose.blocks[row.block];
-            let stance = &self.stance.blocks[row.block];
+            let still_pose = &self.still_pose.blocks[row.block];
             for step in (0..ROW).step_by(L::COUNT) {
                 let at = row.at::<L>(step);
-                let mut miss = distance(lanes, &block.rotation, &stance.rotation, at);
+                let mut miss = distance(lanes, &block.rotation, &still_pose.rotation, at);
                 // Blending two equal vectors leaves them exact.
                 if row.block < marks.moved {
                     miss = miss
-                        + distance(lanes, &block.translation, &stance.translation, at)
+                        + distance(lanes, &block.translation, &still_pose.translation, at)
                             * lanes.splat(1e6);
                 }
                 if row.block < marks.scaled {
-                    miss =
-                        miss + distance(lanes, &block.scale, &stance.scale, at) * lanes.splat(1e6);
+                    miss = miss
+                        + distance(lanes, &block.scale, &still_pose.scale, at) * lanes.splat(1e6);
                 }
                 let miss = lanes.if_less(zero, lanes.read(&row.is_still[step..]), miss, zero);
                 fits &= lanes.all_less(miss, lanes.splat(ROUNDING));
@@ -157,7 +158,7 @@ impl Pruning {
         let marks = pose.marks;
         for row in self.rows.iter().take_while(|row| row.block < marks.end()) {
             let block = &mut pose.blocks[row.block];
-            let rest = &self.stance.blocks[row.block];
+            let rest = &self.still_pose.blocks[row.block];
             for step in (0..ROW).step_by(L::COUNT) {
                 let is_still = lanes.read(&row.is_still[step..]);
                 let at = row.at::<L>(step);

@@ -127,7 +127,7 @@ fn memory_that_does_not_fit_is_refused_before_anything_changes() {
     let (mut players, mut crowd) = sliders(2);
     let floats = &mut [0.0; 24];
     for (offsets, cause) in [
-        (&[0][..], "2 characters, but 1 offsets"),
+        (&[0][..], "characters: 2, offsets: 1"),
         (&[0, 13], "character 1 ends at float 25"),
         (&[usize::MAX, 0], "character 0 ends"),
         (&[11, 0], "characters 1 and 0 overlap"),
@@ -174,4 +174,31 @@ fn a_crowd_goes_on_when_an_asset_is_unloaded() {
     crowd.update(&mut players, 0.5).unwrap();
     assert_eq!(crowd.first_bone(1), 4);
     assert_close(crowd.palette(3).matrix(0).translation().x, 0.52, 1e-4);
+}
+
+#[test]
+fn held_poses_stay_while_others_change_their_assets_and_assets_are_unloaded() {
+    for skinning in [Skinning::Linear, Skinning::DualQuat] {
+        let random = &mut Random(5);
+        let assets = assets(random, true);
+        let mut players = players(&assets, 24, random);
+        for player in &mut players {
+            player.play("A", Play::looping()).unwrap();
+            player.set_detail(Detail::HIDDEN);
+        }
+        let mut crowd = Crowd::new(&assets[0], skinning);
+        crowd.update(&mut players, 0.1).unwrap();
+        let held = |crowd: &Crowd| -> Vec<_> {
+            (0..24).step_by(2).map(|index| format!("{:?}", crowd.palette(index))).collect()
+        };
+        let first = held(&crowd);
+        for _ in 0..12 {
+            for _ in 0..3 {
+                let joints = 1 + random.below(60);
+                players[random.below(12) * 2 + 1] = Player::new(&random.asset(joints, true, false));
+            }
+            crowd.update(&mut players, 0.1).unwrap();
+            assert!(held(&crowd) == first);
+        }
+    }
 }

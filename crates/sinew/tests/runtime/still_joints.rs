@@ -97,13 +97,15 @@ proptest! {
 fn fingers_are_small_by_their_size_but_a_hand_a_socket_and_a_flying_ball_are_not() {
     let mut builder = Skeleton::builder();
     let mut add =
-        |name, parent, x| builder.add(name, parent, Transform::from_translation(Vec3::X * x));
+        |name, parent, y| builder.add(name, parent, Transform::from_translation(Vec3::Y * y));
     let root = add("Root", None, 0.0);
     let hand = add("Hand", Some(root), 1.6);
     let finger = add("Finger", Some(hand), 0.1);
     let tip = add("Tip", Some(finger), 0.05);
     let ball = add("Ball", Some(root), 0.5);
     let socket = add("Socket", Some(hand), 0.02);
+    // It does not make the hand look smaller.
+    builder.add("Tail", Some(root), Transform::from_translation(Vec3::Z * -30.0));
     let skeleton = builder.build().unwrap();
     let turn = Channel::linear([(0.0, rz(0.0)), (1.0, rz(60.0))]).unwrap();
     let clip = skeleton

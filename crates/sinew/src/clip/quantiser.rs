@@ -35,13 +35,13 @@ impl Range {
 
 /// Even steps over one component's range.
 #[derive(Clone, Copy)]
-pub(super) struct Ruler {
+pub(super) struct Quantiser {
     pub bits: u8,
     base: f32,
     step: f32,
 }
 
-impl Ruler {
+impl Quantiser {
     /// The coarsest with at least `least` bits that errs by no more than `allowed`, or else the finest. If a
     /// value `through` is given, one of its marks is there.
     pub fn new(Range { min, max }: Range, allowed: f32, least: u8, through: Option<f32>) -> Self {
@@ -55,10 +55,10 @@ impl Ruler {
         let bits = (least.max(1)..MOST_BITS)
             .find(|&bits| step(bits) <= 2.0 * allowed)
             .unwrap_or(MOST_BITS);
-        let ruler = Self { bits, base: min, step: step(bits) };
-        through.map_or(ruler, |mark| Self {
-            base: mark - ruler.step * ruler.count(mark) as f32,
-            ..ruler
+        let quantiser = Self { bits, base: min, step: step(bits) };
+        through.map_or(quantiser, |mark| Self {
+            base: mark - quantiser.step * quantiser.count(mark) as f32,
+            ..quantiser
         })
     }
 

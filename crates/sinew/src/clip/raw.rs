@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::JointChannels;
 use super::grid::Grid;
-use super::ruler::{Range, Ruler};
+use super::quantiser::{Quantiser, Range};
 use crate::Skeleton;
 use crate::curve::{Channel, Value};
 use crate::kernel::track::{MOST_BEND, Target, Track};
@@ -23,7 +23,7 @@ pub(super) struct Levers {
 }
 
 /// The rotation, the translation or the scale of one joint.
-pub(super) struct Exact {
+pub(super) struct RawTrack {
     pub lane: usize,
     /// As a block counts them.
     pub components: std::ops::Range<usize>,
@@ -37,14 +37,14 @@ pub(super) struct Exact {
 }
 
 /// All parts but those that jump. `levers` has an entry for each joint. Only with `middles` can they
-/// [bend](Exact::bends).
+/// [bend](RawTrack::bends).
 pub(super) fn sample(
     source: &[JointChannels],
     skeleton: &Skeleton,
     grid: Grid,
     levers: &[Levers],
     middles: bool,
-) -> Vec<Exact> {
+) -> Vec<RawTrack> {
     let mut all = Vec::new();
     for JointChannels { joint, translation, rotation, scale } in source {
         let sampling = Sampling { lane: skeleton.layout().lane(*joint), grid, middles };
@@ -71,7 +71,7 @@ impl Sampling {
         rest: T,
         components: std::ops::Range<usize>,
         lever: f32,
-    ) -> Option<Exact> {
+    ) -> Option<RawTrack> {
         let channel = channel.as_ref().filter(|channel| !channel.jumps())?;
         let grid = self.grid;
         let widen = |parts: T::Parts| from_fn(|i| parts.as_ref().get(i).copied().unwrap_or(0.0));
@@ -91,7 +91,7 @@ impl Sampling {
             values.push(widen(previous));
         }
         let ranges = Range::of(&values);
-        Some(Exact {
+        Some(RawTrack {
             lane: self.lane,
             components,
             lever,
@@ -103,7 +103,7 @@ impl Sampling {
     }
 }
 
-impl Exact {
+impl RawTrack {
     pub fn is_rotation(&self) -> bool {
         self.components == ROTATION
     }
@@ -144,8 +144,11 @@ impl Exact {
             .enumerate()
             .filter(|&(i, _)| ranges[i].max.max(-ranges[i].min) > allowed);
         let track = |(i, target): (usize, Target)| {
-            let ruler = Ruler::new(ranges[i], allowed, 0, None);
-            Track { target, spans: vec![ruler.span(bends.iter().map(|bend| ruler.count(bend[i])))] }
+            let quantiser = Quantiser::new(ranges[i], allowed, 0, None);
+            Track {
+                target,
+                spans: vec![quantiser.span(bends.iter().map(|bend| quantiser.count(bend[i])))],
+            }
         };
         needed.map(track).collect()
     }
