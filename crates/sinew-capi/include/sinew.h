@@ -158,6 +158,12 @@
 // It keeps its animated rotation.
 #define SINEW_LIMIT_FIXED 2
 
+// The character's own left.
+#define SINEW_SIDE_LEFT 0
+
+// The character's own right.
+#define SINEW_SIDE_RIGHT 1
+
 // Skinning functions in WGSL.
 #define SINEW_SHADER_WGSL 0
 
@@ -669,6 +675,28 @@ typedef bool (*SinewGroundQuery)(void *user,
                                  struct SinewVec3 *point,
                                  struct SinewVec3 *normal);
 
+// What an asset knows of itself beyond its joints.
+typedef struct SinewRigInfo {
+    // The way that it faces in model space.
+    struct SinewVec3 forward;
+    // How many joints swing.
+    uint32_t springs;
+    // How many expressions it has.
+    uint32_t expressions;
+    // 1 if it can play a library and has grips, and else 0.
+    uint32_t is_humanoid;
+    // 1 if its eyes can follow a point, and else 0.
+    uint32_t has_gaze;
+} SinewRigInfo;
+
+// A place on a joint, for `sinew_frame_socket` and `sinew_crowd_add_socket`.
+typedef struct SinewSocket {
+    // The joint's index.
+    uint32_t joint;
+    // In its space.
+    struct SinewTransform offset;
+} SinewSocket;
+
 // A rotation and a translation.
 typedef struct SinewDualQuat {
     // The rotation.
@@ -801,9 +829,10 @@ SinewStatus sinew_asset_save(const struct SinewAsset *asset, const char *path);
 // Counts what the asset has.
 SinewStatus sinew_asset_info(const struct SinewAsset *asset, struct SinewAssetInfo *out, size_t size);
 
-// Adds the clips of a pack, from `sinew convert --pack` after its own. Own clips of the same names go,
-// which moves those after them up.
-SinewStatus sinew_asset_add_pack(struct SinewAsset *asset, const struct SinewAsset *pack);
+// Adds the clips of a pack or of a library, from `sinew convert --pack` or `--library`, after its own. Own clips
+// of the same names go, which moves those after them up.
+SinewStatus sinew_asset_add_pack(struct SinewAsset *asset,
+                                 const struct SinewAsset *pack);
 
 // Gives each level-0 clip a copy at level 1 or 2, for characters of a low detail that are made from now on.
 SinewStatus sinew_asset_add_level(struct SinewAsset *asset, uint32_t level, uint32_t skinning);
@@ -1207,13 +1236,56 @@ SinewStatus sinew_character_place(struct SinewCharacter *character,
                                   const struct SinewMatrix *to_world,
                                   bool airborne);
 
+// Tells what its rig has.
+SinewStatus sinew_asset_rig(const struct SinewAsset *asset, struct SinewRigInfo *out, size_t size);
+
+// The rotation about Y that makes the model face along a direction, whichever way its file faces.
+SinewStatus sinew_asset_rotation_to_face(const struct SinewAsset *asset,
+                                         const struct SinewVec3 *direction,
+                                         struct SinewQuat *out);
+
+// The index of the joint that has a role, such as `head` or `left-hand`.
+SinewStatus sinew_asset_find_role(const struct SinewAsset *asset, const char *role, uint32_t *out);
+
+// The middle of a humanoid's fist on a `SINEW_SIDE_*`. A blade goes along its +Y, with the edge towards +Z.
+SinewStatus sinew_asset_grip(const struct SinewAsset *asset, uint32_t side, struct SinewSocket *out);
+
+// Lends the name of one of its expressions.
+SinewStatus sinew_asset_expression(const struct SinewAsset *asset,
+                                   uint32_t expression,
+                                   struct SinewText *out);
+
+// Adds the bones and the morphs that a part needs. Do it for all parts before fitting any, or making characters.
+SinewStatus sinew_asset_add_room_for(struct SinewAsset *asset,
+                                     const struct SinewAsset *part);
+
+// Makes an asset with a part's meshes and materials, which the palettes of this asset's characters move.
+SinewStatus sinew_asset_fit(const struct SinewAsset *asset,
+                            const struct SinewAsset *part,
+                            struct SinewAsset **out);
+
+// Says where the character is in the world, so that its springs feel it move. With feet, call
+// `sinew_character_place` instead.
+SinewStatus sinew_character_set_place(struct SinewCharacter *character, const struct SinewMatrix *to_world);
+
+// Has the springs start again from the next pose. A teleport needs no such call.
+SinewStatus sinew_character_reset_springs(struct SinewCharacter *character);
+
+// Sets an expression's weight, from 0 to 1, until null leaves it to the clips again.
+SinewStatus sinew_character_set_expression(struct SinewCharacter *character,
+                                           const char *name,
+                                           const float *weight);
+
+// Has the eyes follow a point in model space, until null leaves them to the clips again.
+SinewStatus sinew_character_set_gaze(struct SinewCharacter *character, const struct SinewVec3 *target);
+
 // Makes a frame for an asset's characters, with palettes for a `SINEW_SKINNING_*`.
 SinewStatus sinew_frame_create(const struct SinewAsset *asset, uint32_t skinning, struct SinewFrame **out);
 
 // Frees it. Null is allowed.
 void sinew_frame_destroy(struct SinewFrame *frame);
 
-// Computes a character's pose: layers, overrides, feet, IK and the palette. If that fails, the frame is empty.
+// Computes a character's pose: layers, overrides, feet, IK, springs and the palette. If that fails, the frame is empty.
 SinewStatus sinew_character_evaluate(struct SinewCharacter *character,
                                      struct SinewFrame *frame);
 

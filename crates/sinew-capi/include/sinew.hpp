@@ -145,6 +145,16 @@ public:
     Clip find_clip(const char* name) const { return Clip(detail::ask<SinewClip*>(sinew_asset_find_clip, get(), name)); }
     SinewBounds bounds(const Clip& of) const { return detail::ask<SinewBounds>(sinew_clip_bounds, of.get(), get()); }
     void add_clip(const Clip& more) { require_ok(sinew_asset_add_clip(get(), more.get())); }
+    void add_pack(const Asset& pack) { require_ok(sinew_asset_add_pack(get(), pack.get())); }
+    SinewRigInfo rig() const { return detail::ask_sized<SinewRigInfo>(sinew_asset_rig, get()); }
+    SinewQuat rotation_to_face(const SinewVec3& direction) const {
+        return detail::ask<SinewQuat>(sinew_asset_rotation_to_face, get(), &direction);
+    }
+    uint32_t find_role(const char* role) const { return detail::ask<uint32_t>(sinew_asset_find_role, get(), role); }
+    SinewSocket grip(uint32_t side) const { return detail::ask<SinewSocket>(sinew_asset_grip, get(), side); }
+    std::string expression(uint32_t id) const { return to_string(detail::ask<SinewText>(sinew_asset_expression, get(), id)); }
+    void add_room_for(const Asset& part) { require_ok(sinew_asset_add_room_for(get(), part.get())); }
+    Asset fit(const Asset& part) const { return Asset(detail::ask<SinewAsset*>(sinew_asset_fit, get(), part.get())); }
     void add_level(uint32_t level, uint32_t skinning) { require_ok(sinew_asset_add_level(get(), level, skinning)); }
 };
 
@@ -224,6 +234,12 @@ public:
         require_ok(sinew_character_set_humanoid_feet(get(), &footing, ground, user));
     }
     void place(const SinewMatrix& to_world, bool airborne) { require_ok(sinew_character_place(get(), &to_world, airborne)); }
+    void set_place(const SinewMatrix& to_world) { require_ok(sinew_character_set_place(get(), &to_world)); }
+    void reset_springs() { require_ok(sinew_character_reset_springs(get())); }
+    void set_expression(const char* name, float weight) { require_ok(sinew_character_set_expression(get(), name, &weight)); }
+    void clear_expression(const char* name) { require_ok(sinew_character_set_expression(get(), name, nullptr)); }
+    void set_gaze(const SinewVec3& target) { require_ok(sinew_character_set_gaze(get(), &target)); }
+    void clear_gaze() { require_ok(sinew_character_set_gaze(get(), nullptr)); }
     void play_pose(uint32_t layer, const std::vector<SinewTransform>& joints, const SinewPlay& how = Play()) {
         require_ok(sinew_player_play_pose(get(), layer, joints.data(), joints.size(), &how));
     }

@@ -112,8 +112,8 @@ pub unsafe extern "C" fn sinew_asset_info(
     })
 }
 
-/// Adds the clips of a pack, from `sinew convert --pack` after its own. Own clips of the same names go,
-/// which moves those after them up.
+/// Adds the clips of a pack or of a library, from `sinew convert --pack` or `--library`, after its own. Own clips
+/// of the same names go, which moves those after them up.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_asset_add_pack(
     asset: Option<&mut SinewAsset>,

@@ -58,6 +58,10 @@ impl Character for Member {
         // SAFETY: as above.
         unsafe { &(*self.0.as_ptr()).player }
     }
+
+    fn player_mut(&mut self) -> Option<&mut Player> {
+        Some(self.as_mut())
+    }
 }
 
 /// The ground query for a list that has been gathered.

@@ -34,7 +34,7 @@ impl SinewFrame {
         let buffers = unsafe { self.buffers.as_mut() };
         let frame = match character.walker {
             Some(walker) => player.evaluate_on(buffers, |from| walker.ground_below(from))?,
-            None => player.evaluate(buffers),
+            None => player.simulate(buffers),
         };
         // Cloning counts references, which threads would contend for.
         if self.skeleton != *player.asset().skeleton() {
@@ -105,7 +105,7 @@ pub extern "C" fn sinew_frame_destroy(frame: Option<Box<SinewFrame>>) {
     drop(frame);
 }
 
-/// Computes a character's pose: layers, overrides, feet, IK and the palette. If that fails, the frame is empty.
+/// Computes a character's pose: layers, overrides, feet, IK, springs and the palette. If that fails, the frame is empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_character_evaluate(
     character: Option<&mut SinewCharacter>,

@@ -41,6 +41,8 @@ pub mod ground;
 
 pub mod feet;
 
+pub mod rig;
+
 pub mod frame;
 
 pub mod pose;

@@ -10,7 +10,8 @@ use sinew::{Asset, Clip, Skeleton, Time, Transform};
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Writes the mannequin with its controller as `hero.sinew`, and as `Hero.bbmod` with its clips, and `hatted.sinew`.
+/// Writes the mannequin with its controller as `hero.sinew`, and as `Hero.bbmod` with its clips, `hatted.sinew`,
+/// and an avatar with a library.
 fn write_models(folder: &Path) {
     for (name, text) in sinew_mannequin::CONTROLLER {
         std::fs::write(folder.join(name), text).unwrap();
@@ -22,6 +23,9 @@ fn write_models(folder: &Path) {
         sinew_bbmod::export(&hero, folder.join("Hero.bbmod"), &Default::default()).unwrap().files
     {
         std::fs::write(file.path, file.bytes).unwrap();
+    }
+    for name in ["avatar.sinew", "library.sinew"] {
+        std::fs::copy(format!("{CRATE}/../sinew-cli/tests/stored/2/{name}"), folder.join(name)).unwrap();
     }
     hatted().save(folder.join("hatted.sinew")).unwrap();
 }
@@ -96,6 +100,7 @@ programs! {
     misuse_is_a_status: "cc" "-std=c99" "misuse.c";
     the_wrapper_owns_its_handles_and_throws: "c++" "-std=c++11" "wrapper.cpp";
     frames_and_crowds_tell_what_to_draw_and_refuse_other_meshes: "c++" "-std=c++11" "drawing.cpp";
+    an_avatar_swings_smiles_and_plays_a_library: "c++" "-std=c++11" "avatar.cpp";
 }
 
 #[test]

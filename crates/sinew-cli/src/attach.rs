@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use sinew::{Buffers, Frame, JointId, Player, Skeleton, Skinning};
+use sinew::player::Socket;
+use sinew::rig::Side;
+use sinew::{Asset, Buffers, Frame, Player, Skinning};
 use sinew_preview::{Figure, Model};
 
 use crate::console::Console;
@@ -11,27 +13,27 @@ use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct Attachments {
-    /// Draw another model at rest on a joint, such as a sword on a socket; may be repeated
+    /// Draw another model at rest on a joint, or in the grip `left-hand` or `right-hand`; may be repeated
     #[arg(long, value_name = "JOINT=FILE", value_parser = attachment)]
     attach: Vec<(String, PathBuf)>,
 }
 
 /// One of them, read.
 pub struct Prop {
-    joint: JointId,
+    socket: Socket,
     figure: Figure,
 }
 
 impl Attachments {
     /// Reads them, unless writing `output` would overwrite one.
-    pub fn load(&self, skeleton: &Skeleton, output: &Path, console: Console) -> Result<Vec<Prop>> {
+    pub fn load(&self, holder: &Asset, output: &Path, console: Console) -> Result<Vec<Prop>> {
         let load = |(joint, file): &(String, PathBuf)| {
-            let joint = skeleton.joint(joint).context("--attach")?;
+            let socket = socket(holder, joint).context("--attach")?;
             let asset = Source::new(file.clone()).load_for(output, console)?.asset().clone();
             let (model, mut buffers) = (Model::new(&asset), Buffers::new(&asset, Skinning::Linear));
             console.warn(file, model.warnings())?;
             Ok(Prop {
-                joint,
+                socket,
                 figure: Figure::new(&model, &Player::new(&asset).evaluate(&mut buffers)),
             })
         };
@@ -41,7 +43,15 @@ impl Attachments {
 
 impl Prop {
     pub fn held_in(&self, frame: &Frame<'_>) -> Figure {
-        self.figure.clone().attached(frame.joint(self.joint))
+        self.figure.clone().attached(frame.socket(&self.socket))
+    }
+}
+
+fn socket(holder: &Asset, name: &str) -> sinew::Result<Socket> {
+    match (holder.skeleton().joint(name), name) {
+        (Err(_), "left-hand") => holder.grip(Side::Left),
+        (Err(_), "right-hand") => holder.grip(Side::Right),
+        (joint, _) => joint.map(Socket::from),
     }
 }
 

@@ -27,6 +27,9 @@ pub struct Args {
     /// Write only the clips, as a pack that loads beside the model
     #[arg(long, conflicts_with = "controller", requires = "output")]
     pack: bool,
+    /// Write the clips of all files as a library, which any humanoid plays at run time
+    #[arg(long, conflicts_with_all = ["controller", "pack"], requires = "output")]
+    library: bool,
     /// Print the files and the warnings as JSON, in a line for each model
     #[arg(long)]
     json: bool,
@@ -43,6 +46,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let (mut source, format) = (args.source.clone(), args.format.as_deref().unwrap_or(FORMATS[0]));
     source.clip_files.splice(..0, args.further.iter().cloned());
     source.pack = args.pack;
+    source.library = args.library;
     if source.file.is_dir() {
         let into = args.output.as_ref().unwrap_or(&source.file);
         ensure!(

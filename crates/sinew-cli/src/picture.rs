@@ -1,6 +1,7 @@
 //! The options of the commands that draw, and writing what they draw.
 
 use anyhow::Result;
+use sinew::glam::Vec3;
 use sinew_preview::{Film, Picture, View};
 
 use crate::console::Console;
@@ -13,7 +14,7 @@ pub struct Look {
     /// Pixels, as WIDTHxHEIGHT or one number for a square
     #[arg(long, default_value = "512", value_parser = size)]
     size: View,
-    /// Degrees around the model: 0 sees its front (from +Z), 90 its left (from +X)
+    /// Degrees around the model: 0 sees its front, 90 its left
     #[arg(long, value_name = "DEGREES", default_value_t = 30.0, allow_negative_numbers = true)]
     #[arg(value_parser = numbers::finite)]
     yaw: f32,
@@ -28,8 +29,9 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn view(&self) -> View {
-        self.size.yaw(self.yaw.to_radians()).pitch(self.pitch.to_radians())
+    /// `front` is the way that the model faces.
+    pub fn view(&self, front: Vec3) -> View {
+        self.size.yaw(self.yaw.to_radians() + front.x.atan2(front.z)).pitch(self.pitch.to_radians())
     }
 
     pub fn film(&self, duration: f32) -> Film {

@@ -41,6 +41,8 @@ pub struct Source {
     in_place: bool,
     #[arg(skip)]
     pub pack: bool,
+    #[arg(skip)]
+    pub library: bool,
     /// The axis that points up in FILE [default: what FILE says]
     #[arg(long, value_enum, ignore_case = true)]
     up: Option<Axis>,
@@ -141,6 +143,7 @@ impl Source {
             .retarget(self.retarget)
             .plant_feet(!self.no_plant_feet)
             .pack(self.pack)
+            .library(self.library)
             .palette(self.palette.into());
         let options = self.tolerance.into_iter().fold(options, Options::tolerance);
         let options = influences.into_iter().fold(options, Options::influences);

@@ -83,7 +83,7 @@ pub fn convert_from(
 fn stages(job: &mut Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Result<Asset, Fault> {
     let character = job.assemble(&mut |_, _, _| {}, progress)?;
     let mut asset = compress::run(character, &job.options, &mut job.warnings, progress)?;
-    if job.options.pack {
+    if job.options.pack || job.options.library {
         let pack = Asset::builder(asset.skeleton()).skin(asset.skin().clone());
         asset = pack.set_clips(asset.clips().to_vec()).build()?;
     } else if let Some(recipe) = &job.recipe {

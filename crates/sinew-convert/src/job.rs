@@ -43,7 +43,7 @@ impl<'a> Job<'a> {
         if let Some(folder) = options.search.iter().find(|folder| !files.has_folder(folder)) {
             return Err(Error::new(folder, fault!("there is no such folder to search")));
         }
-        if options.retarget && options.clip_files.is_empty() {
+        if options.retarget && !options.library && options.clip_files.is_empty() {
             let advice = fault!("there is nothing to retarget; give a file of clips after it");
             return Err(Error::new(path, advice));
         }
@@ -60,6 +60,9 @@ impl<'a> Job<'a> {
             file: file.clone(),
             ..ClipSource::default()
         }));
+        if options.library {
+            sources.iter_mut().for_each(ClipSource::make_for_library);
+        }
         let is_bbmod = matches!(Format::by_extension(&model), Some(Format::Bbmod | Format::Bbanim));
         let numbered = sources.extract_if(.., |source| {
             let is_bbanim = Format::by_extension(&source.file) == Some(Format::Bbanim);
@@ -95,11 +98,26 @@ impl<'a> Job<'a> {
             warnings: &mut self.warnings,
         };
         let mut character = loader.load(&self.model, Some(&self.numbered_clips), &self.options)?;
-        if self.options.pack && has_sources {
+        if self.options.pack && !self.options.library && has_sources {
             character.clips.clear();
         }
-        if let Some(recipe) = &self.recipe {
-            character = recipe.equip(character)?;
+        for path in self.recipe.iter().flat_map(|recipe| &recipe.parts) {
+            let part = loader.load(path, Some(&[]), &self.options)?;
+            character.edit_clips(|draft| draft)?;
+            character.model = model::merge(&character.model, &part.model)
+                .map_err(|cause| Fault::from(cause).in_file(path))?;
+        }
+        character = match &self.recipe {
+            Some(recipe) => recipe.equip(character)?,
+            None => Character { model: motion::describe(&character.model, &[])?, ..character },
+        };
+        if self.options.library {
+            let (library, map) =
+                motion::start_library(character, &self.model, &self.options, loader.warnings)
+                    .map_err(|fault| fault.in_file(&self.model))?;
+            attribute(loader.warnings, &self.model);
+            self.maps.extend(map);
+            character = library;
         }
         for source in &self.sources {
             let scale = source.scale.or(self.options.scale);
@@ -127,7 +145,7 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    /// Only the model has `numbered_clips`. Any other file is read for its clips and its rig.
+    /// Only the model and its parts have `numbered_clips`. Any other file is read for its clips and its rig.
     fn load(
         &mut self,
         path: &Path,

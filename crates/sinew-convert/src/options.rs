@@ -71,6 +71,7 @@ pub struct Options {
     pub(crate) lets_feet_slide: bool,
     pub(crate) travel: Option<Travel>,
     pub(crate) pack: bool,
+    pub(crate) library: bool,
     pub(crate) skips_normals: bool,
     pub(crate) tolerance: Option<f32>,
     pub(crate) influences: Option<MaxInfluences>,
@@ -144,6 +145,12 @@ impl Options {
     /// the further files, or without any the model's own. Off by default.
     pub fn pack(self, pack: bool) -> Self {
         Self { pack, ..self }
+    }
+
+    /// Whether the result is a library: the clips of all files, in a form that [any humanoid plays](sinew::Asset::with_pack).
+    /// Off by default.
+    pub fn library(self, library: bool) -> Self {
+        Self { library, ..self }
     }
 
     /// Sets the clips' [tolerance](ClipBuilder::tolerance), in metres. 0.1 mm by default.

@@ -8,7 +8,8 @@ use sinew::curve::Channel;
 use sinew::glam::{Mat3, Quat, Vec3};
 use sinew::math::Mat3x4;
 use sinew::mesh::{Alpha, Geometry, Material, Morph, MorphTarget, Texture, TextureUse};
-use sinew::{Clip, Transform};
+use sinew::rig::Rig;
+use sinew::{Clip, JointId, Skeleton, Transform};
 
 use crate::warning::{Cause, Item, Warning};
 
@@ -28,6 +29,8 @@ pub(crate) struct Scene {
     /// Materials whose opacity is in an image of its own.
     pub opacity_maps: Vec<(usize, TextureUse)>,
     pub takes: Vec<Take>,
+    /// Its joints are [nodes](node_ids), and its lengths are in their spaces.
+    pub rig: Rig,
     pub warnings: Vec<Warning>,
     /// The name of a COLLADA's visual scene.
     pub name: String,
@@ -68,6 +71,12 @@ impl Scene {
         }
         self.materials.push(material);
     }
+}
+
+/// The ids that so many nodes would have as joints, in their order.
+pub(crate) fn node_ids(count: usize) -> Vec<JointId> {
+    let mut builder = Skeleton::builder();
+    (0..count).map(|_| builder.add("", None, Transform::IDENTITY)).collect()
 }
 
 /// What is known of a file's unit of length.

@@ -97,6 +97,9 @@ causes! {
     UnmappedTracks(loss: String) => "{loss}", "a recipe's `roles` or `map` can name them";
     NoReferencePose(flaw: &'static str) => "its rest pose is no T-pose or A-pose ({flaw}), so the \
         twist of its limbs is a guess", "give a file of the same rig in such a pose as --reference";
+    Implausible(finding: String, cure: &'static str) => "{finding}", "{cure}";
+    UnmatchedExpressions(names: String) => "the model has none of the expressions {names}",
+        "give it expressions of those names, or read their curves in the game";
     Asymmetrical(metres: f32) => "the rest pose is not symmetrical, so mirrored clips are off by \
         {metres:.3} m", "make the rig symmetrical";
     OpenLoop(metres: f32) => "it ends {metres:.2} m from how it starts, so closing its loop bends \

@@ -46,6 +46,7 @@ mod playback;
 pub mod player;
 pub mod pose;
 mod reserved;
+pub mod rig;
 pub mod skeleton;
 pub mod skin;
 mod snapshot;

@@ -30,6 +30,14 @@ pub const TERMS: usize = 256;
 pub const BLEND_CLIPS: usize = 32;
 /// IK solvers on a player, and stages.
 pub const SOLVERS: usize = 64;
+/// Colliders in a rig.
+pub const COLLIDERS: usize = 4096;
+/// Constraints in a rig.
+pub const CONSTRAINTS: usize = 4096;
+/// Expressions in a rig.
+pub const EXPRESSIONS: usize = 4096;
+/// Joints of a humanoid that have a role, or are part of its spine, its neck or a limb's twist.
+pub const DRIVES: usize = 255;
 /// Layers in a player or a controller.
 pub const LAYERS: usize = 64;
 /// Markers in a clip.

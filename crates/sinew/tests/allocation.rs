@@ -1,5 +1,7 @@
 //! After set-up, a frame allocates nothing.
 
+#[path = "runtime/avatar.rs"]
+mod avatar;
 #[path = "runtime/random.rs"]
 #[allow(dead_code, reason = "other test programs use the rest")]
 mod random;
@@ -273,4 +275,28 @@ fn a_character_of_two_layers_takes_under_1536_bytes() {
         println!("{bytes} bytes");
         assert!(bytes < 1536, "{bytes}");
     }
+}
+
+#[test]
+fn a_library_springs_and_a_face_allocate_nothing() {
+    let asset = avatar::avatar(&mut random::Random(3));
+    let mut players = vec![Player::new(&asset); 21];
+    let mut buffers = Buffers::new(&asset, Skinning::Linear);
+    let mut crowd = sinew::crowd::Crowd::new(&asset, Skinning::Linear);
+    crowd.evaluate(&mut players).unwrap();
+    players[0].play("A", Play::looping()).unwrap();
+    let snapshot = players[0].snapshot();
+    let count = allocations(|| {
+        for frame in 0..30 {
+            players[frame % 21].play(["A", "B"][frame % 2], Play::looping().fade(0.1))?;
+            players[0].set_expression("happy", 0.5)?;
+            players[0].set_gaze(sinew::glam::Vec3::X)?;
+            crowd.update(&mut players, 0.02)?;
+            players[0].update(0.02)?;
+            players[0].simulate(&mut buffers);
+        }
+        players[0].reset_springs();
+        players[0].restore(&snapshot)
+    });
+    assert_eq!(count, 0);
 }

@@ -16,7 +16,7 @@ use sinew::InstructionSet;
 use crate::console::{self, Console};
 use crate::numbers;
 use crate::source::Source;
-use workloads::{PER_CHARACTER, PER_HUMANOID, PER_VERTEX, Recipe, Scene, Workload};
+use workloads::{PER_CHARACTER, PER_HUMANOID, PER_LIBRARY, PER_VERTEX, Recipe, Scene, Workload};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +24,9 @@ pub struct Args {
     /// built-in character]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The first FILE's clips from `convert --library`, for `play_library`
+    #[arg(long, value_name = "FILE")]
+    library: Option<PathBuf>,
     /// The size of the crowd
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     characters: u32,
@@ -60,8 +63,12 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     args.simd.map_or(Ok(()), InstructionSet::select)?;
     let scene = load(args, console)?;
     let mut per_solve = solving::workloads()?;
-    let of_scene =
-        PER_CHARACTER.iter().chain(&PER_HUMANOID).chain(&PER_VERTEX).map(|(name, _)| *name);
+    let of_scene = PER_CHARACTER
+        .iter()
+        .chain(&PER_HUMANOID)
+        .chain(&PER_LIBRARY)
+        .chain(&PER_VERTEX)
+        .map(|(name, _)| *name);
     let names: Vec<_> = of_scene.chain(per_solve.iter().map(|(name, _)| *name)).collect();
     let only = args
         .only
@@ -78,6 +85,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     };
     let mut per_character = set_up(&PER_CHARACTER, true)?;
     per_character.extend(set_up(&PER_HUMANOID, scene.humanoid().is_some())?);
+    per_character.extend(set_up(&PER_LIBRARY, scene.library.is_some())?);
     let mut per_vertex = set_up(&PER_VERTEX, scene.vertices() > 0)?;
     let mut all: Vec<_> = per_character
         .iter_mut()
@@ -115,6 +123,7 @@ fn load(args: &Args, console: Console) -> Result<Scene> {
         || Scene::new(&sinew_mannequin::asset(), characters)?.context("there is no clip to play");
     let mut scene = scenes.next().unwrap_or_else(built_in)?;
     scenes.try_for_each(|other| other.map(|other| scene.mix_in(other)))?;
+    scene.library = args.library.as_ref().map(sinew::Asset::load).transpose()?;
     Ok(scene)
 }
 

@@ -63,6 +63,9 @@ pub const PER_CHARACTER: [(&str, Recipe); 22] = [
 /// Those that need a humanoid.
 pub const PER_HUMANOID: [(&str, Recipe); 1] = [("play_ik", Scene::feet_and_gaze)];
 
+/// Those that need a library.
+pub const PER_LIBRARY: [(&str, Recipe); 1] = [("play_library", Scene::library_clips)];
+
 /// The workloads that cost so much a vertex.
 pub const PER_VERTEX: [(&str, Recipe); 2] = [
     ("linear", |scene| scene.skin(Skinning::Linear)),
@@ -78,6 +81,8 @@ pub struct Scene {
     characters: usize,
     /// Those of `mixed`, each with its three clips.
     models: Vec<(Asset, [Clip; 3])>,
+    /// The same clips, for any humanoid.
+    pub library: Option<Asset>,
 }
 
 impl Scene {
@@ -102,7 +107,7 @@ impl Scene {
         };
         let clips = [a?, b?, c?];
         let models = vec![(asset.clone(), clips.clone())];
-        Ok(Some(Self { asset, clips, all_clips, characters, models }))
+        Ok(Some(Self { asset, clips, all_clips, characters, models, library: None }))
     }
 
     /// Adds another scene's model to `mixed`.
@@ -214,6 +219,15 @@ impl Scene {
             Some(Ground::new(above.with_y(above.x * 0.2), Vec3::new(-0.2, 1.0, 0.0)))
         };
         Ok(Box::new(move || black_box(&mut crowd).update_on(&mut players, black_box(STEP), slope)))
+    }
+
+    fn library_clips(&self) -> Result<Workload<'_>> {
+        let bare = self.asset.to_builder().set_clips([]).set_machines([]).build()?;
+        let asset =
+            self.library.iter().try_fold(bare, |asset, library| asset.with_pack(library))?;
+        let clip = asset.clip(self.clips[0].name())?;
+        let scene = Self { asset, ..self.clone() };
+        Ok(scene.together(scene.players(&[clip])?, Skinning::Linear))
     }
 
     fn in_own_memory(&self) -> Result<Workload<'_>> {

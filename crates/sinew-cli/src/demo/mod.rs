@@ -60,7 +60,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     };
     let in_place =
         (0..shots.len()).map(|frame| scene(Scene::new(), frame, shots[frame].1.with_z(0.0)));
-    let camera = Camera::framing(in_place, args.look.view());
+    let camera = Camera::framing(in_place, args.look.view(Vec3::Z));
     let set = Scene::new().with_ground(performance.terrain.mesh())?;
     let picture = picture::gif(film, console, |frame| {
         let position = shots[frame].1;

@@ -1,6 +1,7 @@
 //! `sinew inspect`
 
 mod clips;
+mod rig;
 
 use std::io::{self, Write};
 
@@ -15,6 +16,7 @@ use crate::console::{self, Console, printable, table};
 use crate::source::Source;
 use crate::{numbers, summary, warnings};
 use clips::Clip;
+use rig::Rig;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,6 +52,7 @@ struct Report<'a> {
     materials: Vec<Material<'a>>,
     textures: Vec<Texture<'a>>,
     morphs: Vec<Morph<'a>>,
+    rig: Rig<'a>,
     clips: Vec<Clip<'a>>,
     masks: Vec<&'a str>,
     controllers: Vec<Controller<'a>>,
@@ -170,6 +173,7 @@ impl<'a> Report<'a> {
             materials: asset.materials().iter().map(Material::new).collect(),
             textures: textures.map(|t| Texture { name: &t.name, size: t.bytes.len() }).collect(),
             morphs: morphs.map(|morph| Morph { name: &morph.name, weight: morph.weight }).collect(),
+            rig: Rig::new(asset),
             clips: asset.clips().iter().zip(Gait::of_all(asset)?).map(Clip::new).collect(),
             masks: asset.masks().map(|(name, _)| name).collect(),
             controllers: asset.machines().iter().map(Controller::new).collect(),
@@ -202,6 +206,7 @@ impl<'a> Report<'a> {
         table(out, ["Texture", "Size"], textures)?;
         let morphs = self.morphs.iter().map(|m| [m.name.into(), format!("{:.2}", m.weight)]);
         table(out, ["Morph", "Weight"], morphs)?;
+        self.rig.write_tables(out)?;
         clips::write_tables(out, &self.clips)?;
         table(out, ["Mask"], self.masks.iter().map(|&name| [name.into()]))?;
         let controllers = self.controllers.iter().map(|controller| {

@@ -74,7 +74,6 @@ fn wrong_usage_exits_with_2() {
         "pose arm.gltf --time 1",
         "pose arm.gltf --clip 0 --time NaN",
         "pose arm.gltf --clip 0 --time -1",
-        "render arm.gltf",
         "render arm.gltf -o out.jpg",
         "render arm.gltf -o out.png --size 0x5",
         "render arm.gltf -o out.png --size 99999",

@@ -8,6 +8,7 @@ use sinew::crowd::Bounds;
 use sinew::glam::Vec3;
 use sinew::ik::Ground;
 use sinew::machine::{Definition, Layer, Machine, State, Transition};
+use sinew::rig::{Expression, Gaze, GazeRange, Spring};
 
 /// Stands for a button, the physics and the camera.
 pub struct Engine;
@@ -43,6 +44,17 @@ pub fn start() -> Asset {
     Asset::load("hero.sinew").unwrap()
 }
 
+/// The hero with a head that nods by itself, an expression and a gaze.
+pub fn avatar(hero: &Asset) -> sinew::Result<Asset> {
+    let head = hero.role("head")?;
+    let range = GazeRange { input: 1.0, output: 1.0 };
+    let mut rig = hero.rig().clone();
+    rig.springs.push(Spring::new(head, Vec3::Y * 0.2));
+    rig.expressions.push(Expression::new("happy", Vec::new()));
+    rig.gaze = Some(Gaze { head, origin: Vec3::ZERO, eyes: [None; 2], inward: range, outward: range, down: range, up: range });
+    hero.to_builder().rig(rig).build()
+}
+
 fn write_files() -> Result<(), Box<dyn std::error::Error>> {
     let mannequin = sinew_mannequin::asset();
     for file in sinew_bbmod::export(&mannequin, "Character.bbmod", &Default::default())?.files {
@@ -54,7 +66,8 @@ fn write_files() -> Result<(), Box<dyn std::error::Error>> {
         "side.fsm",
         arms.replace("Arms", "Side").replace("clip=Attack once", "clip=Walk"),
     )?;
-    mannequin.save("sword.sinew")?;
+    ["sword.sinew", "plate.sinew", "robe.sinew"].into_iter().try_for_each(|name| mannequin.save(name))?;
+    sinew_convert::convert("sword.sinew", &sinew_convert::Options::default().library(true))?.asset().save("moves.sinew")?;
     std::fs::write("hero.toml", "model = 'sword.sinew'\nsockets.Grip = 'Hand.R'")?;
     let hero = sinew_convert::convert("hero.toml", &Default::default())?.asset().clone();
     hero.to_builder()

@@ -42,6 +42,52 @@ fn bbmod() -> Outcome {
 }
 
 #[test]
+fn avatars() -> Outcome {
+    let hero = game::start();
+    let avatar = game::avatar(&hero)?;
+    let (dt, velocity, worn) = (0.1, Vec3::X, 1);
+    let (mut character, mut buffers) = (Transform::IDENTITY, Buffers::new(&avatar, Skinning::Linear));
+    let draw_sword = |at: Mat3x4| assert!(at.translation().x < -0.1);
+    let draw = |mesh: &sinew::mesh::Mesh, palette: Palette<'_>| assert!(!mesh.name().is_empty() && !palette.is_empty());
+    let mut player = Player::new(&avatar);
+
+    // every frame
+    player.update(dt)?;
+    player.set_place(character)?;                   // so that hair feels the character move
+    let frame = player.simulate(&mut buffers);      // in place of `evaluate`
+    player.set_expression("happy", 0.8)?;           // None leaves it to the clips again
+    player.set_gaze(Vec3::new(0.5, 1.5, 2.0))?;     // a point in model space
+    character.rotation = avatar.rig().rotation_to_face(velocity);
+    assert!((character.rotation * Vec3::Z).x > 0.99);
+    use sinew::rig::Side;
+
+    let grip = avatar.grip(Side::Right)?;           // once
+    draw_sword(frame.socket(&grip));
+    let (plate, robe) = (Asset::load("plate.sinew")?, Asset::load("robe.sinew")?);
+    let hero = hero.with_room_for([&plate, &robe])?;        // once, before making players
+    let outfits = [hero.fit(&plate)?, hero.fit(&robe)?];
+    let mut player = Player::new(&hero);
+
+    // every frame
+    let frame = player.evaluate(&mut buffers);
+    for (_, mesh) in frame.visible_meshes(&outfits[worn])? {
+        draw(mesh, frame.palette());
+    }
+    Ok(())
+}
+
+#[test]
+fn libraries() -> Outcome {
+    let hero = game::start();
+    let moves = Asset::load("moves.sinew")?;
+    let hero = hero.with_pack(&moves)?;         // shares the library's frames
+    let mut player = Player::new(&hero);
+    player.play("Walk", Play::looping())?;
+    assert!(hero.clip("Walk")?.size_in_bytes() < moves.clip("Walk")?.size_in_bytes() / 2);
+    Ok(())
+}
+
+#[test]
 fn clips() -> Outcome {
     let hero = game::start();
     let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));

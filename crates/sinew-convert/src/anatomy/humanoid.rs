@@ -1,44 +1,39 @@
 //! Which joint has which role.
 
-use std::collections::BTreeMap;
-
 use sinew::JointId;
+use sinew::rig::{Limb, Role, Segment, Side};
 
 use super::body::Body;
 use super::limbs;
-use super::role::{Limb, Role, Segment, Side};
+use super::loose::{self, Roles};
 
 /// It has hips, a chest, and both halves of all four limbs.
 #[derive(Clone, Debug)]
 pub(crate) struct Humanoid {
-    roles: BTreeMap<Role, JointId>,
+    roles: Roles,
 }
 
 impl Humanoid {
-    /// `given` roles win over those that are found; `None` leaves one empty. The error is a role
-    /// that a humanoid cannot do without.
+    /// `given` roles win over those that its file gives, and those over the ones that are found; `None` leaves
+    /// one empty. The error is a role that a humanoid cannot do without.
     pub fn find(body: &Body, given: &[(Role, Option<JointId>)]) -> Result<Self, Role> {
-        let mut roles = BTreeMap::new();
-        for (start, (limb, side)) in limbs::starts(body).into_iter().flatten().zip(Limb::ALL) {
-            roles.extend(limbs::roles(body, start, limb, side));
-        }
-        let correct = |roles: &mut BTreeMap<_, _>| {
+        let correct = |roles: &mut Roles| {
             for &(role, joint) in given {
                 roles.retain(|&other, &mut holder| other != role && Some(holder) != joint);
                 roles.extend(joint.map(|joint| (role, joint)));
             }
         };
+        let mut roles: Roles = body.known_roles.iter().copied().collect();
+        let is_known = missing(&roles).is_none();
+        if !is_known {
+            roles = limbs(body).into_iter().chain(roles).collect();
+            correct(&mut roles);
+            roles = torso(body, &roles).into_iter().chain(roles).collect();
+        }
         correct(&mut roles);
-        roles.extend(torso(body, &roles));
-        correct(&mut roles);
-        let halves = Limb::ALL.into_iter().flat_map(|(limb, side)| {
-            [Segment::Upper, Segment::Lower].map(|part| Role::Limb(limb, side, part))
-        });
-        let missing =
-            halves.chain([Role::Hips, Role::Chest]).find(|role| !roles.contains_key(role));
-        let found = missing.map_or(Ok(Self { roles }), Err)?;
-        let arm = Role::Limb(Limb::Arm, Side::Left, Segment::Upper);
-        if given.is_empty() && found.is_on_all_fours(body) { Err(arm) } else { Ok(found) }
+        let found = missing(&roles).map_or(Ok(Self { roles }), Err)?;
+        let is_beast = !is_known && given.is_empty() && found.is_on_all_fours(body);
+        if is_beast { Err(Role::Limb(Limb::Arm, Side::Left, Segment::Upper)) } else { Ok(found) }
     }
 
     /// Whether the limbs that were taken for arms are legs too.
@@ -49,7 +44,9 @@ impl Humanoid {
         });
         let [back, front, spine] =
             [leg[1] - leg[0], arm[1] - arm[0], arm[0] - leg[0]].map(|way| way.normalize_or_zero());
-        back.dot(front) > 0.8 && spine.dot(back).abs() < 0.5
+        // A model stands on level ground, even if its arms are wings. A clip's first frame may bend over.
+        let has_level_back = body.has_skin && back.y < -0.7 && spine.y.abs() < 0.4;
+        (back.dot(front) > 0.8 || has_level_back) && spine.dot(back).abs() < 0.5
     }
 
     pub fn get(&self, role: Role) -> Option<JointId> {
@@ -87,6 +84,12 @@ impl Humanoid {
         (upper, lower, end.filter(|&end| body.place(end) != body.place(lower)))
     }
 
+    /// That of the left one at rest, or twice its thigh's if it ends in no joint.
+    pub fn leg_length(&self, body: &Body) -> f32 {
+        let (upper, lower, end) = self.limb(body, Limb::Leg, Side::Left);
+        body.distance(upper, lower) + body.distance(lower, end.unwrap_or(upper))
+    }
+
     /// A joint at the front of a foot.
     pub fn ball(&self, body: &Body, side: Side) -> Option<JointId> {
         let foot = self.get(Role::Limb(Limb::Leg, side, Segment::End))?;
@@ -98,14 +101,59 @@ impl Humanoid {
     }
 }
 
-fn torso(body: &Body, roles: &BTreeMap<Role, JointId>) -> Vec<(Role, JointId)> {
+fn missing(roles: &Roles) -> Option<Role> {
+    let halves = Limb::ALL.into_iter().flat_map(|(limb, side)| {
+        [Segment::Upper, Segment::Lower].map(|part| Role::Limb(limb, side, part))
+    });
+    halves.chain([Role::Hips, Role::Chest]).find(|role| !roles.contains_key(role))
+}
+
+/// Along the tree. Where that does not lead from the trunk through joints with vertices, by names alone.
+fn limbs(body: &Body) -> Roles {
+    let starts = limbs::starts(body).map_or([None; 4], |starts| starts.map(Some));
+    let mut all = Roles::new();
+    for (start, (limb, side)) in starts.into_iter().zip(Limb::ALL) {
+        let mut roles: Roles =
+            start.into_iter().flat_map(|start| limbs::roles(body, start, limb, side)).collect();
+        let get = |segment| roles.get(&Role::Limb(limb, side, segment)).copied();
+        let is_trunk = |joint| body.counts(joint) && body.words(joint).side.is_none();
+        let is_whole = get(Segment::Upper).is_some_and(|upper| body.lineage(upper).any(is_trunk))
+            && get(Segment::Lower).is_some_and(|lower| body.counts(lower))
+            && get(Segment::End).is_some();
+        for (role, joint) in
+            loose::limb(body, limb, side).filter(|_| !is_whole).into_iter().flatten()
+        {
+            let is_taken = roles.iter().any(|(&other, &holder)| holder == joint && other != role);
+            if !is_taken && roles.get(&role).is_none_or(|&known| !body.counts(known)) {
+                roles.insert(role, joint);
+            }
+        }
+        all.append(&mut roles);
+    }
+    all
+}
+
+/// Where the limbs meet in the tree, unless that is not where the body's vertices are.
+fn torso(body: &Body, roles: &Roles) -> Roles {
+    let found = torso_in_tree(body, roles);
+    let spine = found
+        .get(&Role::Hips)
+        .zip(found.get(&Role::Chest))
+        .map(|(&hips, &chest)| body.path(hips, chest));
+    if spine.is_some_and(|spine| spine.into_iter().any(|joint| body.counts(joint))) {
+        return found;
+    }
+    loose::torso(body, roles).unwrap_or(found)
+}
+
+fn torso_in_tree(body: &Body, roles: &Roles) -> Roles {
     let fork = |limb| {
         let [left, right] =
             Side::BOTH.map(|side| roles.get(&Role::Limb(limb, side, Segment::Upper)));
         body.fork(*left?, *right?)
     };
     let (Some(mut chest), Some(legs)) = (fork(Limb::Arm), fork(Limb::Leg)) else {
-        return Vec::new();
+        return Roles::new();
     };
     // 3ds Max's Biped hangs the arms on the neck and the legs on the spine.
     while body.words(chest).has(&["neck"])
@@ -113,19 +161,18 @@ fn torso(body: &Body, roles: &BTreeMap<Role, JointId>) -> Vec<(Role, JointId)> {
     {
         chest = parent;
     }
-    let Some(mut hips) = body.fork(legs, chest) else { return Vec::new() };
+    let Some(mut hips) = body.fork(legs, chest) else { return Roles::new() };
     if body.words(hips).has(&["spine"]) {
         let parent = body.skeleton.parent(hips);
         hips = parent.filter(|&parent| body.words(parent).has(&["pelvis"])).unwrap_or(hips);
     }
     let head = head(body, chest, roles).or_else(|| loose_head(body, chest, hips));
-    let mut found = vec![(Role::Hips, hips), (Role::Chest, chest)];
-    found.extend(head.map(|head| (Role::Head, head)));
-    found.into_iter().filter(|(role, _)| !roles.contains_key(role)).collect()
+    let found = [(Role::Hips, hips), (Role::Chest, chest)].into_iter();
+    found.chain(head.map(|head| (Role::Head, head))).collect()
 }
 
 /// Without a name, the end of the chain that rises from the chest.
-fn head(body: &Body, chest: JointId, roles: &BTreeMap<Role, JointId>) -> Option<JointId> {
+fn head(body: &Body, chest: JointId, roles: &Roles) -> Option<JointId> {
     let is_plain = |joint| !body.words(joint).is_helper() && body.words(joint).side.is_none();
     let mut named = body.skeleton.joints().filter(|&joint| body.words(joint).is(&["head"]));
     if let Some(head) = named.find(|&joint| is_plain(joint) && body.is_within(joint, chest)) {

@@ -2,16 +2,16 @@
 
 use sinew::JointId;
 use sinew::glam::Vec3;
+use sinew::rig::{Limb, Role, Segment, Side};
 
 use super::body::Body;
-use super::role::{Limb, Role, Segment, Side};
 
 /// The words for a limb's first joints, its upper and lower halves and its end.
-struct Vocabulary {
-    start: &'static [&'static str],
-    upper: &'static [&'static str],
-    lower: &'static [&'static str],
-    end: &'static [&'static str],
+pub(super) struct Vocabulary {
+    pub start: &'static [&'static str],
+    pub upper: &'static [&'static str],
+    pub lower: &'static [&'static str],
+    pub end: &'static [&'static str],
 }
 
 const ARM: Vocabulary = Vocabulary {
@@ -28,7 +28,10 @@ const LEG: Vocabulary = Vocabulary {
     end: &["foot", "ankle"],
 };
 
-fn vocabulary(limb: Limb) -> &'static Vocabulary {
+pub(super) const FINGERS: [&[&str]; 5] =
+    [&["thumb"], &["index"], &["mid"], &["ring"], &["pink", "little"]];
+
+pub(super) fn vocabulary(limb: Limb) -> &'static Vocabulary {
     if limb == Limb::Arm { &ARM } else { &LEG }
 }
 
@@ -60,8 +63,12 @@ struct Branch {
 
 impl Branch {
     fn of(body: &Body, start: JointId) -> Option<Self> {
-        let places: Vec<_> =
-            body.chain(start).iter().take(8).map(|&joint| body.place(joint)).collect();
+        // A socket in one hand does not make its arm longer.
+        let chain = body
+            .chain(start)
+            .into_iter()
+            .filter(|&joint| !body.words(joint).is(&["socket", "slot"]));
+        let places: Vec<_> = chain.take(8).map(|joint| body.place(joint)).collect();
         let length = places.windows(2).map(|bone| bone[0].distance(bone[1])).sum();
         let height = places.last()?.y;
         (places.len() >= 3 && body.weight(start) >= 2).then_some(Self { start, length, height })
@@ -69,7 +76,11 @@ impl Branch {
 
     fn is_twin(&self, other: &Self, body: &Body) -> bool {
         let [side, other_side] = [self, other].map(|branch| body.words(branch.start).side);
-        (self.length / other.length - 1.0).abs() < 0.02 && (side.is_none() || side != other_side)
+        // A spine may happen to be as long as a leg, but carries far more.
+        let [weight, other_weight] = [self, other].map(|branch| body.weight(branch.start));
+        weight.max(other_weight) < 2 * weight.min(other_weight)
+            && (self.length / other.length - 1.0).abs() < 0.02
+            && (side.is_none() || side != other_side)
     }
 }
 
@@ -186,7 +197,6 @@ fn toes(body: &Body, foot: JointId) -> Option<JointId> {
 }
 
 fn fingers(body: &Body, hand: JointId, side: Side) -> Vec<(Role, JointId)> {
-    const NAMES: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pink", "little"]];
     const MOST: usize = 256;
     let (mut below, mut next) = (body.children(hand).to_vec(), 0);
     while next < below.len().min(MOST) {
@@ -194,7 +204,7 @@ fn fingers(body: &Body, hand: JointId, side: Side) -> Vec<(Role, JointId)> {
         next += 1;
     }
     below.retain(|&at| !body.words(at).is_helper() && !body.words(at).has(&["metacarp", "palm"]));
-    let finger = |&joint: &JointId| NAMES.iter().rposition(|names| body.words(joint).has(names));
+    let finger = |&joint: &JointId| FINGERS.iter().rposition(|names| body.words(joint).has(names));
     let mut firsts: Vec<_> =
         (0..5).map(|number| below.iter().find(|joint| finger(joint) == Some(number))).collect();
     if firsts.iter().all(Option::is_none) {
@@ -207,9 +217,18 @@ fn fingers(body: &Body, hand: JointId, side: Side) -> Vec<(Role, JointId)> {
         firsts.truncate(if firsts.len() > 1 { 5 } else { 0 });
     }
     let joints = (0..).zip(firsts).flat_map(|(finger, first)| {
-        let chain = first.map_or(Vec::new(), |&first| body.chain(first)).into_iter();
+        let chain = std::iter::successors(first.copied(), |&joint| next_in_finger(body, joint));
         let chain = chain.filter(|&at| !body.words(at).is_helper());
         (0..3).zip(chain).map(move |(number, joint)| (Role::Finger(side, finger, number), joint))
     });
     joints.collect()
+}
+
+/// A child that is named alike goes before corrective joints, however many hang on those.
+fn next_in_finger(body: &Body, joint: JointId) -> Option<JointId> {
+    let rank = |&child: &JointId| {
+        let words = body.words(child);
+        (words.is_like(body.words(joint)), body.weight(child), !words.is_helper())
+    };
+    body.children(joint).iter().rev().copied().max_by_key(rank)
 }

@@ -2,11 +2,11 @@
 
 use sinew::glam::{Mat3, Quat, Vec3};
 use sinew::pose::{ModelPose, Pose};
+use sinew::rig::{Limb, Side};
 use sinew::{Asset, JointId, Transform};
 
 use super::body::Body;
 use super::humanoid::Humanoid;
-use super::role::{Limb, Side, outwards};
 
 #[derive(Clone)]
 pub(crate) struct Reference {
@@ -54,7 +54,7 @@ impl Reference {
         let upright = self.attitude(humanoid).inverse();
         let halves = |limb, side: Side| {
             let (upper, lower, end) = humanoid.limb(body, limb, side);
-            let mirror = Vec3::new(outwards(side).x, 1.0, 1.0);
+            let mirror = Vec3::new(Limb::Arm.along(side).x, 1.0, 1.0);
             let bone = |from, to| {
                 (upright * (self.place(to) - self.place(from))).normalize_or_zero() * mirror
             };
@@ -69,6 +69,22 @@ impl Reference {
             (apart(arm[0], arm[1], 55.0) || apart(leg[0], leg[1], 40.0), "its limbs are bent"),
         ];
         flaws.into_iter().find_map(|(holds, flaw)| holds.then_some(flaw))
+    }
+
+    /// Whether no body could stand so, as when a capture lays all its bones along one axis.
+    pub fn is_folded(&self, body: &Body, humanoid: &Humanoid) -> bool {
+        let spine = self.middle(humanoid, Limb::Arm) - self.middle(humanoid, Limb::Leg);
+        let bone = |limb, side| {
+            let (upper, lower, _) = humanoid.limb(body, limb, side);
+            (self.place(lower) - self.place(upper)).normalize_or_zero()
+        };
+        let [left_arm, right_arm, left_leg, right_leg] =
+            Limb::ALL.map(|(limb, side)| bone(limb, side));
+        let is_along = |a: Vec3, b: Vec3| a.cross(b).length() < 0.05;
+        let is_one_line =
+            [right_arm, left_leg, right_leg].into_iter().all(|bone| is_along(bone, left_arm));
+        let hangs_down = is_along(spine.normalize_or_zero(), left_leg) && spine.dot(left_leg) < 0.0;
+        (is_one_line && !hangs_down) || left_leg.dot(spine.normalize_or_zero()) > 0.7
     }
 
     /// From the right side to the left.

@@ -3,7 +3,7 @@
 use sinew::{JointId, Skeleton, limits};
 
 use crate::error::{Fault, fault};
-use crate::scene::{Node, Scene};
+use crate::scene::{Node, Scene, node_ids};
 
 /// Sorts the nodes depth-first, keeping siblings in order, and names the unnamed by their old index.
 pub(crate) fn put_parents_first(scene: &mut Scene) -> Result<(), Fault> {
@@ -35,6 +35,8 @@ pub(crate) fn put_parents_first(scene: &mut Scene) -> Result<(), Fault> {
     for (node, _) in scene.takes.iter_mut().flat_map(|take| &mut take.visibility) {
         *node = places[*node];
     }
+    let ids = node_ids(places.len());
+    super::rig::renumber(&mut scene.rig, |joint| ids[places[joint.index()]]);
     Ok(())
 }
 

@@ -3,6 +3,8 @@
 mod bind;
 mod hierarchy;
 mod normals;
+mod parts;
+mod rig;
 mod skinned_mesh;
 mod space;
 mod tangents;
@@ -15,6 +17,7 @@ use std::collections::HashSet;
 
 pub(crate) use bind::transform;
 pub(crate) use hierarchy::{joint_of, put_parents_first};
+pub(crate) use parts::{extending, merge, on_skeleton};
 use rayon::prelude::*;
 use sinew::mesh::Mesh;
 use sinew::{Asset, Skeleton, limits};
@@ -36,6 +39,7 @@ pub(crate) fn build(scene: &mut Scene, options: &Options) -> Result<Asset, Fault
     let scale = options.scale.map_or_else(|| unit::guess(scene), Ok)?;
     let mut parts = take_parts(scene, options)?;
     let into_joints = space::convert(scene, scale)?;
+    rig::convert(&mut scene.rig, &into_joints, scale);
     let skeleton = hierarchy::skeleton(&scene.nodes)?;
     let skin = bind::to_one_skin(&mut parts, &into_joints, &skeleton)?;
     let meshes = finish_parts(parts, scene, &skeleton, options)?;
@@ -44,7 +48,8 @@ pub(crate) fn build(scene: &mut Scene, options: &Options) -> Result<Asset, Fault
     }
     textures::merge_opacity_maps(scene);
     let textures = keep_used(&mut scene.materials, std::mem::take(&mut scene.textures));
-    let model = Asset::builder(&skeleton).skin(skin).set_meshes(meshes);
+    let model =
+        Asset::builder(&skeleton).skin(skin).set_meshes(meshes).rig(std::mem::take(&mut scene.rig));
     let model = scene.morphs.iter().cloned().fold(model, |model, morph| model.morph(morph));
     Ok(model.set_materials(std::mem::take(&mut scene.materials), textures).build()?)
 }

@@ -41,6 +41,18 @@ impl Draft {
         Ok(Self { joints, ..Self::default() })
     }
 
+    /// The same clip with other joints, which were sampled at its [frames](Self::frame_times).
+    pub fn with_sampled(&self, joints: Vec<JointChannels>) -> Self {
+        Self {
+            name: self.name.clone(),
+            frame_rate: Some(self.sampling_rate()),
+            joints,
+            curves: self.curves.clone(),
+            marks: self.marks.clone(),
+            ..*self
+        }
+    }
+
     pub fn pose_at(&self, skeleton: &Skeleton, time: Time) -> Pose {
         let mut pose = Pose::new(skeleton);
         self.pose(time, &mut pose);

@@ -7,6 +7,8 @@ use sinew::mesh::Mesh;
 use sinew_machine::settings::Text;
 
 use super::bind::{bind, is_other_rig};
+use super::curves;
+use super::draft::keyed_joints;
 use super::entry::{Character, Entry};
 use super::retarget::{JointPair, Retargeting, find_joint, retarget};
 use crate::anatomy::Body;
@@ -78,16 +80,16 @@ fn fit(
     warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Entry>, Option<Vec<JointPair>>), Fault> {
     let mut drafts = clips.into_iter().map(Entry::into_draft).collect::<Result<Vec<_>, _>>()?;
-    for (name, _) in drafts.iter_mut().flat_map(|draft| &mut draft.curves) {
-        // A morph is named `Node|Target`, and the nodes of two files may differ.
-        let short = name.rsplit('|').next().unwrap_or_default();
-        let found = model.morph_index(name).or_else(|_| model.morph_index(short));
-        found.into_iter().for_each(|index| name.clone_from(&model.morphs()[index].name));
-    }
+    drafts.iter_mut().for_each(|draft| curves::rename_for(model, rig, draft));
+    warnings.extend(curves::unmatched_expressions(model, &drafts));
     let ignored = source.ignored.iter().map(|name| find_joint(name, rig.skeleton()));
     let ignored = ignored.collect::<Result<_, _>>()?;
     let bodies = rigs.map(Body::of);
-    let (drafts, pairs) = if source.retarget.unwrap_or_else(|| is_other_rig(&bodies, &drafts)) {
+    // A `.vrma` is made for any avatar.
+    let is_for_any = !rig.rig().roles.is_empty() && !model.rig().roles.is_empty();
+    let wants_retargeting =
+        source.retarget.unwrap_or_else(|| is_for_any || is_other_rig(&bodies, &drafts));
+    let (drafts, pairs) = if wants_retargeting && !keyed_joints(&drafts).is_empty() {
         let (drafts, pairs) = retarget(drafts, rigs, &bodies, reference, &source.how, warnings)?;
         (drafts, Some(pairs))
     } else {

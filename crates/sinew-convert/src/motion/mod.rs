@@ -1,11 +1,13 @@
 //! From a file's takes to a model's uncompressed clips: binding, retargeting, measuring and editing.
 
 mod bind;
+mod curves;
 mod draft;
 mod edit;
 mod entry;
 mod gait;
 mod import;
+mod library;
 mod retarget;
 mod sampling;
 mod takes;
@@ -17,6 +19,7 @@ pub use gait::{Contact, Gait};
 pub(crate) use gait::{LEVEL, Walker, traveller};
 pub use import::JointMap;
 pub(crate) use import::{ClipSource, import};
+pub(crate) use library::start_library;
 pub use retarget::JointPair;
-pub(crate) use retarget::{Retargeting, find_joint, find_roles};
+pub(crate) use retarget::{Retargeting, describe, find_joint, find_roles};
 pub(crate) use takes::from_takes;

@@ -4,6 +4,7 @@ mod clips;
 mod meshes;
 mod rig;
 mod sources;
+mod springs;
 mod steps;
 mod values;
 
@@ -19,7 +20,7 @@ use values::{Result, four_or_eight, positive, up};
 use crate::anatomy::Role;
 use crate::error::{Fault, fault};
 use crate::files::Inputs;
-use crate::motion::{Character, ClipSource, Walker, find_roles};
+use crate::motion::{Character, ClipSource, Walker, describe, find_roles};
 use crate::options::Options;
 use crate::warning::{Cause, Item, Warning};
 
@@ -32,9 +33,13 @@ const KEYS: &[&str] = &[
     "tolerance",
     "level",
     "roles",
+    "forward",
+    "parts",
     "sources",
     "meshes",
     "other-meshes",
+    "springs",
+    "colliders",
     "sockets",
     "masks",
     "controller",
@@ -52,6 +57,7 @@ pub(crate) fn names_a_model(bytes: &[u8]) -> bool {
 
 pub(crate) struct Recipe {
     pub model: PathBuf,
+    pub parts: Vec<PathBuf>,
     pub sources: Vec<ClipSource>,
     controller: Vec<PathBuf>,
     roles: Vec<(Role, Text)>,
@@ -86,15 +92,30 @@ impl Recipe {
             clips: Clips::read(root)?,
             model: file(root.require("model", &whole.place)?)?,
             sources: sources::read_all(root, &roles, &file)?,
+            parts: root.items("parts").iter().map(file).collect::<Result<_>>()?,
             controller: root.items("controller").iter().map(file).collect::<Result<_>>()?,
             roles,
             root: root.clone(),
         })
     }
 
-    /// Chooses the meshes and adds the sockets and the masks, which comes before any further clip.
+    /// Chooses the meshes, finds the humanoid, and adds the springs, the sockets and the masks, which comes
+    /// before any further clip.
     pub fn equip(&self, character: Character) -> Result<Character, Fault> {
-        self.rig.equip(meshes::choose(character, &self.root)?)
+        let mut character = meshes::choose(character, &self.root)?;
+        let roles = find_roles(&self.roles, character.model.skeleton())?;
+        character.model = describe(&springs::add(&character.model, &self.root)?, &roles)?;
+        character = self.rig.equip(character)?;
+        // Sockets make another skeleton.
+        if character.model.rig().humanoid.is_none() {
+            character.model = describe(&character.model, &roles)?;
+        }
+        if let Some(forward) = self.root.read("forward", values::level_axis)? {
+            let mut rig = character.model.rig().clone();
+            rig.forward = forward;
+            character.model = character.model.to_builder().rig(rig).build()?;
+        }
+        Ok(character)
     }
 
     /// Makes the listed clips of the character's.
@@ -103,8 +124,7 @@ impl Recipe {
         character: &mut Character,
         warnings: &mut Vec<Warning>,
     ) -> Result<(), Fault> {
-        let roles = find_roles(&self.roles, character.model.skeleton())?;
-        self.clips.edit(character, &Walker::with_roles(&character.model, &roles), warnings)
+        self.clips.edit(character, &Walker::new(&character.model), warnings)
     }
 
     /// Adds the controller to the finished asset.

@@ -2,18 +2,24 @@
 
 use sinew::glam::{EulerRot, Quat, Vec3};
 use sinew::pose::Mask;
-use sinew::skin::Skin;
+use sinew::rig::Side;
 use sinew::{Asset, Skeleton, Transform};
 use sinew_machine::settings::{Table, Text, Value};
 
-use super::values::{Result, entries, long_form, positive};
+use super::values::{Result, entries, long_form, positive, vector};
 use crate::error::Fault;
+use crate::model::{extending, on_skeleton};
 use crate::motion::{Character, find_joint};
 
 pub(super) struct Rig {
-    /// By name: the joint, and the place on that.
-    sockets: Vec<(Text, (Text, Transform))>,
+    /// By name: what holds it, and the place on that.
+    sockets: Vec<(Text, (Holder, Transform))>,
     masks: Vec<(Text, Vec<MaskPart>)>,
+}
+
+enum Holder {
+    Joint(Text),
+    Grip(Side),
 }
 
 /// A joint with its weight and its feather, as in a controller's layer.
@@ -27,7 +33,7 @@ impl Rig {
 
     pub fn equip(&self, mut character: Character) -> Result<Character, Fault> {
         if !self.sockets.is_empty() {
-            let skeleton = self.with_sockets(character.model.skeleton())?;
+            let skeleton = self.with_sockets(&character.model)?;
             character.model = on_skeleton(&character.model, &skeleton)?;
             character.edit_clips(|draft| draft)?;
         }
@@ -44,27 +50,33 @@ impl Rig {
     }
 
     /// Sockets come last, so that the other joints keep their ids.
-    fn with_sockets(&self, skeleton: &Skeleton) -> Result<Skeleton, Fault> {
-        let mut builder = Skeleton::builder();
+    fn with_sockets(&self, model: &Asset) -> Result<Skeleton, Fault> {
+        let skeleton = model.skeleton();
+        let mut builder = extending(skeleton);
         let mut joints = Vec::from_iter(skeleton.joints());
         let mut names = Vec::from_iter(skeleton.joints().map(|joint| skeleton.name(joint)));
-        for joint in skeleton.joints() {
-            builder.add(skeleton.name(joint), skeleton.parent(joint), skeleton.rest(joint));
-        }
-        for (name, (parent, place)) in &self.sockets {
+        for (name, (holder, place)) in &self.sockets {
             if names.contains(&name.text.as_str()) {
                 return Err(name.place.error("the model has a joint of this name already").into());
             }
-            let parent = joints[parent.find("joint", names.iter().copied())?];
-            joints.push(builder.add(&name.text, Some(parent), *place));
+            let (parent, place) = match holder {
+                Holder::Joint(parent) => {
+                    (joints[parent.find("joint", names.iter().copied())?], *place)
+                }
+                Holder::Grip(side) => {
+                    let grip = model.grip(*side).map_err(|cause| name.place.error(cause))?;
+                    (grip.joint(), Transform::from_matrix(grip.offset() * place.to_matrix()))
+                }
+            };
+            joints.push(builder.add(&name.text, Some(parent), place));
             names.push(&name.text);
         }
         Ok(builder.build()?)
     }
 }
 
-fn socket(value: &Value) -> Result<(Text, Transform)> {
-    let table = long_form(value, &["joint", "translation", "rotation", "scale"])?;
+fn socket(value: &Value) -> Result<(Holder, Transform)> {
+    let table = long_form(value, &["joint", "grip", "translation", "rotation", "scale"])?;
     let degrees = table.read("rotation", vector)?.unwrap_or_default();
     let [x, y, z] = degrees.to_array().map(f32::to_radians);
     let place = Transform {
@@ -72,15 +84,16 @@ fn socket(value: &Value) -> Result<(Text, Transform)> {
         rotation: Quat::from_euler(EulerRot::ZYX, z, y, x),
         scale: Vec3::splat(table.read("scale", positive)?.unwrap_or(1.0)),
     };
-    Ok((table.require("joint", &value.place)?.text()?, place))
-}
-
-fn vector(value: &Value) -> Result<Vec3> {
-    let number = |value: &Value| value.number(-1e9..=1e9);
-    match value.items() {
-        [x, y, z] => Ok(Vec3::new(number(x)?, number(y)?, number(z)?)),
-        _ => Err(value.place.error("expected three numbers, such as [0, 0.1, 0]")),
-    }
+    let side =
+        |value: &Value| value.choice("hand", &[("left", Side::Left), ("right", Side::Right)]);
+    let holder = match (table.read("grip", side)?, table.get("joint")) {
+        (Some(_), Some(joint)) => {
+            return Err(joint.place.error("a socket is on a joint or in a grip, not both"));
+        }
+        (Some(side), None) => Holder::Grip(side),
+        (None, _) => Holder::Joint(table.require("joint", &value.place)?.text()?),
+    };
+    Ok((holder, place))
 }
 
 fn mask_parts(value: &Value) -> Result<Vec<MaskPart>> {
@@ -92,12 +105,4 @@ fn mask_parts(value: &Value) -> Result<Vec<MaskPart>> {
         Ok((joint, weight.unwrap_or(1.0), feather.unwrap_or(0) as u16))
     };
     value.entries()?.into_iter().map(part).collect()
-}
-
-/// The model without its clips, on a skeleton that starts with its own joints.
-fn on_skeleton(model: &Asset, skeleton: &Skeleton) -> sinew::Result<Asset> {
-    let moved = Asset::builder(skeleton).skin(Skin::new(skeleton, model.skin().bones())?);
-    let moved = moved.set_meshes(model.meshes().to_vec());
-    let moved = moved.set_materials(model.materials().to_vec(), model.textures().to_vec());
-    model.morphs().iter().cloned().fold(moved, |moved, morph| moved.morph(morph)).build()
 }

@@ -32,6 +32,7 @@ pub(super) fn read_all(
                 source_roles: roles(&table)?,
                 target_roles: model_roles.to_vec(),
                 map: entries(&table, "map", Value::text)?,
+                ..Retargeting::default()
             },
             file: file(table.require("file", &value.place)?)?,
             up: table.read("up", up)?,

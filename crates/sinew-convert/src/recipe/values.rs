@@ -1,6 +1,7 @@
 //! The kinds of value that several of a recipe's keys take.
 
 use sinew::clip::Level;
+use sinew::glam::Vec3;
 use sinew_machine::Diagnostic;
 use sinew_machine::settings::{Table, Text, Value};
 
@@ -10,6 +11,11 @@ pub(super) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 pub(super) fn up(value: &Value) -> Result<Up> {
     value.choice("axis", &[("y", Up::Y), ("z", Up::Z), ("Y", Up::Y), ("Z", Up::Z)])
+}
+
+pub(super) fn level_axis(value: &Value) -> Result<Vec3> {
+    value
+        .choice("axis", &[("z", Vec3::Z), ("-z", Vec3::NEG_Z), ("x", Vec3::X), ("-x", Vec3::NEG_X)])
 }
 
 pub(super) fn positive(value: &Value) -> Result<f32> {
@@ -43,5 +49,13 @@ pub(super) fn long_form(value: &Value, keys: &[&str]) -> Result<Table> {
     match value.as_table() {
         Some(_) => value.table_of(&[keys]).cloned(),
         None => Ok(Table(vec![(Text::new(keys[0], &value.place), value.clone())])),
+    }
+}
+
+pub(super) fn vector(value: &Value) -> Result<Vec3> {
+    let number = |value: &Value| value.number(-1e9..=1e9);
+    match value.items() {
+        [x, y, z] => Ok(Vec3::new(number(x)?, number(y)?, number(z)?)),
+        _ => Err(value.place.error("expected three numbers, such as [0, 0.1, 0]")),
     }
 }

@@ -26,6 +26,7 @@ pub(crate) fn encode(
     let motions: Vec<_> = drafts.iter().map(|draft| draft as &dyn Motion).collect();
     let export = sinew_bbmod::export_with(&shown, &motions, path, settings)?;
     warnings.extend(export.warnings.into_iter().map(|loss| Cause::Bbmod(loss).into()));
+    warnings.extend(super::rig::lost(asset));
     attribute(&mut warnings, path);
     let files = export.files.into_iter().map(|mut file| {
         let kind = extension(&file.path);

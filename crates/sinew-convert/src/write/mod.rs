@@ -6,6 +6,7 @@ mod encoded;
 #[cfg(feature = "gltf")]
 mod glb;
 mod hidden;
+mod rig;
 
 use std::path::Path;
 

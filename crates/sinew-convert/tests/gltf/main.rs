@@ -12,4 +12,5 @@ mod posed;
 mod rigs;
 mod scenes;
 mod surfaces;
+mod vrm;
 mod writing;

@@ -29,7 +29,8 @@ impl Baking {
         let states = machine.definition().layers.iter().flat_map(|layer| &layer.states);
         let used = states.flat_map(|state| state.plays.clips()).map(|name| asset.clip(name));
         let used = used.collect::<Result<Vec<_>>>()?;
-        let mut baked = Asset::builder(asset.skeleton()).skin(asset.skin().clone());
+        let mut baked =
+            Asset::builder(asset.skeleton()).skin(asset.skin().clone()).rig(asset.rig().clone());
         baked = asset.morphs().iter().fold(baked, |baked, morph| baked.morph(morph.clone()));
         baked = asset.masks().fold(baked, |baked, (name, mask)| baked.mask(name, mask.clone()));
         for clip in asset.clips() {

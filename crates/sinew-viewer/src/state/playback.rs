@@ -174,6 +174,10 @@ impl Playback {
         self.controller.as_ref().map_or(&self.player, Controller::player)
     }
 
+    pub fn player_mut(&mut self) -> &mut Player {
+        self.controller.as_deref_mut().unwrap_or(&mut self.player)
+    }
+
     pub fn controller_mut(&mut self) -> Option<&mut Controller> {
         self.controller.as_mut()
     }

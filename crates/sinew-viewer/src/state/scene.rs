@@ -30,6 +30,8 @@ pub struct Scene {
 pub struct Show {
     pub meshes: bool,
     pub skeleton: bool,
+    /// With their colliders.
+    pub springs: bool,
     pub weights: bool,
     pub bounds: bool,
     pub ground: bool,
@@ -43,7 +45,14 @@ impl Scene {
         let (extent, skeleton) = (Bounds::of(asset, &frame), asset.meshes().is_empty());
         Self {
             camera: Camera::framing(extent),
-            show: Show { meshes: true, skeleton, weights: false, bounds: false, ground: true },
+            show: Show {
+                meshes: true,
+                skeleton,
+                springs: true,
+                weights: false,
+                bounds: false,
+                ground: true,
+            },
             crowd: Formation::new(extent),
             selected: reach::likely_tip(asset.skeleton()),
             reach: None,
@@ -79,7 +88,7 @@ impl Scene {
     /// Lets time pass.
     pub fn update(&mut self, seconds: f32, buffers: &mut Buffers) -> Result<()> {
         self.playback.update(seconds)?;
-        let middle = middle(&self.document, &self.playback.player().evaluate(buffers));
+        let middle = middle(&self.document, &self.playback.player_mut().simulate(buffers));
         let moved = middle - std::mem::replace(&mut self.middle, middle);
         if self.follow && moved.is_finite() {
             self.camera.target += moved.with_y(0.0);

@@ -80,6 +80,10 @@ fn show_switches(ui: &mut Ui, scene: &mut Scene) {
         ui.checkbox(&mut scene.show.ground, "Ground");
         ui.checkbox(&mut scene.follow, "Follow")
             .on_hover_text("The camera goes with the character");
+        if !scene.document.asset.rig().springs.is_empty() {
+            ui.end_row();
+            ui.checkbox(&mut scene.show.springs, "Springs").on_hover_text("With their colliders");
+        }
     });
 }
 

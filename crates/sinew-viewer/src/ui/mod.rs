@@ -9,6 +9,7 @@ mod inspector;
 mod messages;
 mod overlay;
 mod shortcuts;
+mod springs;
 mod steps;
 mod theme;
 mod timeline;

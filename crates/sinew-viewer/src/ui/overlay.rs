@@ -1,4 +1,4 @@
-//! What is painted over the meshes: skeleton, bounds, IK target and notes.
+//! What is painted over the meshes: skeleton, springs, bounds, IK target and notes.
 
 use eframe::egui::{Align2, Color32, FontId, Pos2, Shape, Stroke, vec2};
 use sinew::glam::Vec3;
@@ -20,6 +20,9 @@ pub fn paint(canvas: &Canvas, scene: &Scene, frame: &Frame<'_>, pointed: Option<
     }
     if scene.show.skeleton {
         paint_skeleton(canvas, scene, frame);
+    }
+    if scene.show.springs {
+        super::springs::paint(canvas, scene.document.asset.rig(), frame);
     }
     if let Some(joint) = scene.selected.filter(|_| scene.show.weights) {
         let name = scene.document.asset.skeleton().name(joint);

@@ -21,21 +21,26 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+pub(crate) mod constraints;
+mod face;
 mod feet;
 mod goals;
 mod overrides;
+mod springs;
 mod stage;
 mod state;
 
+pub(crate) use face::{Face, Look};
 pub(crate) use goals::AttachedSolver;
 pub use goals::IkId;
 pub(crate) use overrides::{Override, Overrides};
+pub(crate) use springs::Swing;
 pub(crate) use stage::AttachedStage;
 pub use stage::{Stage, StageId, World};
 pub use state::{Field, StateReader, StateWriter};
 
-use crate::Time;
 use crate::math::Mat3x4;
+use crate::{Asset, Time};
 
 /// All of one character's.
 #[derive(Clone, Debug)]
@@ -52,12 +57,25 @@ pub(crate) struct InModelSpace {
     pub stages: Vec<AttachedStage>,
     /// From model space to the world.
     pub place: Mat3x4,
+    pub face: Face,
+    pub swing: Swing,
 }
 
 impl Adjustments {
     /// With room for so many overridden joints.
-    pub fn new(overrides: usize) -> Self {
-        Self { overrides: Overrides::new(overrides), in_model_space: None }
+    pub fn new(asset: &Asset, overrides: usize) -> Self {
+        let in_model_space = asset.secondary().map(|secondary| {
+            let face =
+                Face { expressions: vec![None; secondary.expressions.len()].into(), target: None };
+            Box::new(InModelSpace { face, swing: Swing::new(secondary), ..InModelSpace::default() })
+        });
+        Self { overrides: Overrides::new(overrides), in_model_space }
+    }
+
+    /// It is there if the asset has springs, constraints or a face.
+    #[inline]
+    pub fn in_model_space(&self) -> Option<&InModelSpace> {
+        self.in_model_space.as_deref()
     }
 
     /// Allocates the first time.
@@ -101,6 +119,9 @@ impl Adjustments {
 
     #[inline]
     pub fn advance(&mut self, step: Time) {
-        self.stages_mut().iter_mut().for_each(|attached| attached.stage.advance(step));
+        if let Some(all) = &mut self.in_model_space {
+            all.stages.iter_mut().for_each(|attached| attached.stage.advance(step));
+            all.swing.advance(step);
+        }
     }
 }

@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Asset, Fingerprint, MeshSummary, MeshTable, Prunings, Shared, small_joints};
+use super::{
+    Asset, Fingerprint, MeshSummary, MeshTable, Prunings, Secondary, Shared, small_joints,
+};
 use crate::clip::CurveId;
 use crate::error::ensure;
 use crate::file::Contents;
 use crate::machine::{Machine, Mode};
 use crate::mesh::{Extent, Material, Mesh, Morph, Texture};
 use crate::pose::Mask;
+use crate::rig::Rig;
 use crate::skin::Skin;
 use crate::{Clip, Error, Result, Skeleton, limits, names};
 
@@ -34,6 +37,12 @@ impl AssetBuilder {
     /// Sets the bones. By default there are none.
     pub fn skin(mut self, skin: Skin) -> Self {
         self.contents.skin = skin;
+        self
+    }
+
+    /// Sets the rig.
+    pub fn rig(mut self, rig: Rig) -> Self {
+        self.contents.rig = rig;
         self
     }
 
@@ -133,6 +142,7 @@ impl AssetBuilder {
             check_machine(machine, &contents)
                 .map_err(|cause| cause.within("controller", machine.name()))?;
         }
+        contents.rig.check(&skeleton, contents.morphs.len())?;
         let mut seen = HashSet::new();
         for Morph { name, weight } in &contents.morphs {
             ensure!(seen.insert(name), "two morphs are named {name:?}");
@@ -150,8 +160,8 @@ impl AssetBuilder {
             extents: contents.meshes.iter().map(Extent::of).collect(),
         });
         let is_small = small_joints::find(&contents, &extents);
-        let prunings = Arc::new(Prunings::new(&contents.skin, &contents.clips, &is_small));
-        let mirror = Default::default();
+        let prunings = Arc::new(Prunings::new(&contents, &is_small));
+        let secondary = Secondary::of(&contents.rig, &skeleton).map(Arc::new);
         Ok(Asset(Arc::new(Shared {
             contents,
             morph_curves,
@@ -159,7 +169,9 @@ impl AssetBuilder {
             extents,
             has_dropped_meshes,
             prunings,
-            mirror,
+            mirror: Default::default(),
+            retargeting: Default::default(),
+            secondary,
         })))
     }
 }

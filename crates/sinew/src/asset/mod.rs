@@ -2,10 +2,15 @@
 
 mod builder;
 mod fingerprint;
+mod humanoid;
 mod mesh_table;
 mod mirror;
+mod parts;
 mod prunings;
+mod retargeting;
+mod secondary;
 mod small_joints;
+mod socket;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -15,12 +20,16 @@ pub use builder::AssetBuilder;
 pub use fingerprint::Fingerprint;
 pub(crate) use mesh_table::MeshTable;
 pub(crate) use prunings::Prunings;
+pub(crate) use secondary::Secondary;
+pub use socket::Socket;
 
 use crate::clip::{CurveId, Level};
 use crate::file::{self, Contents};
+use crate::kernel::retarget::Retargeting;
 use crate::machine::Machine;
 use crate::mesh::{Extent, Material, Mesh, Morph, Texture};
 use crate::pose::{Mask, Mirror};
+use crate::rig::{Rig, standard_skeleton};
 use crate::skin::{Skin, Skinning};
 use crate::{Clip, Result, Skeleton, names};
 
@@ -43,6 +52,9 @@ struct Shared {
     prunings: Arc<Prunings>,
     /// Worked out when a clip is first played mirrored.
     mirror: OnceLock<Result<Mirror, String>>,
+    /// Worked out for the first clip of a library.
+    retargeting: OnceLock<Arc<Retargeting>>,
+    secondary: Option<Arc<Secondary>>,
 }
 
 /// What is known of meshes without their vertices, which [`Asset::without_meshes`] keeps.
@@ -84,13 +96,22 @@ impl Asset {
     /// that is taken replaces the older. Meshes and textures are copied; to only play a pack's clips,
     /// give them to a player as they are.
     ///
+    /// A library, from `sinew convert --library`, is a pack that fits any humanoid: its clips are
+    /// [retargeted](Self::retarget) as they play.
+    ///
     /// # Errors
-    /// The pack was made for another skeleton.
+    /// The pack was made for another skeleton, or it is a library and this is no humanoid.
     pub fn with_pack(&self, pack: &Self) -> Result<Self> {
-        self.skeleton().check_same(pack.skeleton(), || "the pack".into())?;
+        let added = if pack.skeleton() == standard_skeleton() && self.skeleton() != pack.skeleton()
+        {
+            pack.clips().iter().map(|clip| self.retarget(clip)).collect::<Result<_>>()?
+        } else {
+            self.skeleton().check_same(pack.skeleton(), || "the pack".into())?;
+            pack.clips().to_vec()
+        };
         let names: HashSet<_> = pack.clips().iter().map(Clip::name).collect();
         let own = self.clips().iter().filter(|clip| !names.contains(clip.name()));
-        self.to_builder().set_clips(own.chain(pack.clips()).cloned()).build()
+        self.to_builder().set_clips(own.cloned().chain(added)).build()
     }
 
     /// This asset with a [copy at `level`](Clip::with_added_level) in each level-0 clip, for players of a low
@@ -112,13 +133,14 @@ impl Asset {
     /// Its frames still tell which of those meshes to draw, and its [bounds](crate::crowd::Bounds::of) still hold them.
     #[must_use]
     pub fn without_meshes(&self) -> Self {
-        let Contents { skin, morphs, clips, masks, machines, .. } = &self.0.contents;
+        let Contents { skin, morphs, clips, masks, machines, rig, .. } = &self.0.contents;
         let contents = Contents {
             skin: skin.clone(),
             morphs: morphs.clone(),
             clips: clips.clone(),
             masks: masks.clone(),
             machines: machines.clone(),
+            rig: rig.clone(),
             ..Contents::new(self.skeleton())
         };
         Self(Arc::new(Shared {
@@ -129,6 +151,8 @@ impl Asset {
             has_dropped_meshes: true,
             prunings: self.0.prunings.clone(),
             mirror: OnceLock::new(),
+            retargeting: self.0.retargeting.clone(),
+            secondary: self.0.secondary.clone(),
         }))
     }
 
@@ -182,6 +206,12 @@ impl Asset {
     #[inline]
     pub fn skin(&self) -> &Skin {
         &self.0.contents.skin
+    }
+
+    /// Which way it faces, which joint is which, and its springs, constraints, expressions and gaze.
+    #[must_use]
+    pub fn rig(&self) -> &Rig {
+        &self.0.contents.rig
     }
 
     /// Tells which other assets' poses fit this one.
@@ -325,6 +355,12 @@ impl Asset {
     /// One for each mesh of the table.
     pub(crate) fn mesh_extents(&self) -> &[Extent] {
         &self.0.extents
+    }
+
+    /// `None` unless it has springs, constraints, expressions or a gaze.
+    #[inline]
+    pub(crate) fn secondary(&self) -> Option<&Arc<Secondary>> {
+        self.0.secondary.as_ref()
     }
 
     pub(crate) fn morph_curves(&self) -> &[CurveId] {

@@ -2,10 +2,11 @@
 
 use crate::clip::body::{Body, InModel};
 use crate::clip::motion::Motion;
+use crate::file::Contents;
 use crate::kernel::pruning::{self, Pruning, Tree};
+use crate::kernel::retarget::Retargeting;
 use crate::kernel::{BLOCK, Planes};
 use crate::skeleton::Layout;
-use crate::skin::Skin;
 use crate::{Clip, Time};
 
 /// The most that are made for clips of each level. Each more splits a crowd into more groups.
@@ -41,6 +42,19 @@ impl Stillness {
         let mut pose = layout.rest.clone();
         motion.sample(Time::ZERO, layout, &mut pose);
         Self { is_still: layout.still_subtrees(motion.changing_lanes(layout)), pose }
+    }
+
+    /// What no clip of a library moves.
+    fn of_library(map: &Retargeting, layout: &Layout) -> Self {
+        let turns = |lane: usize| map.turning[lane / BLOCK] >> (lane % BLOCK) & 1 == 1;
+        let is_still = layout.still_subtrees((0..layout.parents.len()).map(turns).collect());
+        Self { is_still, pose: map.t_pose.clone() }
+    }
+
+    fn with_moving(self, lanes: impl Iterator<Item = usize>, layout: &Layout) -> Self {
+        let mut changes: Vec<_> = self.is_still.iter().map(|is_still| !is_still).collect();
+        lanes.for_each(|lane| changes[lane] = true);
+        Self { is_still: layout.still_subtrees(changes), ..self }
     }
 
     fn none(layout: &Layout) -> Self {
@@ -87,7 +101,7 @@ impl Stillness {
 
 impl Prunings {
     /// `is_small` has a flag for each lane, and is true below any for which it is.
-    pub fn new(skin: &Skin, clips: &[Clip], is_small: &[bool]) -> Self {
+    pub fn new(Contents { skin, clips, rig, .. }: &Contents, is_small: &[bool]) -> Self {
         let layout = skin.skeleton().layout();
         let size = skin.skeleton().size();
         let tree =
@@ -100,8 +114,13 @@ impl Prunings {
             })
             .collect();
         let common = motions.iter().map(|motion| Stillness::of(motion, layout));
-        let common = common.reduce(|common, other| common.shared(&other, layout));
-        let common = common.unwrap_or_else(|| Stillness::none(layout));
+        let retargeted = clips.iter().find_map(|clip| match clip.body() {
+            Body::Retargeted(retargeted) => Some(Stillness::of_library(&retargeted.map, layout)),
+            _ => None,
+        });
+        let common = common.chain(retargeted).reduce(|common, other| common.shared(&other, layout));
+        let driven = rig.driven_joints().map(|joint| layout.lane(joint));
+        let common = common.unwrap_or_else(|| Stillness::none(layout)).with_moving(driven, layout);
         let mut all = for_clips(tree, layout, &motions, &common);
         let far = common.clone().with_rest(is_small, layout);
         if is_small.contains(&true) {

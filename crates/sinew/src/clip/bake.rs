@@ -27,8 +27,12 @@ impl Clip {
     /// # Errors
     /// This clip is not at level 0.
     pub fn bake_model_space(&self) -> Result<Self> {
-        let (motion, skeleton, source) =
-            (self.parent_motion("baking")?, self.skeleton(), self.accuracy());
+        self.require_parent_space("baking")?;
+        let Body::Parent(motion) = self.body() else {
+            return self.with_own_frames()?.bake_model_space();
+        };
+        let skeleton = self.skeleton();
+        let source = self.accuracy();
         let quality = Quality::of(&source);
         // In model space no joint's precision serves another's, so it must serve the mesh by itself.
         let quality = Quality { frame_shell: source.model_size.max(quality.shell), ..quality };
@@ -47,8 +51,10 @@ impl Clip {
     /// # Errors
     /// This clip is not at level 0, the skin is of another skeleton, or the result would be over 2 GiB.
     pub fn bake_palettes(&self, skin: &Skin, skinning: Skinning) -> Result<Self> {
-        let (grid, skeleton, source) =
-            (self.parent_motion("baking")?.grid, self.skeleton(), self.accuracy());
+        self.require_parent_space("baking")?;
+        let grid = self.body().grid();
+        let skeleton = self.skeleton();
+        let source = self.accuracy();
         self.check_skeleton(skin.skeleton())?;
         let (mut pose, mut model) = (Pose::new(skeleton), ModelPose::new(skeleton));
         let body = Body::Palettes(Palettes::new(grid, skin, skinning, |time, slots| {

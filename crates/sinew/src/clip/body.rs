@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::grid::Grid;
 use super::motion::{Motion, Reading};
 use super::palettes::Palettes;
+use super::retarget::Retargeted;
 use crate::JointId;
 use crate::Time;
 use crate::curve::Channel;
@@ -16,6 +17,8 @@ use crate::pose::{ModelPose, Pose};
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
     Parent(Motion),
+    /// It is at level 0 too.
+    Retargeted(Retargeted),
     Model(Motion, InModel),
     Palettes(Palettes),
 }
@@ -40,14 +43,25 @@ impl Body {
     #[inline]
     pub fn level(&self) -> Level {
         match self {
-            Self::Parent(_) => Level::ParentSpace,
+            Self::Parent(_) | Self::Retargeted(_) => Level::ParentSpace,
             Self::Model(..) => Level::ModelSpace,
             Self::Palettes(_) => Level::ShaderReady,
         }
     }
 
+    /// Its frames, which may be of the standard skeleton.
+    #[inline]
+    pub fn motion(&self) -> Option<&Motion> {
+        match self {
+            Self::Parent(motion) | Self::Model(motion, _) => Some(motion),
+            Self::Retargeted(retargeted) => Some(retargeted.motion()),
+            Self::Palettes(_) => None,
+        }
+    }
+
     pub fn grid(&self) -> Grid {
         match self {
+            Self::Retargeted(retargeted) => retargeted.motion().grid,
             Self::Parent(motion) | Self::Model(motion, _) => motion.grid,
             Self::Palettes(palettes) => palettes.grid,
         }
@@ -64,6 +78,7 @@ impl Body {
         size_of::<Self>()
             + match self {
                 Self::Parent(motion) => motion.size_in_bytes(),
+                Self::Retargeted(_) => 0,
                 Self::Model(motion, InModel { shears, carried }) => {
                     motion.size_in_bytes()
                         + size_of_val(&**carried)
@@ -86,6 +101,10 @@ impl Body {
         match self {
             Self::Parent(motion) => {
                 motion.read(reading, layout, planes);
+                kernel::hierarchy::to_model(planes, &layout.parents, &mut out.slots);
+            }
+            Self::Retargeted(retargeted) => {
+                retargeted.read(reading, layout, planes);
                 kernel::hierarchy::to_model(planes, &layout.parents, &mut out.slots);
             }
             Self::Model(motion, InModel { shears, carried }) => {
@@ -113,6 +132,10 @@ impl Body {
             Self::Parent(motion) => {
                 let (skeleton, planes) = out.parts();
                 return motion.read(reading, skeleton.layout(), planes);
+            }
+            Self::Retargeted(retargeted) => {
+                let (skeleton, planes) = out.parts();
+                return retargeted.read(reading, skeleton.layout(), planes);
             }
             Self::Model(..) => {
                 self.read_model(Reading { blocks: usize::MAX, ..reading }, out, scratch);

@@ -29,6 +29,7 @@ pub(crate) mod palettes;
 mod quantise;
 mod quantiser;
 mod raw;
+mod retarget;
 pub(crate) mod root_motion;
 mod rounding;
 mod sample;
@@ -43,7 +44,6 @@ pub use channels::JointChannels;
 pub use marker::{Marker, MarkerRange};
 pub(crate) use marker::{Markers, Stop};
 pub use measure::Accuracy;
-use motion::Motion;
 pub use named_curve::{Curve, CurveId};
 use root_motion::RootTrack;
 pub use root_motion::{Extraction, RootMotion};
@@ -366,20 +366,16 @@ impl Clip {
     }
 
     #[inline]
-    fn parent_motion(&self, feature: &'static str) -> Result<&Motion> {
-        match self.body() {
-            Body::Parent(motion) => Ok(motion),
-            body => Err(Error::Level {
+    pub(crate) fn require_parent_space(&self, feature: &'static str) -> Result<()> {
+        match self.level() {
+            Level::ParentSpace => Ok(()),
+            found => Err(Error::Level {
                 feature,
                 clip: self.name().into(),
-                found: body.level(),
+                found,
                 needed: Level::ParentSpace,
             }),
         }
-    }
-
-    pub(crate) fn require_parent_space(&self, feature: &'static str) -> Result<()> {
-        self.parent_motion(feature).map(drop)
     }
 
     /// Refuses a clip for another skeleton, or one that holds another skin's palettes.
@@ -398,7 +394,18 @@ impl Clip {
 
     #[inline]
     pub(crate) fn check_skeleton(&self, skeleton: &Skeleton) -> Result<()> {
-        skeleton.check_same(self.skeleton(), || format!("clip {:?}", self.name()))
+        if skeleton == self.skeleton() { Ok(()) } else { Err(self.misfit()) }
+    }
+
+    #[cold]
+    fn misfit(&self) -> Error {
+        let name = self.name();
+        if self.skeleton() == crate::rig::standard_skeleton() {
+            return Error::Invalid(format!(
+                "clip {name:?} is a library's; add the library with `with_pack`, and take the clip from the result"
+            ));
+        }
+        Error::WrongSkeleton { item: format!("clip {name:?}") }
     }
 }
 

@@ -46,15 +46,19 @@ impl Motion {
         self.read(Reading::at(time), layout, out);
     }
 
+    /// A frame, and how far it is from there to the next.
     #[inline(always)]
-    pub fn read(&self, Reading { time, lead, blocks }: Reading, layout: &Layout, out: &mut Planes) {
-        let (frame, mut t) = self.grid.locate(time);
-        if lead != 0.0 {
-            t += lead * self.grid.intervals_per_second(frame);
-        }
-        self.packed.sample(frame, t, blocks, &layout.rest, out);
+    pub fn locate(&self, Reading { time, lead, .. }: Reading) -> (usize, f32) {
+        let (frame, t) = self.grid.locate(time);
+        (frame, if lead == 0.0 { t } else { t + lead * self.grid.intervals_per_second(frame) })
+    }
+
+    #[inline(always)]
+    pub fn read(&self, reading: Reading, layout: &Layout, out: &mut Planes) {
+        let (frame, t) = self.locate(reading);
+        self.packed.sample(frame, t, reading.blocks, &layout.rest, out);
         for channels in &self.stepped {
-            channels.apply(self.grid.clamp(time), layout, out);
+            channels.apply(self.grid.clamp(reading.time), layout, out);
         }
     }
 

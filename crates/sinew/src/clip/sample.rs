@@ -25,11 +25,15 @@ impl Clip {
     #[inline]
     pub fn sample_at(&self, time: Time, pose: &mut Pose) -> Result<()> {
         self.check_skeleton(pose.skeleton())?;
-        self.parent_motion("sampling in parent space")?.sample(
-            time,
-            self.skeleton().layout(),
-            &mut pose.planes,
-        );
+        self.require_parent_space("sampling in parent space")?;
+        let layout = self.skeleton().layout();
+        match self.body() {
+            Body::Parent(motion) => motion.sample(time, layout, &mut pose.planes),
+            Body::Retargeted(retargeted) => {
+                retargeted.read(Reading::at(time), layout, &mut pose.planes)
+            }
+            Body::Model(..) | Body::Palettes(_) => {}
+        }
         Ok(())
     }
 

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::clip::body::Body;
 use crate::clip::{Curve, JointChannels};
 use crate::math::Mat3x4;
 use crate::mesh::{Morph, VISIBLE_FROM};
@@ -143,12 +142,8 @@ fn values(curve: &Curve, clip: &Clip) -> impl Iterator<Item = f32> {
 /// The frames, times between them, and both sides of each jump.
 fn moments(clip: &Clip) -> Result<impl Iterator<Item = Time>> {
     let grid = clip.body().grid();
-    let jumps = match clip.body() {
-        Body::Parent(motion) | Body::Model(motion, _) => {
-            JointChannels::jump_times(&motion.stepped, clip.end())?
-        }
-        Body::Palettes(_) => Vec::new(),
-    };
+    let stepped = clip.body().motion().map_or(&[][..], |motion| &motion.stepped);
+    let jumps = JointChannels::jump_times(stepped, clip.end())?;
     let intervals = grid.times().zip(grid.times().skip(1));
     let even = intervals.flat_map(|(start, end)| {
         (0..PER_FRAME).map(move |n| start + (end - start).share(n, PER_FRAME))

@@ -14,6 +14,11 @@ pub trait Character {
     /// The player whose pose is wanted.
     fn player(&self) -> &Player;
 
+    /// The same player, for its springs to swing. By default they stay still.
+    fn player_mut(&mut self) -> Option<&mut Player> {
+        None
+    }
+
     /// Writes what to show: by default, what the player plays.
     ///
     /// # Errors
@@ -41,6 +46,10 @@ impl Character for Player {
     fn player(&self) -> &Player {
         self
     }
+
+    fn player_mut(&mut self) -> Option<&mut Player> {
+        Some(self)
+    }
 }
 
 impl Character for Controller {
@@ -52,6 +61,10 @@ impl Character for Controller {
     #[inline]
     fn player(&self) -> &Player {
         self
+    }
+
+    fn player_mut(&mut self) -> Option<&mut Player> {
+        Some(self)
     }
 }
 
@@ -65,6 +78,10 @@ impl<C: Character + ?Sized> Character for &mut C {
     #[inline]
     fn player(&self) -> &Player {
         C::player(self)
+    }
+
+    fn player_mut(&mut self) -> Option<&mut Player> {
+        C::player_mut(self)
     }
 
     #[inline(always)]

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::Asset;
-use crate::asset::{Fingerprint, MeshTable, Prunings, WeakAsset};
-use crate::evaluate::{Socket, Work};
+use crate::asset::{Fingerprint, MeshTable, Prunings, Socket, WeakAsset};
+use crate::evaluate::Work;
 use crate::kernel::crowd::Rig;
 use crate::kernel::route::Route;
 use crate::math::Mat3x4;

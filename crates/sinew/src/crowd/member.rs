@@ -1,9 +1,11 @@
 //! One of a crowd's characters in the pipeline, with what the game gives for its pose.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 
 use super::Character;
-use crate::evaluate::{self, LastAdjusted, Subject};
+use crate::evaluate::{self, LastAdjusted, Subject, Work};
 use crate::ik::{Body, Ground};
 use crate::plan::Plan;
 use crate::{Player, Result};
@@ -67,6 +69,8 @@ pub(super) struct Member<'a, C, H> {
     pub index: usize,
     pub hooks: &'a mut H,
     pub last_adjusted: LastAdjusted,
+    /// Set if its pose must wait for others, so that their springs are stepped together.
+    pub is_swinging: &'a Cell<bool>,
 }
 
 impl<C: Character, H: Hooks<C>> Subject for Member<'_, C, H> {
@@ -97,5 +101,13 @@ impl<C: Character, H: Hooks<C>> Subject for Member<'_, C, H> {
 
     fn sense(&mut self, stage: usize, body: &Body<'_>) -> Result<()> {
         self.hooks.sense(self.character, self.index, stage, body)
+    }
+
+    fn swing(&mut self, work: &mut Work) -> bool {
+        self.is_swinging.set(self.character.player_mut().is_some());
+        if !self.is_swinging.get() {
+            evaluate::show_springs(self.character(), work);
+        }
+        !self.is_swinging.get()
     }
 }

@@ -46,9 +46,8 @@ use results::Results;
 pub use slice::CrowdSlice;
 use worker::Worker;
 
-use crate::asset::Fingerprint;
+use crate::asset::{Fingerprint, Socket};
 use crate::error::ensure;
-use crate::evaluate::Socket;
 use crate::ik::{Body, Ground};
 use crate::skin::Skinning;
 use crate::{Asset, Player, Result, Time};

@@ -1,5 +1,7 @@
 //! One thread's share of a crowd.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 
 use super::Character;
@@ -80,7 +82,7 @@ impl<C: Character> CrowdSlice<'_, C> {
     pub(super) fn run(mut self, step: Option<Time>, hooks: &mut impl Hooks<C>) -> Result<()> {
         let mut result = Ok(());
         // A character's own code may have panicked in the last run, and left others unfinished.
-        if self.workers.iter_mut().fold(false, |any, worker| any | worker.batches.forget()) {
+        if self.workers.iter_mut().fold(false, |any, worker| any | worker.forget()) {
             self.results.slots.iter_mut().for_each(|slot| slot.stamp = None);
         }
         let mut fail = |index: usize, cause: Error| {
@@ -106,8 +108,9 @@ impl<C: Character> CrowdSlice<'_, C> {
                 }
             }
         }
-        for (Worker { work, batches }, kind) in self.workers.iter_mut().zip(self.kinds) {
-            batches.flush(work, kind, &mut self.results);
+        for (worker, kind) in self.workers.iter_mut().zip(self.kinds) {
+            worker.swing(self.characters, kind, &mut self.results);
+            worker.batches.flush(&mut worker.work, kind, &mut self.results);
         }
         result
     }
@@ -122,7 +125,8 @@ impl<C: Character> CrowdSlice<'_, C> {
             "it took another asset as it was updated"
         );
         let kind = &self.kinds[slot.kind as usize];
-        let Worker { work, batches } = &mut self.workers[slot.kind as usize];
+        let worker = &mut self.workers[slot.kind as usize];
+        let Worker { work, batches, swinging } = worker;
         let has_closure = hooks.has_closure(character);
         let stamp = character.player().pacing.stamp(has_closure || hooks.senses());
         if stamp.is_some() && results.slots[index].stamp == stamp {
@@ -130,18 +134,28 @@ impl<C: Character> CrowdSlice<'_, C> {
         }
         let last_adjusted =
             if has_closure { results.last_adjusted[index] } else { Default::default() };
-        let member = &mut Member { character, index: self.first + index, hooks, last_adjusted };
+        let is_swinging = &Cell::new(false);
+        let member =
+            &mut Member { character, index: self.first + index, hooks, last_adjusted, is_swinging };
         evaluate::run(
             member,
             work,
             #[inline(always)]
             |progress, _, work| {
                 results.slots[index].stamp = stamp;
-                batches.take(progress, index, work, kind, results);
+                results.begin(index, kind, work);
+                if is_swinging.get() {
+                    swinging.push(index, &mut work.pose.planes);
+                } else {
+                    batches.take(progress, index, work, kind, results);
+                }
             },
         )?;
         if has_closure {
             results.last_adjusted[index] = member.last_adjusted;
+        }
+        if is_swinging.get() && swinging.is_full() {
+            worker.swing(self.characters, kind, results);
         }
         Ok(())
     }

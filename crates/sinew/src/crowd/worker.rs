@@ -2,10 +2,12 @@
 
 use arrayvec::ArrayVec;
 
+use super::Character;
 use super::kind::Kind;
 use super::result_slice::ResultSlice;
 use crate::evaluate::{Progress, Work};
 use crate::kernel::crowd::{self, Offsets, Scratch};
+use crate::kernel::springs::Job;
 use crate::kernel::{BLOCK, Planes};
 use crate::skin::PaletteBuffer;
 use crate::{InstructionSet, Skinning};
@@ -15,6 +17,8 @@ use crate::{InstructionSet, Skinning};
 pub(super) struct Worker {
     pub work: Work,
     pub batches: Batches,
+    /// Poses that wait for their springs.
+    pub swinging: Queue,
 }
 
 /// Poses that wait for their palettes.
@@ -26,22 +30,80 @@ pub(super) struct Batches {
     queues: Vec<Queue>,
 }
 
-#[derive(Clone, Debug)]
-struct Queue {
+#[derive(Clone, Debug, Default)]
+pub(super) struct Queue {
     poses: Vec<Planes>,
     indices: ArrayVec<usize, BLOCK>,
+}
+
+impl Queue {
+    /// Takes the pose, and leaves memory for another.
+    #[inline(always)]
+    pub fn push(&mut self, index: usize, pose: &mut Planes) {
+        std::mem::swap(&mut self.poses[self.indices.len()], pose);
+        self.indices.push(index);
+    }
+
+    /// Gives the last pose back, with its character's index.
+    fn pop(&mut self, pose: &mut Planes) -> Option<usize> {
+        let index = self.indices.pop()?;
+        std::mem::swap(&mut self.poses[self.indices.len()], pose);
+        Some(index)
+    }
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.indices.len() >= InstructionSet::current().lanes()
+    }
 }
 
 impl Worker {
     pub fn new(kind: &Kind, skinning: Skinning) -> Self {
         let rest = &kind.skin.skeleton().layout().rest;
         let queue = Queue { poses: vec![rest.clone(); BLOCK], indices: ArrayVec::new() };
+        let swinging = if kind.work.secondary.is_some() { queue.clone() } else { Queue::default() };
         let batches = Batches {
             scratch: Scratch::new(rest.blocks.len(), kind.routes()),
             palette: PaletteBuffer::new(&kind.skin, skinning),
             queues: vec![queue; kind.prunings.all().len()],
         };
-        Self { work: kind.work.clone(), batches }
+        Self { work: kind.work.clone(), batches, swinging }
+    }
+
+    /// Steps the springs of all that wait for that, and passes their poses on.
+    pub fn swing(
+        &mut self,
+        characters: &mut [impl Character],
+        kind: &Kind,
+        results: &mut ResultSlice<'_>,
+    ) {
+        let Self { work, batches, swinging } = self;
+        let Some(secondary) = &work.secondary else { return };
+        let mut jobs = ArrayVec::<_, BLOCK>::new();
+        let mut left = characters.iter_mut();
+        let mut next = 0;
+        for (&index, pose) in swinging.indices.iter().zip(&mut swinging.poses) {
+            let player = left.nth(index - next).and_then(Character::player_mut);
+            next = index + 1;
+            if let Some(player) =
+                player.filter(|player| player.asset().address() == kind.asset.address())
+            {
+                let (swing, motion, showing) = player.begin_swing();
+                jobs.push(Job { pose, state: &mut swing.items, motion, showing });
+            }
+        }
+        secondary.chains.run(&mut jobs, &mut work.springs);
+        drop(jobs);
+        while let Some(index) = swinging.pop(&mut work.pose.planes) {
+            let pruning = work.prunings.choose(&work.pose.planes);
+            batches.take(Progress::Pose(pruning), index, work, kind, results);
+        }
+    }
+
+    /// Drops all that wait. Returns whether there were any.
+    pub fn forget(&mut self) -> bool {
+        let queues = self.batches.queues.iter_mut().chain([&mut self.swinging]);
+        queues.map(|queue| queue.indices.take().len()).sum::<usize>() > 0
     }
 }
 
@@ -56,14 +118,12 @@ impl Batches {
         kind: &Kind,
         results: &mut ResultSlice<'_>,
     ) {
-        results.begin(index, kind, work);
         let Progress::Pose(pruning) = progress else {
             return self.finish_alone(progress, index, work, kind, results);
         };
         let queue = &mut self.queues[pruning];
-        std::mem::swap(&mut queue.poses[queue.indices.len()], &mut work.pose.planes);
-        queue.indices.push(index);
-        if queue.indices.len() >= InstructionSet::current().lanes() {
+        queue.push(index, &mut work.pose.planes);
+        if queue.is_full() {
             self.finish(pruning, kind, results);
         }
     }
@@ -75,18 +135,10 @@ impl Batches {
             if self.queues[pruning].indices.len() * 2 > InstructionSet::current().lanes() {
                 self.finish(pruning, kind, results);
             }
-            while let Some(&index) = self.queues[pruning].indices.last() {
-                let queue = &mut self.queues[pruning];
-                std::mem::swap(&mut queue.poses[queue.indices.len() - 1], &mut work.pose.planes);
-                queue.indices.pop();
+            while let Some(index) = self.queues[pruning].pop(&mut work.pose.planes) {
                 self.finish_alone(Progress::Pose(pruning), index, work, kind, results);
             }
         }
-    }
-
-    /// Drops all that wait. Returns whether there were any.
-    pub fn forget(&mut self) -> bool {
-        self.queues.iter_mut().map(|queue| queue.indices.take().len()).sum::<usize>() > 0
     }
 
     fn finish(&mut self, pruning: usize, kind: &Kind, results: &mut ResultSlice<'_>) {

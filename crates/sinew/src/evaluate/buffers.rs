@@ -6,12 +6,13 @@ use glam::Quat;
 
 use super::visibility::Visibility;
 use super::{Frame, LastAdjusted, Progress, Stamp};
-use crate::asset::Prunings;
+use crate::adjust::Look;
+use crate::asset::{Prunings, Secondary};
 use crate::clip::body::Body;
 use crate::clip::palettes::Palettes;
 use crate::ik::{Outcome, Scratch};
 use crate::kernel::pruning::Pruning;
-use crate::kernel::{Padded, hierarchy};
+use crate::kernel::{Padded, hierarchy, springs};
 use crate::level::Level;
 use crate::plan::{MixerScratch, Plan};
 use crate::pose::{ModelPose, Pose};
@@ -63,6 +64,7 @@ pub(crate) struct Work {
     /// Whether `pose` is the parent-space form of `model`. A level-1 clip goes without.
     pub has_pose: bool,
     pub prunings: Arc<Prunings>,
+    pub secondary: Option<Arc<Secondary>>,
     /// The index of the pruning whose still joints `model` lacks.
     pruned: usize,
     /// The frame of a level-2 clip that stands for `model`.
@@ -87,6 +89,8 @@ pub(crate) struct Work {
     /// While IK fades, the pose without it.
     pub before_ik: Pose,
     pub ik: Scratch,
+    pub look: Look,
+    pub springs: springs::Scratch,
 }
 
 impl Work {
@@ -98,6 +102,7 @@ impl Work {
             model: ModelPose::new(skeleton),
             has_pose: true,
             prunings: asset.prunings().clone(),
+            secondary: asset.secondary().cloned(),
             pruned: asset.prunings().whole(),
             baked_frame: None,
             baked_clip: None,
@@ -112,6 +117,11 @@ impl Work {
             rotations: vec![[Quat::IDENTITY; 2]; skeleton.len() + 1],
             before_ik: Pose::new(skeleton),
             ik: Scratch::new(skeleton),
+            look: Look::new(asset.rig()),
+            springs: asset
+                .secondary()
+                .map(|it| springs::Scratch::new(&it.chains))
+                .unwrap_or_default(),
         }
     }
 
@@ -123,6 +133,9 @@ impl Work {
             *self = Self::new(asset);
         }
         if !Arc::ptr_eq(&self.prunings, asset.prunings()) {
+            if self.secondary.is_some() || asset.secondary().is_some() {
+                *self = Self::new(asset);
+            }
             self.prunings = asset.prunings().clone();
             self.pruned = self.prunings.whole();
         }

@@ -2,7 +2,7 @@
 
 use super::Work;
 use crate::adjust::IkId;
-use crate::asset::Fingerprint;
+use crate::asset::{Fingerprint, Socket};
 use crate::error::ensure;
 use crate::ik::Outcome;
 use crate::kernel::{Padded, hierarchy};
@@ -11,41 +11,6 @@ use crate::mesh::Mesh;
 use crate::pose::Pose;
 use crate::skin::{Palette, Vertices};
 use crate::{Asset, JointId, Result, Transform};
-
-/// A place on a joint where something is attached: a sword in a hand, a hat on a head.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(alias = "attachment")]
-pub struct Socket {
-    joint: JointId,
-    offset: Mat3x4,
-}
-
-impl Socket {
-    /// A socket at `offset` in the joint's own space.
-    #[must_use]
-    pub fn new(joint: JointId, offset: impl Into<Mat3x4>) -> Self {
-        Self { joint, offset: offset.into() }
-    }
-
-    /// The joint that carries it.
-    #[must_use]
-    pub fn joint(&self) -> JointId {
-        self.joint
-    }
-
-    /// Its place in the joint's own space.
-    #[must_use]
-    pub fn offset(&self) -> Mat3x4 {
-        self.offset
-    }
-}
-
-impl From<JointId> for Socket {
-    /// The joint itself, as a recipe's sockets are.
-    fn from(joint: JointId) -> Self {
-        Self::new(joint, Mat3x4::IDENTITY)
-    }
-}
 
 /// One computed pose, from [`Player::evaluate`](crate::Player::evaluate). Joints, sockets and palette
 /// all include this frame's overrides and IK.
@@ -135,8 +100,8 @@ impl<'a> Frame<'a> {
     /// A socket in model space. Times the character's own matrix, it places the attachment.
     #[must_use]
     pub fn socket(&self, socket: &Socket) -> Mat3x4 {
-        let slot = self.work.pose.skeleton().layout().slot(socket.joint);
-        let (slot, offset) = self.work.pruning().fold(slot, socket.offset);
+        let slot = self.work.pose.skeleton().layout().slot(socket.joint());
+        let (slot, offset) = self.work.pruning().fold(slot, socket.offset());
         Mat3x4::from(self.model[slot]) * offset
     }
 

@@ -6,14 +6,16 @@ mod frame;
 mod mix;
 mod pacing;
 mod progress;
+mod secondary;
 mod visibility;
 
 pub use buffers::Buffers;
 pub(crate) use buffers::Work;
 pub use detail::Detail;
-pub use frame::{Frame, Socket};
+pub use frame::Frame;
 pub(crate) use pacing::{LastAdjusted, Pacing, Stamp};
 pub(crate) use progress::Progress;
+pub(crate) use secondary::show_springs;
 
 use crate::adjust::Adjustments;
 use crate::ik::{Body, Scratch};
@@ -48,6 +50,13 @@ pub(crate) trait Subject {
         Ok(())
     }
 
+    /// Turns the springs' joints in the work's pose, after stepping them if the character may change. Returns
+    /// false if it leaves that to whoever finishes the pose.
+    fn swing(&mut self, work: &mut Work) -> bool {
+        show_springs(self.character(), work);
+        true
+    }
+
     /// Whether a stage's error ends the pose.
     fn can_fail(&self) -> bool {
         true
@@ -71,28 +80,33 @@ pub(crate) fn run(
         return Err(cause);
     }
     work.begin(&plan, character.asset);
-    let progress = animate(&plan, character, needs_body, work);
+    let has_secondary = work.secondary.is_some() && secondary::begin(&plan, character, work);
+    let progress = animate(&plan, character, needs_body || has_secondary, work);
     work.plan = plan.recycle();
     if let Some(progress) = progress {
         finish(progress, character.asset, work);
     } else {
-        let progress = adjust(subject, work)?;
+        let mut progress =
+            if needs_body { adjust(subject, work)? } else { Progress::Pose(work.prunings.whole()) };
+        if has_secondary {
+            progress = Progress::Pose(secondary::finish(subject, work));
+        }
         finish(progress, subject.character().asset, work);
     }
     Ok(())
 }
 
-/// The stages in parent space: sample, blend, drop small joints, override. Gives `None` if those in model
-/// space must follow.
+/// The stages in parent space: sample, blend, drop small joints, override. Gives `None` if more stages
+/// must follow.
 #[inline(always)]
 fn animate<'a>(
     plan: &Plan<'a>,
     character: Character<'_>,
-    needs_body: bool,
+    has_more_stages: bool,
     work: &mut Work,
 ) -> Option<Progress<'a>> {
     let overrides = &character.adjustments.overrides;
-    let is_adjusted = needs_body || !overrides.is_empty();
+    let is_adjusted = has_more_stages || !overrides.is_empty();
     let detail = character.pacing.detail;
     if !is_adjusted && let Some((clip, time)) = mix::lone_clip(plan) {
         return Some(Progress::sample(clip, time, detail, work));
@@ -107,7 +121,7 @@ fn animate<'a>(
         work.keep_animated_pose();
         overrides.apply(&mut work.pose);
     }
-    (!needs_body).then(|| Progress::Pose(work.prunings.choose(&work.pose.planes)))
+    (!has_more_stages).then(|| Progress::Pose(work.prunings.choose(&work.pose.planes)))
 }
 
 /// The stages in model space, in order.

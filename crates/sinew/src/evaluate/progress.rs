@@ -23,9 +23,10 @@ impl<'a> Progress<'a> {
     #[inline(always)]
     pub(super) fn sample(clip: &'a Clip, time: Time, detail: Detail, work: &mut Work) -> Self {
         let body = clip.body_for(detail.level);
-        work.has_pose = matches!(body, Body::Parent(_));
+        work.has_pose = matches!(body, Body::Parent(_) | Body::Retargeted(_));
         let motion = match body {
             Body::Palettes(baked) => return Self::Baked(clip, baked, baked.grid.nearest(time)),
+            Body::Retargeted(_) => return Self::retarget(body, time, detail, work),
             Body::Parent(motion) | Body::Model(motion, _) => motion,
         };
         let prunings = &work.prunings;
@@ -48,5 +49,14 @@ impl<'a> Progress<'a> {
                 prunings.choose(planes)
             }
         })
+    }
+
+    #[inline(never)]
+    fn retarget(body: &Body, time: Time, detail: Detail, work: &mut Work) -> Self {
+        body.to_parent(Reading::at(time), &mut work.pose, &mut work.model);
+        if !detail.small_joints {
+            work.prunings.drop_small_joints(&mut work.pose.planes);
+        }
+        Self::Pose(work.prunings.choose(&work.pose.planes))
     }
 }

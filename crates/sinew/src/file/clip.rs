@@ -92,6 +92,7 @@ pub(super) fn get_ranges(input: &mut Reader<'_>, clip: &Clip) -> Result<Clip> {
 fn put_body(body: &Body, skeleton: &Skeleton, out: &mut Writer) {
     match body {
         Body::Parent(motion) => motion::put(motion, skeleton, out),
+        Body::Retargeted(_) => unreachable!("a clip gets frames of its own before it is written"),
         Body::Model(motion, InModel { shears, carried }) => {
             motion::put(motion, skeleton, out);
             shears.put(out);

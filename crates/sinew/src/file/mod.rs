@@ -8,6 +8,7 @@ mod machine;
 mod mesh;
 mod motion;
 mod rig;
+mod skeleton;
 mod version1;
 pub(crate) mod wire;
 
@@ -19,6 +20,7 @@ use wire::{Reader, Wire};
 use crate::machine::Machine;
 use crate::mesh::{Material, Mesh, Morph, Texture};
 use crate::pose::Mask;
+use crate::rig::Rig;
 use crate::skin::Skin;
 use crate::{Clip, Error, Result, Skeleton, Time, limits};
 
@@ -48,6 +50,7 @@ pub(crate) struct Contents {
     pub clips: Vec<Clip>,
     pub masks: Vec<(String, Mask)>,
     pub machines: Vec<Machine>,
+    pub rig: Rig,
 }
 
 impl Contents {
@@ -61,6 +64,7 @@ impl Contents {
             clips: Vec::new(),
             masks: Vec::new(),
             machines: Vec::new(),
+            rig: Rig::default(),
         }
     }
 }
@@ -68,7 +72,7 @@ impl Contents {
 pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
     let mut file = container::Builder::new();
     file.section(SKELETON, |out| contents.skin.skeleton().put(out));
-    file.section(SKIN, |out| rig::put_skin(&contents.skin, out));
+    file.section(SKIN, |out| skeleton::put_skin(&contents.skin, out));
     contents.morphs.iter().for_each(|morph| file.section(MORPH, |out| morph.put(out)));
     contents.textures.iter().for_each(|texture| file.section(TEXTURE, |out| texture.put(out)));
     contents.materials.iter().for_each(|material| file.section(MATERIAL, |out| material.put(out)));
@@ -78,7 +82,9 @@ pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
             file.section(HIDDEN, |_| {});
         }
     }
+    rig::write(&contents.rig, &mut file);
     for clip in &contents.clips {
+        let clip = &clip.with_own_frames()?;
         file.section(CLIP, |out| clip::put(clip, out));
         if clip.loop_start() != Time::ZERO {
             file.section(LOOP_START, |out| clip.loop_start().put(out));
@@ -91,7 +97,7 @@ pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
     contents
         .masks
         .iter()
-        .for_each(|own| file.section(MASK, |out| rig::put_mask(own, skeleton, out)));
+        .for_each(|own| file.section(MASK, |out| skeleton::put_mask(own, skeleton, out)));
     for definition in contents.machines.iter().map(Machine::definition) {
         file.section(MACHINE, |out| definition.put(out));
         if machine::has_extras(definition) {
@@ -121,7 +127,7 @@ fn read_section(
     let input = &mut Reader::new(section.payload);
     match section.tag {
         SKELETON if index == 0 => *contents = Contents::new(&input.get()?),
-        SKIN if index == 1 => contents.skin = rig::get_skin(input, contents.skin.skeleton())?,
+        SKIN if index == 1 => contents.skin = skeleton::get_skin(input, contents.skin.skeleton())?,
         SKELETON | SKIN => return Err(out_of_place()),
         MORPH => contents.morphs.push(input.get()?),
         TEXTURE => contents.textures.push(input.get()?),
@@ -135,7 +141,7 @@ fn read_section(
             let clip = contents.clips.last_mut().ok_or_else(out_of_place)?;
             *clip = clip.with_loop_start(input.get()?)?;
         }
-        MASK => contents.masks.push(rig::get_mask(input, contents.skin.skeleton())?),
+        MASK => contents.masks.push(skeleton::get_mask(input, contents.skin.skeleton())?),
         RANGES => {
             let clip = contents.clips.last_mut().ok_or_else(out_of_place)?;
             *clip = clip::get_ranges(input, clip)?;
@@ -151,6 +157,7 @@ fn read_section(
             limits::check("clips times joints", slots, limits::CLIP_JOINTS)?;
             contents.clips.push(clip::get(input, &contents.skin, version)?);
         }
+        tag if rig::read(tag, input, &mut contents.rig)? => {}
         _ if section.optional => return Ok(()),
         _ => return Err(Error::Format("it is of a kind that needs a newer Sinew".into())),
     }

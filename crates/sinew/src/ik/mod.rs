@@ -40,7 +40,7 @@ mod look_at;
 mod points;
 mod solver;
 mod tree;
-mod turn;
+pub(crate) mod turn;
 mod two_bone;
 
 pub use body::{Body, Scratch};

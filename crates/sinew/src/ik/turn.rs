@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3};
 use crate::Transform;
 use crate::math::{Mat3x4, quat};
 
-pub(super) fn about(axis: Vec3, angle: f32) -> Quat {
+pub(crate) fn about(axis: Vec3, angle: f32) -> Quat {
     let (sine, cosine) = libm::sincosf(angle / 2.0);
     Quat::from_vec4((axis * sine).extend(cosine))
 }
@@ -55,7 +55,7 @@ pub(super) fn part_of(rotation: Quat, share: f32) -> Quat {
 
 /// The smallest rotation from one direction to another, at any lengths; none if one has no length.
 #[inline]
-pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
     quat::normalize(rough_arc(from, to, (from.length_squared() * to.length_squared()).sqrt()))
 }
 
@@ -106,7 +106,7 @@ pub(super) fn direction_in(axes: Mat3, direction: Vec3) -> Vec3 {
 
 /// A model-space rotation in the space with these `axes`. Under an uneven scale it is only near.
 #[inline(always)]
-pub(super) fn rotation_in(axes: Mat3, rotation: Quat) -> Quat {
+pub(crate) fn rotation_in(axes: Mat3, rotation: Quat) -> Quat {
     // An axis of rotation changes sign in a mirror, as the adjugate does.
     let axis = by_adjugate(axes, rotation.xyz()).0;
     let scale = (rotation.xyz().length_squared() / axis.length_squared()).sqrt();

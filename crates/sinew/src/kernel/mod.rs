@@ -22,12 +22,14 @@ pub(crate) mod mirror;
 pub(crate) mod palette;
 mod planes;
 pub(crate) mod pruning;
+pub(crate) mod retarget;
 pub(crate) mod route;
 pub(crate) mod rows;
 mod sample;
 mod scalar;
 mod shuffle;
 pub(crate) mod skinning;
+pub(crate) mod springs;
 pub(crate) mod track;
 mod vector;
 pub(crate) mod velocity;
@@ -39,4 +41,5 @@ use instruction_set::dispatch;
 use lanes::{Lanes, each};
 pub(crate) use planes::{
     BLOCK, Block, COMPONENTS, Marks, Padded, Plane, Planes, ROTATION, SCALE, TRANSLATION,
+    write_lane,
 };

@@ -246,7 +246,7 @@ pub(super) fn read_lane<const N: usize>(planes: &[Plane; N], lane: usize) -> [f3
 }
 
 #[inline]
-pub(super) fn write_lane<const N: usize>(planes: &mut [Plane; N], lane: usize, value: [f32; N]) {
+pub(crate) fn write_lane<const N: usize>(planes: &mut [Plane; N], lane: usize, value: [f32; N]) {
     for (plane, component) in planes.iter_mut().zip(value) {
         plane.0[lane % BLOCK] = component;
     }

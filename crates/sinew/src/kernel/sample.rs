@@ -4,17 +4,23 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::frames::Packed;
 use super::rows::{Place, ROW, ROWS_IN_PLANE, Row, Segment, Window};
-use super::{Lanes, Marks, Planes, dispatch, each, wide};
+use super::{Block, Lanes, Marks, Planes, dispatch, each, wide};
 
 impl Packed {
     /// Fills `out` with the pose `t` of the way from `frame` to the next, which exists. From so many
     /// `blocks` on, it is the rest pose.
     #[inline]
     pub fn sample(&self, frame: usize, t: f32, blocks: usize, rest: &Planes, out: &mut Planes) {
+        let blocks = blocks.min(out.blocks.len());
+        out.mark(self.marks.min(Marks::all(blocks)), rest);
+        self.sample_blocks(frame, t, rest, &mut out.blocks[..blocks]);
+    }
+
+    /// The same for blocks that are at rest beyond the clip's marks.
+    #[inline]
+    pub fn sample_blocks(&self, frame: usize, t: f32, rest: &Planes, out: &mut [Block]) {
         dispatch!(at most 8 lanes => {
-            let blocks = blocks.min(out.blocks.len());
-            out.mark(self.marks.min(Marks::all(blocks)), rest);
-            let out: &mut [Row] = cast_slice_mut(&mut out.blocks[..blocks]);
+            let out: &mut [Row] = cast_slice_mut(out);
             match self.moving.find(frame) {
                 found if found.0.is_narrow => interpolate::<_, true>(lanes, found, t, out),
                 found => interpolate::<_, false>(lanes, found, t, out),

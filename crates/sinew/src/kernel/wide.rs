@@ -169,3 +169,8 @@ pub(super) fn row_times<F: Float>(row: [F; 4], m: Mat3x4<F>) -> [F; 4] {
     let [x, y, z] = each!(i in 3 => (row[0] * m[0][i] + row[1] * m[1][i]) + row[2] * m[2][i]);
     [x, y, z, (row[0] * m[0][3] + row[1] * m[1][3]) + (row[2] * m[2][3] + row[3])]
 }
+
+#[inline(always)]
+pub(super) fn product<F: Float>(left: Mat3x4<F>, right: Mat3x4<F>) -> Mat3x4<F> {
+    each!(i in 3 => row_times(left[i], right))
+}

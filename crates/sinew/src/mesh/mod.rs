@@ -6,6 +6,7 @@ mod extent;
 mod geometry;
 mod material;
 mod morph;
+mod rebind;
 
 use std::sync::Arc;
 

@@ -33,6 +33,43 @@ const GLUED: [&str; 18] = [
     "fingers", "thumb", "shoulder", "elbow", "hip", "knee", "ankle", "collar",
 ];
 
+/// MikuMikuDance's words, each before any that is part of it.
+const JAPANESE: [(&str, &str); 33] = [
+    ("左", "left"),
+    ("右", "right"),
+    ("上半身", "spine"),
+    ("下半身", "pelvis"),
+    ("手首", "wrist"),
+    ("足首", "ankle"),
+    ("首", "neck"),
+    ("頭", "head"),
+    ("目", "eye"),
+    ("肩", "shoulder"),
+    ("前腕", "forearm"),
+    ("腕", "arm"),
+    ("捩", "twist"),
+    ("ひじ", "elbow"),
+    ("肘", "elbow"),
+    ("つま先", "toe"),
+    ("足先", "toe"),
+    ("足", "thigh"),
+    ("ひざ", "knee"),
+    ("膝", "knee"),
+    ("親指", "thumb"),
+    ("人差指", "index"),
+    ("人指", "index"),
+    ("中指", "middle"),
+    ("薬指", "ring"),
+    ("小指", "little"),
+    ("先", "end"),
+    ("ＩＫ", "ik"),
+    ("スカート", "skirt"),
+    ("袖", "sleeve"),
+    ("髪", "hair"),
+    ("ダミー", "socket"),
+    ("Ｄ", "d"),
+];
+
 /// A name in lower case, taken apart at punctuation, digits and capitals.
 #[derive(Clone, Debug)]
 pub struct Words {
@@ -47,7 +84,7 @@ impl Words {
     /// Takes a name apart, without its namespace.
     #[must_use]
     pub fn of(name: &str) -> Self {
-        let name = without_namespace(name);
+        let name = &in_english(without_namespace(name));
         let (mark, side) = side_mark(name).unzip();
         let word = |range: Range<usize>| match &mark {
             Some(mark) if mark.start == range.start => name[mark.end..range.end].to_lowercase(),
@@ -72,7 +109,25 @@ impl Words {
     /// Whether it names a twist joint, an IK target, a socket or the like.
     #[must_use]
     pub fn is_helper(&self) -> bool {
-        self.is(&HELPERS)
+        self.is(&HELPERS) || self.is_twist()
+    }
+
+    /// Whether it names a joint that takes a share of a limb's twist.
+    #[must_use]
+    pub fn is_twist(&self) -> bool {
+        self.has(&["twist"]) || self.is(&["roll"])
+    }
+
+    /// How many words it has.
+    #[must_use]
+    pub fn count(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether both names are the same but for their sides and numbers.
+    #[must_use]
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.joined == other.joined
     }
 }
 
@@ -98,9 +153,21 @@ pub fn other_side(name: &str) -> Option<String> {
         ["Lf", "Rt"],
         ["lf", "rt"],
     ];
+    if let Some((own, other)) =
+        [("左", "右"), ("右", "左")].into_iter().find(|(own, _)| name.contains(own))
+    {
+        return Some(name.replacen(own, other, 1));
+    }
     let (mark, side) = side_mark(name)?;
     let pair = SPELLINGS.iter().find(|pair| pair[side as usize] == &name[mark.clone()])?;
     Some([&name[..mark.start], pair[1 - side as usize], &name[mark.end..]].concat())
+}
+
+fn in_english(name: &str) -> String {
+    let words = if name.is_ascii() { &[][..] } else { &JAPANESE };
+    words
+        .iter()
+        .fold(name.into(), |name, (word, english)| name.replace(word, &format!(" {english} ")))
 }
 
 fn side_mark(name: &str) -> Option<(Range<usize>, Side)> {

@@ -90,7 +90,7 @@ impl Player {
         self.adjustments.in_model_space_mut().stages.clear();
     }
 
-    /// Says where the character is, from model space to the world, for stages that
+    /// Says where the character is, from model space to the world, for springs and for stages that
     /// [sense](Stage::sense) it. It is at the origin at first.
     ///
     /// # Errors

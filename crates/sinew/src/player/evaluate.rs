@@ -13,7 +13,8 @@ use crate::{Result, Time};
 
 impl Player {
     /// Computes the pose: the layers from the bottom up, the overrides, model space, stages and IK, the
-    /// palette. It changes nothing, so stages go by what they last [sensed](Self::evaluate_on).
+    /// palette. It changes nothing, so stages go by what they last [sensed](Self::evaluate_on), and springs stay as
+    /// they last [swung](Self::simulate).
     ///
     /// While the [detail](Self::set_detail) asks for no new pose, buffers that hold this player's
     /// last one give it again.
@@ -21,6 +22,15 @@ impl Player {
     pub fn evaluate<'a>(&self, buffers: &'a mut Buffers) -> Frame<'a> {
         // Only closures, the game's plans and sensing can fail.
         _ = pose_once(&mut Shown(self), self.pacing.stamp(false), buffers);
+        buffers.frame()
+    }
+
+    /// As [`evaluate`](Self::evaluate), and the asset's [springs](crate::rig::Spring) catch up with the updates
+    /// since the last such pose. They feel the character move by its [place](Self::set_place).
+    #[inline]
+    pub fn simulate<'a>(&mut self, buffers: &'a mut Buffers) -> Frame<'a> {
+        let stamp = self.pacing.stamp(self.asset().secondary().is_some());
+        _ = pose_once(&mut Simulated(self), stamp, buffers);
         buffers.frame()
     }
 
@@ -41,7 +51,7 @@ impl Player {
         Frame::new(work, palette.palette())
     }
 
-    /// As [`evaluate`](Self::evaluate), in the world: each [stage](Self::add_stage) first senses the
+    /// As [`simulate`](Self::simulate), in the world: each [stage](Self::add_stage) first senses the
     /// pose, the character's [place](Self::set_place) and the ground. `ground` is given a point in the
     /// world, and casts a ray from it down the character's Y.
     ///
@@ -187,6 +197,31 @@ impl Subject for Shown<'_> {
     }
 }
 
+/// The same, with springs that move.
+struct Simulated<'a>(&'a mut Player);
+
+impl Subject for Simulated<'_> {
+    #[inline(always)]
+    fn character(&self) -> Character<'_> {
+        self.0.character()
+    }
+
+    #[inline(always)]
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> Result<()> {
+        self.0.write_plan(plan);
+        Ok(())
+    }
+
+    fn swing(&mut self, work: &mut Work) -> bool {
+        self.0.swing(work);
+        true
+    }
+
+    fn can_fail(&self) -> bool {
+        false
+    }
+}
+
 struct Planned<'a> {
     player: &'a Player,
     plan: &'a Plan<'a>,
@@ -251,5 +286,10 @@ impl<G: FnMut(Vec3) -> Option<Ground>> Subject for OnGround<'_, G> {
 
     fn sense(&mut self, stage: usize, body: &Body<'_>) -> Result<()> {
         self.player.sense(stage, body, &mut self.ground)
+    }
+
+    fn swing(&mut self, work: &mut Work) -> bool {
+        self.player.swing(work);
+        true
     }
 }

@@ -24,6 +24,7 @@ mod evaluate;
 mod layers;
 mod overrides;
 mod saving;
+mod secondary;
 mod to_clip;
 
 pub use commands::LayerMut;
@@ -31,9 +32,10 @@ pub use to_clip::ToClip;
 
 use crate::adjust::Adjustments;
 pub use crate::adjust::IkId;
+pub use crate::asset::Socket;
 use crate::clip::RootMotion;
 use crate::evaluate::Pacing;
-pub use crate::evaluate::{Buffers, Detail, Frame, Socket};
+pub use crate::evaluate::{Buffers, Detail, Frame};
 use crate::logic::Logic;
 pub use crate::machine::LayerId;
 pub use crate::plan::Layer;
@@ -66,13 +68,13 @@ impl Player {
         Self {
             playback: Playback::new(asset, vec![base], 12),
             logic: None,
-            adjustments: Adjustments::new(1),
+            adjustments: Adjustments::new(asset, 1),
             pacing: Pacing::new(),
         }
     }
 
     pub(crate) fn driven_by(logic: Logic, playback: Playback) -> Self {
-        let adjustments = Adjustments::new(0);
+        let adjustments = Adjustments::new(&playback.asset, 0);
         Self { playback, logic: Some(Box::new(logic)), adjustments, pacing: Pacing::new() }
     }
 

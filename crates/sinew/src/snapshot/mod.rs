@@ -4,6 +4,7 @@ mod adjustments;
 mod layer;
 mod logic;
 mod poses;
+mod secondary;
 mod source;
 mod version1;
 
@@ -22,7 +23,7 @@ const CONTROLLER: [u8; 4] = *b"SNWC";
 const VERSION: u32 = 2;
 
 /// All that a [`Player`](crate::Player) is doing: clips, clocks, running transitions, queues, weights,
-/// overrides, goals, what its stages remember, and a controller's inputs and states.
+/// overrides, goals, expressions, what its stages and springs remember, and a controller's inputs and states.
 ///
 /// Restored, the player goes on bit for bit as it would have, on any platform. Set-up is not in it:
 /// restore it to a player of the same asset with the same layers, solvers and stages. Nor is its
@@ -95,6 +96,7 @@ pub(crate) fn save(character: &Saved<'_>, Snapshot(out): &mut Snapshot) {
     (playback.speed, playback.paused).put(out);
     put_each(out, playback.layers.iter(), |state, out| layer::put(state, &playback.asset, out));
     adjustments::put(adjustments, playback.asset.skeleton(), out);
+    secondary::put(adjustments, &playback.asset, out);
     crc32fast::hash(out).put(out);
 }
 
@@ -140,6 +142,7 @@ fn get(
     let library = Library { asset: &playback.asset, clips, spaces };
     playback.layers.iter_mut().try_for_each(|state| layer::get(input, state, &library, pass))?;
     adjustments::get(input, adjustments, playback.asset.skeleton(), pass)?;
+    secondary::get(input, adjustments, &playback.asset, pass)?;
     if pass == Pass::Apply {
         playback.speed = speed;
         playback.paused = paused;

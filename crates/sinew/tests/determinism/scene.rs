@@ -1,6 +1,8 @@
 //! A scene that runs every kernel: compression, the file, fades, layers, overrides, levels, root
-//! motion, a controller, IK, inertial transitions, mirroring, poses, crowds, both palettes and skinning.
+//! motion, a controller, IK, inertial transitions, mirroring, poses, crowds, a library, springs, both palettes and skinning.
 
+#[path = "../runtime/avatar.rs"]
+mod avatar;
 #[path = "../runtime/random.rs"]
 mod random;
 
@@ -62,7 +64,25 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
     crowd_of(&asset, &mut random, &mut hasher)?;
     crowd_of(&random.asset(joints / 2 + 1, false, false), &mut random, &mut hasher)?;
     mixed_crowd(joints, scaled, &mut random, &mut hasher)?;
+    avatars(&mut random, &mut hasher)?;
     Ok(hasher.finalize())
+}
+
+/// A library's clips, springs, constraints and a face.
+fn avatars(random: &mut Random, hasher: &mut crc32fast::Hasher) -> Result<()> {
+    let asset = avatar::avatar(random);
+    let mut players = vec![Player::new(&asset); 19];
+    let mut crowd = Crowd::new(&asset, Skinning::Linear);
+    for _ in 0..12 {
+        for player in &mut players {
+            player.change(["A", "A", "B"][random.below(3)], Play::looping().fade(0.1))?;
+            player.set_place(sinew::Transform::from_translation(random.vector() * 0.1))?;
+            player.set_gaze(random.vector())?;
+        }
+        crowd.update(&mut players, 0.025)?;
+        record_palette(crowd.palettes(), hasher);
+    }
+    record(&players[0], &mut [Buffers::new(&asset, Skinning::DualQuat)], hasher)
 }
 
 /// Two assets with still joints, at each detail, into the game's memory; and a clip of several segments.

@@ -1,5 +1,6 @@
 //! The runtime through its public API. The modules mirror the crate's.
 
+mod avatar;
 mod clip;
 mod controller;
 mod crowd;
@@ -16,6 +17,8 @@ mod player;
 mod pose;
 #[allow(dead_code, reason = "other test programs use the rest")]
 mod random;
+mod rig;
 mod skin;
+mod springs;
 mod still_joints;
 mod visibility;

@@ -3,6 +3,7 @@
 //! Each joint is put where the joint of its name is in model space. Where all between the two and the next
 //! such pair above stands still, that is a fixed change of the source's keys; elsewhere it is sampled.
 
+pub(super) mod copies;
 mod frames;
 mod pairing;
 
@@ -17,7 +18,7 @@ use sinew::{JointId, Skeleton, Transform};
 
 use super::draft::{Draft, keyed_joints};
 use super::sampling::{channels_of, place_joints, tracks};
-use crate::anatomy::{Body, Humanoid, Limb, to_model};
+use crate::anatomy::{Body, Humanoid, Limb, originals, to_model};
 use crate::error::{Fault, fault, listed};
 use crate::warning::{Cause, Warning};
 use frames::Frames;
@@ -77,7 +78,19 @@ pub(crate) fn bind(
     let target = &body.skeleton;
     let pairing = pair(source, target);
     let mut moving = keyed_joints(&drafts);
-    check(source, &pairing, &(&moving - ignored), warnings)?;
+    let originals = originals(source);
+    let is_needless = |joint: &JointId| {
+        let original =
+            originals[joint.index()].filter(|_| pairing.partners[joint.index()].is_none());
+        ignored.contains(joint)
+            || original.is_some_and(|original| pairing.partners[original.index()].is_some())
+    };
+    check(
+        source,
+        &pairing,
+        &moving.iter().copied().filter(|joint| !is_needless(joint)).collect(),
+        warnings,
+    )?;
     let mut partners = pairing.partners;
     let bones = fixed_bones(source, body, &partners, &drafts);
     let frames = Frames::between(source, target, &partners, &|_| true);
@@ -90,10 +103,16 @@ pub(crate) fn bind(
         partner.take_if(|_| !moving.contains(&joint));
         partner.iter().for_each(|other| sources[other.index()] = Some(joint));
     }
+    let followers =
+        copies::followers(&body.originals, target, |joint| sources[joint.index()].is_some());
     let binding = Binding { source, target, partners, sources, frames, bones };
     let bound = |draft: Draft| {
-        let joints = binding.joints(&draft).map_err(|e| fault!("clip {:?}: {e}", draft.name))?;
-        Ok(Draft { joints, ..draft })
+        let name = draft.name.clone();
+        let bound = binding.joints(&draft).and_then(|joints| {
+            let mut draft = Draft { joints, ..draft };
+            copies::follow(&mut draft, target, &followers).map(|()| draft)
+        });
+        bound.map_err(|error| fault!("clip {name:?}: {error}"))
     };
     drafts.into_iter().map(bound).collect()
 }

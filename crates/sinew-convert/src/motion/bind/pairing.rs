@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use sinew::{JointId, Skeleton};
 
-use crate::anatomy::without_namespace;
+use crate::anatomy::{originals, without_namespace};
 
 /// Both lists go by the source's joints.
 pub(crate) struct Pairing {
@@ -38,7 +38,37 @@ pub(crate) fn pair(source: &Skeleton, target: &Skeleton) -> Pairing {
             ambiguous[joint.index()] = only.is_none();
         }
     }
-    Pairing { partners, ambiguous }
+    let mut pairing = Pairing { partners, ambiguous };
+    if pairing.ambiguous.contains(&true) {
+        pair_originals(source, target, &taken, &mut pairing);
+    }
+    pairing
+}
+
+/// A name that is ambiguous only for a second armature stands for the first one's joint.
+fn pair_originals(source: &Skeleton, target: &Skeleton, taken: &[bool], pairing: &mut Pairing) {
+    let [sources, targets] = [source, target].map(|skeleton| {
+        let originals = originals(skeleton);
+        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        // Armatures of two namespaces may be two characters.
+        let is_copy = |joint: JointId| {
+            originals[joint.index()]
+                .is_some_and(|original| skeleton.name(original) == skeleton.name(joint))
+        };
+        for joint in skeleton.joints().filter(|&joint| !is_copy(joint)) {
+            groups.entry(without_namespace(skeleton.name(joint))).or_default().push(joint);
+        }
+        groups
+    });
+    for (name, joints) in sources {
+        if let (&[joint], Some(&[other])) = (&joints[..], targets.get(name).map(Vec::as_slice))
+            && pairing.ambiguous[joint.index()]
+            && !taken[other.index()]
+        {
+            pairing.partners[joint.index()] = Some(other);
+            pairing.ambiguous[joint.index()] = false;
+        }
+    }
 }
 
 fn by_name(joints: impl Iterator<Item = JointId>, names: &[String]) -> HashMap<&str, Vec<JointId>> {

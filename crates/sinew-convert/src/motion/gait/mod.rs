@@ -6,7 +6,7 @@ mod travel;
 use sinew::glam::Vec3;
 use sinew::{Asset, Clip, JointId, Time};
 
-use crate::anatomy::{Body, Humanoid, Limb, Reference, Role, Side};
+use crate::anatomy::{Body, Humanoid, Limb, Reference, Side};
 use crate::motion::draft::Draft;
 use crate::motion::entry::Entry;
 pub(crate) use contacts::{Footing, Sole, floor_of, runs};
@@ -73,13 +73,8 @@ struct Foot {
 
 impl Walker {
     pub fn new(model: &Asset) -> Self {
-        Self::with_roles(model, &[])
-    }
-
-    /// `roles` correct those that are found.
-    pub fn with_roles(model: &Asset, roles: &[(Role, Option<JointId>)]) -> Self {
-        let body = Body::of(model);
-        let humanoid = Humanoid::find(&body, roles).ok();
+        let mut body = Body::of(model);
+        let humanoid = body.assemble(&[]).ok();
         let reference = Reference::of(model, &body, humanoid.as_ref());
         let feet = humanoid.as_ref().map_or_else(|| named_feet(&body), |it| two_feet(&body, it));
         let top = humanoid.as_ref().map(|it| it.uppers(Limb::Leg)[0]).or(body.trunk().pop());

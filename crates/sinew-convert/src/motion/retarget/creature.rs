@@ -4,14 +4,15 @@ use sinew::clip::JointChannels;
 use sinew::glam::{Quat, Vec3};
 use sinew::{JointId, Transform};
 
-use super::figure::arc;
 use super::links::Link;
 use super::puppet::{Pull, Puppet};
+use super::turning::arc;
 use crate::anatomy::{Body, Reference};
 use crate::motion::draft::Draft;
 
 pub(super) struct Transfer<'a> {
     references: [&'a Reference; 2],
+    puppet: Puppet<'a>,
     links: &'a [Link],
     /// For each link, what lays the target's bone along the source's in their references.
     aligns: Vec<Quat>,
@@ -40,7 +41,7 @@ fn facing(bones: &[Bone]) -> Quat {
 
 impl<'a> Transfer<'a> {
     pub fn new(
-        [source, target]: &[Body; 2],
+        [source, target]: &'a [Body; 2],
         [from, to]: [&'a Reference; 2],
         links: &'a [Link],
     ) -> Self {
@@ -73,7 +74,15 @@ impl<'a> Transfer<'a> {
         let scale = bones.iter().map(|bone| bone.target.length()).sum::<f32>()
             / bones.iter().map(|bone| bone.source.length()).sum::<f32>();
         let scale = if scale.is_normal() { scale } else { 1.0 };
-        Self { references: [from, to], links, aligns, travels, facing, scale }
+        Self {
+            references: [from, to],
+            puppet: Puppet::new(target, to),
+            links,
+            aligns,
+            travels,
+            facing,
+            scale,
+        }
     }
 
     pub fn apply(&self, draft: &Draft) -> sinew::Result<Vec<JointChannels>> {
@@ -82,9 +91,8 @@ impl<'a> Transfer<'a> {
         let undo = |&joint: &JointId| from.model.joint(joint).inverse().unwrap_or_default();
         let undo: Vec<_> = sources.iter().map(undo).collect();
         let (times, tracks) = draft.record(from.local.skeleton(), &sources)?;
-        let mut puppet = Puppet::new(to, &[]);
-        let mut pulls = vec![Pull::default(); to.local.skeleton().len()];
-        for frame in 0..times.len() {
+        self.puppet.channels(&times, |frame| {
+            let mut pulls = vec![Pull::default(); to.local.skeleton().len()];
             for (index, (link, track)) in self.links.iter().zip(&tracks).enumerate() {
                 let turn = Transform::from_matrix(track[frame] * undo[index]).rotation;
                 let moved: Vec3 = track[frame].translation() - from.place(link.source);
@@ -94,8 +102,7 @@ impl<'a> Transfer<'a> {
                         .then(|| to.place(link.target) + self.facing * moved * self.scale),
                 };
             }
-            puppet.add_frame(&mut pulls);
-        }
-        puppet.finish(&times)
+            pulls
+        })
     }
 }

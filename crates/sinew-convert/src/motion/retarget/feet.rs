@@ -7,11 +7,10 @@
 use sinew::Time;
 use sinew::glam::{Quat, Vec3};
 
-use super::figure::arc;
+use super::smoothing::{Stride, ease_frames, softened, unrolled};
+use super::turning::reach;
 use crate::motion::gait::{LEVEL, Sole, runs};
 
-/// The seconds over which a correction fades, and the hips dip.
-const EASE: f64 = 0.2;
 /// A foot this far under the floor, in legs, is meant to be there.
 const UNDER: f32 = 0.1;
 /// The most that a foot is moved over the ground, or the hips are lowered, in legs.
@@ -29,6 +28,8 @@ pub(super) struct Leg<'a> {
     pub links: Links,
     pub source: &'a Sole,
     pub planted: &'a [bool],
+    /// In each frame, the least height of the ankle at which the foot's vertices are above the floor.
+    pub clear: Vec<f32>,
 }
 
 /// The places of a leg's joints among the turns.
@@ -39,16 +40,11 @@ pub(super) struct Links {
     pub foot: usize,
 }
 
-pub(super) struct Stride<'a> {
-    pub times: &'a [Time],
-    /// From the source's lengths to the target's.
-    pub scale: f32,
-    pub loops: bool,
-}
-
+/// `room` is how far the hips can dip in each frame before the trunk is on the floor.
 pub(super) fn plant(
     legs: &[Leg<'_>],
     stride: &Stride<'_>,
+    room: &[f32],
     hips: &mut [Vec3],
     turns: &mut [Vec<Quat>],
 ) {
@@ -60,7 +56,7 @@ pub(super) fn plant(
         dips.fold(0.0, f32::max)
     };
     let dips = softened(&Vec::from_iter((0..hips.len()).map(dip)), stride);
-    hips.iter_mut().zip(dips).for_each(|(hips, dip)| hips.y -= dip);
+    hips.iter_mut().zip(dips).zip(room).for_each(|((hips, dip), room)| hips.y -= dip.min(*room));
     for (leg, goals) in legs.iter().zip(goals) {
         goals.into_iter().enumerate().for_each(|(frame, goal)| leg.reach(frame, goal, hips, turns));
     }
@@ -90,17 +86,18 @@ impl Leg<'_> {
         let balls =
             frames.clone().map(|frame| ankles[frame] + turns[self.links.foot][frame] * self.ball);
         let target = Sole { paths: [ankles.clone(), balls.collect()], standing: self.standing };
+        let height = |frame: usize| target.lowest(frame).1.min(ankles[frame].y - self.clear[frame]);
         // What each frame adds to the correction over the ground, and the whole correction in height.
         let needs = frames.clone().map(|frame| {
-            let (height, wanted) = (target.lowest(frame).1, self.source.lowest(frame).1);
+            let wanted = self.source.lowest(frame).1;
             let (point, before) = (self.pivot(frame, stride.times), frame.saturating_sub(1));
             let step = |sole: &Sole| sole.paths[point][frame] - sole.paths[point][before];
             let slip = (step(self.source) * stride.scale - step(&target)) * LEVEL;
-            slip + Vec3::Y * ((wanted * stride.scale).max(0.0) - height)
+            slip + Vec3::Y * ((wanted * stride.scale).max(0.0) - height(frame))
         });
         let corrections = corrections(needs.collect(), self.planted, stride, self.length() * MOST);
         let goal = |(frame, correction): (usize, Vec3)| {
-            let sunk = -(target.lowest(frame).1 + correction.y).min(0.0);
+            let sunk = -(height(frame) + correction.y).min(0.0);
             let depth = -self.source.lowest(frame).1 * stride.scale;
             let meant = (depth / (self.length() * UNDER) - 1.0).clamp(0.0, 1.0);
             ankles[frame] + correction + Vec3::Y * sunk * (1.0 - meant)
@@ -130,37 +127,16 @@ impl Leg<'_> {
 
     /// Bends the knee about its hinge and aims the leg. The foot keeps its turn.
     fn reach(&self, frame: usize, goal: Vec3, hips: &[Vec3], turns: &mut [Vec<Quat>]) {
-        let ([upper, lower], [a, b]) = (self.halves(frame, turns), self.lengths);
         let way = goal - self.hip_at(frame, hips, turns);
-        if way.distance(upper + lower) < self.length() * 1e-5 {
-            return;
-        }
-        // A nearly straight leg has no plane of its own, and its knee must go forwards.
         let hinge = turns[self.links.upper][frame] * Vec3::X;
-        let plane = upper.cross(lower) / (a * b);
-        let axis = (plane * plane.dot(hinge).signum() + hinge * 0.05)
-            .reject_from(upper)
-            .normalize_or(hinge);
-        let bend = ((way.length_squared() - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0).acos();
-        let bent = Quat::from_axis_angle(axis, bend) * upper * (b / a);
-        let aim = arc(upper + bent, way);
-        turns[self.links.upper][frame] = aim * turns[self.links.upper][frame];
-        turns[self.links.lower][frame] = aim * arc(lower, bent) * turns[self.links.lower][frame];
-    }
-}
-
-/// A loop's frames three times over, so that the middle run has its neighbours; and where that starts.
-fn unrolled<T: Copy>(frames: &[T], loops: bool) -> (Vec<T>, usize) {
-    match frames {
-        [_, rest @ ..] if loops && !rest.is_empty() => {
-            ([rest, rest, rest].concat(), rest.len() - 1)
+        let [upper, lower] = self.halves(frame, turns);
+        // A nearly straight leg has no plane of its own, and its knee must go forwards.
+        let plane = upper.cross(lower) / (self.lengths[0] * self.lengths[1]);
+        let further = reach([upper, lower], plane * plane.dot(hinge).signum() + hinge * 0.05, way);
+        for (link, turn) in [self.links.upper, self.links.lower].into_iter().zip(further) {
+            turns[link][frame] = turn * turns[link][frame];
         }
-        _ => (frames.to_vec(), 0),
     }
-}
-
-fn ease_frames(stride: &Stride<'_>) -> usize {
-    stride.times.get(1).map_or(1, |step| (EASE / step.seconds()).clamp(1.0, 256.0) as usize)
 }
 
 /// Sums `needs` over each contact, about its mean, and fades the sums out on both sides.
@@ -186,14 +162,4 @@ fn corrections(needs: Vec<Vec3>, planted: &[bool], stride: &Stride<'_>, most: f3
         }
     }
     all[start..start + needs.len()].to_vec()
-}
-
-/// A smooth curve that is nowhere below `dips`.
-fn softened(dips: &[f32], stride: &Stride<'_>) -> Vec<f32> {
-    let ((all, start), reach) = (unrolled(dips, stride.loops), ease_frames(stride).div_ceil(2));
-    let round = |frame: usize| frame.saturating_sub(reach)..(frame + reach + 1).min(all.len());
-    let peaks: Vec<_> =
-        (0..all.len()).map(|frame| all[round(frame)].iter().copied().fold(0.0, f32::max)).collect();
-    let mean = |frame| peaks[round(frame)].iter().sum::<f32>() / round(frame).len() as f32;
-    (start..start + dips.len()).map(mean).collect()
 }

@@ -4,9 +4,9 @@ use sinew::glam::{Mat3, Quat, Vec3};
 use sinew::math::Mat3x4;
 use sinew::{JointId, Transform};
 
-use crate::anatomy::{
-    Body, Humanoid, Limb, Reference, Role, Segment, Side, nearest_axis, outwards,
-};
+use super::puppet::{Pull, Puppet};
+use super::turning::arc;
+use crate::anatomy::{Body, Humanoid, Limb, Reference, Role, Segment, Side, nearest_axis};
 use crate::motion::draft::Draft;
 use crate::motion::gait::{LEVEL, Sole, floor_of};
 use crate::motion::sampling::percentile;
@@ -19,7 +19,8 @@ pub(super) struct Figure<'a> {
     pub upright: Quat,
     /// The height of a standing ankle, in the common space.
     pub standing: f32,
-    neutral: bool,
+    /// Whether the reference is a T-pose or an A-pose.
+    pub neutral: bool,
     /// From the reference to the T-pose in the common space, for the joints that have a role.
     turns: Vec<Option<Quat>>,
 }
@@ -62,6 +63,40 @@ impl<'a> Figure<'a> {
         move |posed| upright * Transform::from_matrix(posed * undo).rotation * back
     }
 
+    /// What asks a joint for a turn away from the T-pose, in the common space.
+    pub fn pull(&self, joint: JointId, turn: Quat) -> Pull {
+        Pull { turn: Some(self.upright.inverse() * turn * self.turn(joint)), place: None }
+    }
+
+    /// From the point between its legs to one of its joints, in the T-pose.
+    pub fn out_from_middle(&self, joint: JointId) -> Vec3 {
+        let middle = self.reference.middle(self.humanoid, Limb::Leg);
+        self.turn(self.humanoid.hips()) * (self.reference.place(joint) - middle)
+    }
+
+    /// What puts it in the T-pose, where the reference stands.
+    pub fn t_pose_pulls(&self) -> Vec<Pull> {
+        let pull =
+            |joint: JointId| self.turns[joint.index()].map(|_| self.pull(joint, Quat::IDENTITY));
+        let mut pulls: Vec<_> =
+            self.body.skeleton.joints().map(|joint| pull(joint).unwrap_or_default()).collect();
+        let hips = self.humanoid.hips();
+        let middle = self.reference.middle(self.humanoid, Limb::Leg);
+        pulls[hips.index()].place =
+            Some(middle + self.upright.inverse() * self.out_from_middle(hips));
+        pulls
+    }
+
+    /// Each joint in the T-pose, in the common space.
+    pub fn t_pose(&self) -> Vec<Mat3x4> {
+        self.in_common_space(Puppet::new(self.body, &self.reference).pose(&self.t_pose_pulls()))
+    }
+
+    pub fn in_common_space(&self, model: Vec<Mat3x4>) -> Vec<Mat3x4> {
+        let upright = Transform::from_rotation(self.upright).to_matrix();
+        model.into_iter().map(|joint| upright * joint).collect()
+    }
+
     /// A joint's places in the common space.
     pub fn path(&self, track: &[Mat3x4]) -> Vec<Vec3> {
         track.iter().map(|posed| self.upright * posed.translation()).collect()
@@ -91,14 +126,18 @@ impl<'a> Figure<'a> {
         [self.standing, self.standing + self.bone(ankle, ball).y]
     }
 
-    /// The lengths of a leg's halves.
-    pub fn leg(&self, side: Side) -> [f32; 2] {
-        let (upper, lower, _) = self.humanoid.limb(self.body, Limb::Leg, side);
-        [self.bone(upper, lower).length(), self.bone(lower, self.ankle(side)).length()]
+    /// The lengths of a limb's halves.
+    pub fn lengths(&self, limb: Limb, side: Side) -> [f32; 2] {
+        let (upper, lower, end) = self.humanoid.limb(self.body, limb, side);
+        [self.bone(upper, lower).length(), self.bone(lower, end.unwrap_or(lower)).length()]
+    }
+
+    pub fn arm_length(&self) -> f32 {
+        Side::BOTH.iter().flat_map(|&side| self.lengths(Limb::Arm, side)).sum::<f32>() / 2.0
     }
 
     pub fn leg_length(&self) -> f32 {
-        Side::BOTH.iter().flat_map(|&side| self.leg(side)).sum::<f32>() / 2.0
+        Side::BOTH.iter().flat_map(|&side| self.lengths(Limb::Leg, side)).sum::<f32>() / 2.0
     }
 
     /// Whether the reference stands on the floor at height 0.
@@ -204,7 +243,7 @@ impl<'a> Figure<'a> {
         let Some(hand) = self.humanoid.get(Role::Limb(Limb::Arm, side, Segment::End)) else {
             return;
         };
-        let along = outwards(side);
+        let along = Limb::Arm.along(side);
         let outer = finger(4, 0).or(finger(3, 0));
         if let Some((index, outer)) = finger(1, 0).zip(outer) {
             let [index, outer] = [index, outer].map(|knuckle| self.bone(hand, knuckle));
@@ -220,15 +259,6 @@ impl<'a> Figure<'a> {
             }
         }
     }
-}
-
-/// The least turn from one direction to another, or none if either has no length.
-pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
-    let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else {
-        return Quat::IDENTITY;
-    };
-    let half = Quat::from_vec4(from.cross(to).extend(1.0 + from.dot(to)));
-    if half.length() > 1e-4 { half.normalize() } else { Quat::from_rotation_arc(from, to) }
 }
 
 /// The nearest rotation that takes axes to axes.

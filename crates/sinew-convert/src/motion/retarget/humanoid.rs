@@ -2,15 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sinew::clip::JointChannels;
 use sinew::glam::{Quat, Vec3};
 use sinew::math::Mat3x4;
-use sinew::{JointId, Time};
+use sinew::{Asset, JointId, Time, Transform};
 
-use super::feet::{self, Leg, Links, Stride};
-use super::figure::{Figure, arc};
+use super::doubts::{self, Doubt};
+use super::feet::{self, Leg, Links};
+use super::figure::Figure;
 use super::links::Link;
-use super::puppet::{Pull, Puppet};
+use super::puppet::Pull;
+use super::rigging::{Motion, Rigging};
+use super::shape::{Region, Shape};
+use super::smoothing::Stride;
+use super::turning::arc;
+use super::{arms, floor, hands};
 use crate::anatomy::{Limb, Role, Segment, Side};
 use crate::motion::draft::Draft;
 use crate::motion::gait::{Footing, LEVEL, Sole, seam};
@@ -18,9 +23,9 @@ use crate::motion::gait::{Footing, LEVEL, Sole, seam};
 pub(super) struct Transfer<'a> {
     source: &'a Figure<'a>,
     target: &'a Figure<'a>,
-    links: &'a [Link],
-    followers: Vec<(JointId, JointId)>,
-    plant_feet: bool,
+    pub rigging: Rigging<'a>,
+    /// The source's and the target's, if what touches in the one is to touch in the other.
+    shapes: Option<[Shape; 2]>,
     /// The target's legs over the source's, which is also how their steps compare.
     scale: f32,
     /// What is added to the source's hips after scaling.
@@ -34,7 +39,14 @@ struct Recording {
 }
 
 impl<'a> Transfer<'a> {
-    pub fn new([source, target]: &'a [Figure<'a>; 2], links: &'a [Link], plant_feet: bool) -> Self {
+    /// `map` is a recipe's.
+    pub fn new(
+        figures @ [source, target]: &'a [Figure<'a>; 2],
+        models: [&Asset; 2],
+        links: Vec<Link>,
+        map: &[(JointId, Option<JointId>)],
+        keeps_contacts: bool,
+    ) -> Self {
         let scale = target.leg_length() / source.leg_length();
         let scale = if scale.is_normal() { scale } else { 1.0 };
         let home = |figure: &Figure<'_>| {
@@ -43,39 +55,71 @@ impl<'a> Transfer<'a> {
         let start = if source.is_grounded() { home(source) } else { Vec3::ZERO };
         let lift = target.standing - source.standing * scale;
         let shift = home(target) - start * scale + Vec3::Y * lift;
-        let followers = followers(target, links);
-        Self { source, target, links, followers, plant_feet, scale, shift }
+        let mapped: Vec<_> = map.iter().map(|&(joint, _)| joint).collect();
+        let shapes =
+            keeps_contacts.then(|| [0, 1].map(|index| Shape::of(models[index], &figures[index])));
+        Self {
+            source,
+            target,
+            rigging: Rigging::new(figures, links, &mapped),
+            shapes,
+            scale,
+            shift,
+        }
     }
 
-    pub fn apply(&self, draft: &Draft) -> sinew::Result<Vec<JointChannels>> {
+    pub fn apply(&self, draft: &Draft) -> sinew::Result<(Draft, Vec<Doubt>)> {
         let recording = self.record(draft)?;
         let mut turns: Vec<_> =
-            self.links.iter().map(|link| self.turns(link, &recording)).collect();
+            self.rigging.links.iter().map(|link| self.turns(link, &recording)).collect();
         Limb::ALL.into_iter().for_each(|(limb, side)| self.aim(limb, side, &recording, &mut turns));
         let [left, right] =
             self.source.humanoid.uppers(Limb::Leg).map(|hip| self.path(hip, &recording));
         let middle: Vec<_> =
             left.iter().zip(right).map(|(left, right)| left.midpoint(right)).collect();
-        let mut hips: Vec<_> =
-            middle.iter().map(|&place| place * self.scale + self.shift).collect();
-        if self.plant_feet {
+        let hips = middle.iter().map(|&place| place * self.scale + self.shift).collect();
+        let mut motion = Motion { hips, turns, root: self.root(&recording) };
+        let upright = Transform::from_rotation(self.source.upright).to_matrix();
+        let acted = |joint: JointId, frame: usize| upright * recording.tracks[&joint][frame];
+        let mut doubts = doubts::of_source(self.source, recording.times.len(), &acted);
+        if let Some(shapes) = &self.shapes {
             let loops = seam(draft, self.source.body, self.source.humanoid.hips())?
                 < self.source.leg_length() * 0.01;
-            self.plant(&recording, &middle, loops, &mut hips, &mut turns);
+            let stride = Stride { times: &recording.times, scale: self.scale, loops };
+            let contacts = floor::Contacts {
+                rigging: &self.rigging,
+                source: self.source,
+                shapes,
+                acted: &acted,
+                stride: &stride,
+            };
+            arms::keep_clear(&self.rigging, shapes, &mut motion);
+            let room = contacts.rest_trunk(&mut motion);
+            self.plant(&recording, &middle, &stride, &room, &shapes[1], &mut motion);
+            contacts.lift_out(&mut motion);
+            hands::place(&contacts, &mut motion);
+            doubts.extend(doubts::of_floor(&contacts, &motion));
         }
-        self.write(&recording, &hips, &turns)
+        let joints = self
+            .rigging
+            .puppet
+            .channels(&recording.times, |frame| self.rigging.pulls(&motion, frame))?;
+        let moved = draft.with_sampled(joints);
+        doubts.extend(doubts::of_result(&self.rigging, &motion, &moved, &recording.times));
+        Ok((moved, doubts.into_iter().map(|doubt| doubt.in_clip(&draft.name)).collect()))
     }
 
     fn record(&self, draft: &Draft) -> sinew::Result<Recording> {
         let Figure { humanoid, body, .. } = self.source;
-        let linked = self.links.iter().map(|link| link.source);
-        let next = self.links.iter().filter_map(|link| Some(link.next?.0));
+        let linked = self.rigging.links.iter().map(|link| link.source);
+        let next = self.rigging.links.iter().filter_map(|link| Some(link.next?.0));
         let ends =
             Limb::ALL.into_iter().filter_map(|(limb, side)| humanoid.limb(body, limb, side).2);
         let soles = Side::BOTH.into_iter().flat_map(|side| self.source.sole(side));
         let roles = humanoid.roles().map(|(_, joint)| joint).chain(body.lineage(humanoid.hips()));
+        let flesh = self.shapes.iter().flat_map(|[source, _]| source.joints());
         let joints: BTreeSet<_> =
-            linked.chain(next).chain(ends).chain(soles).chain(roles).collect();
+            linked.chain(next).chain(ends).chain(soles).chain(roles).chain(flesh).collect();
         let joints = Vec::from_iter(joints);
         let (times, tracks) = draft.record(&body.skeleton, &joints)?;
         Ok(Recording { tracks: joints.into_iter().zip(tracks).collect(), times })
@@ -92,18 +136,12 @@ impl<'a> Transfer<'a> {
         of(link.source).zip(of(next)).map(|(a, b)| a.slerp(b, share)).collect()
     }
 
-    /// The place among the links of a role's joint, unless the recipe has mapped it otherwise.
-    fn link_of(&self, role: Role) -> Option<usize> {
-        let pair = (self.source.humanoid.get(role)?, self.target.humanoid.get(role)?);
-        self.links.iter().position(|link| (link.source, link.target) == pair)
-    }
-
     /// Points a limb's halves exactly as the source's, whatever joints lie within those.
     fn aim(&self, limb: Limb, side: Side, recording: &Recording, turns: &mut [Vec<Quat>]) {
         let (upper, lower, end) = self.source.humanoid.limb(self.source.body, limb, side);
         for (part, from, to) in [(Segment::Upper, upper, Some(lower)), (Segment::Lower, lower, end)]
         {
-            if let Some((link, to)) = self.link_of(Role::Limb(limb, side, part)).zip(to) {
+            if let Some((link, to)) = self.rigging.link_of(Role::Limb(limb, side, part)).zip(to) {
                 let bones = self.path(from, recording).into_iter().zip(self.path(to, recording));
                 for (turn, (from, to)) in turns[link].iter_mut().zip(bones) {
                     *turn = arc(*turn * limb.along(side), to - from) * *turn;
@@ -112,76 +150,59 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    /// From the point between the target's legs to one of its joints, in the T-pose.
-    fn out_from_middle(&self, joint: JointId) -> Vec3 {
-        let Figure { humanoid, reference, .. } = self.target;
-        self.target.turn(humanoid.hips())
-            * (reference.place(joint) - reference.middle(humanoid, Limb::Leg))
-    }
-
     fn plant(
         &self,
         recording: &Recording,
         middle: &[Vec3],
-        loops: bool,
-        hips: &mut [Vec3],
-        turns: &mut [Vec<Quat>],
+        stride: &Stride<'_>,
+        room: &[f32],
+        shape: &Shape,
+        motion: &mut Motion,
     ) {
         let soles = Side::BOTH.map(|side| Sole {
             paths: self.source.sole(side).map(|joint| self.path(joint, recording)),
             standing: self.source.standing_heights(side),
         });
         let footing = Footing::new(&soles, middle, &recording.times, self.source.leg_length());
+        let clear: Vec<_> =
+            (0..middle.len()).map(|frame| self.clear_ankles(shape, motion, frame)).collect();
         let leg = |side: Side| {
-            let link = |part| self.link_of(Role::Limb(Limb::Leg, side, part));
+            let link = |part| self.rigging.link_of(Role::Limb(Limb::Leg, side, part));
             let [ankle, ball] = self.target.sole(side);
             let lower = link(Segment::Lower)?;
             let leg = Leg {
-                hip: self.out_from_middle(self.target.humanoid.uppers(Limb::Leg)[side as usize]),
-                lengths: self.target.leg(side),
+                hip: self
+                    .target
+                    .out_from_middle(self.target.humanoid.uppers(Limb::Leg)[side as usize]),
+                lengths: self.target.lengths(Limb::Leg, side),
                 ball: self.target.bone(ankle, ball),
                 standing: self.target.standing_heights(side),
                 links: Links {
-                    hips: self.link_of(Role::Hips)?,
+                    hips: self.rigging.link_of(Role::Hips)?,
                     upper: link(Segment::Upper)?,
                     lower,
                     foot: link(Segment::End).unwrap_or(lower),
                 },
                 source: &soles[side as usize],
                 planted: &footing.down[side as usize],
+                clear: clear.iter().map(|both| both[side as usize]).collect(),
             };
-            (leg.lengths[1] > 0.0 && self.source.leg(side)[1] > 0.0).then_some(leg)
+            (leg.lengths[1] > 0.0 && self.source.lengths(Limb::Leg, side)[1] > 0.0).then_some(leg)
         };
         let legs: Vec<_> = Side::BOTH.into_iter().filter_map(leg).collect();
-        let stride = Stride { times: &recording.times, scale: self.scale, loops };
-        feet::plant(&legs, &stride, hips, turns);
+        feet::plant(&legs, stride, room, &mut motion.hips, &mut motion.turns);
     }
 
-    fn write(
-        &self,
-        recording: &Recording,
-        hips: &[Vec3],
-        turns: &[Vec<Quat>],
-    ) -> sinew::Result<Vec<JointChannels>> {
-        let (target, back) = (self.target, self.target.upright.inverse());
-        let to_t_pose: Vec<_> = self.links.iter().map(|link| target.turn(link.target)).collect();
-        let (pelvis, root) = (target.humanoid.hips(), self.root(recording));
-        let (pelvis_link, pelvis_place) = (self.link_of(Role::Hips), self.out_from_middle(pelvis));
-        let mut puppet = Puppet::new(&target.reference, &self.followers);
-        let mut pulls = vec![Pull::default(); target.body.skeleton.len()];
-        for (frame, &middle) in hips.iter().enumerate() {
-            pulls.fill(Pull::default());
-            root.iter().for_each(|(joint, track)| pulls[joint.index()] = track[frame]);
-            for ((link, turns), &to_t_pose) in self.links.iter().zip(turns).zip(&to_t_pose) {
-                pulls[link.target.index()].turn = Some(back * turns[frame] * to_t_pose);
-            }
-            let turn = pelvis_link.map_or(Quat::IDENTITY, |link| turns[link][frame]);
-            let pull = &mut pulls[pelvis.index()];
-            pull.place = Some(back * (middle + turn * pelvis_place));
-            pull.turn.get_or_insert(Quat::IDENTITY);
-            puppet.add_frame(&mut pulls);
-        }
-        puppet.finish(&recording.times)
+    /// How high each ankle must be for its foot to be above the floor.
+    fn clear_ankles(&self, shape: &Shape, motion: &Motion, frame: usize) -> [f32; 2] {
+        let pose = self.rigging.pose(motion, frame);
+        Side::BOTH.map(|side| {
+            let clearance = shape.clearance(
+                |region| region == Region::End(Limb::Leg, side),
+                |joint| pose[joint.index()],
+            );
+            pose[self.target.ankle(side).index()].translation().y - clearance
+        })
     }
 
     /// If the source travels on a root on the floor, so does the target on its hips' parent.
@@ -203,31 +224,4 @@ impl<'a> Transfer<'a> {
         };
         Some((to, recording.tracks[&from].iter().map(pull).collect()))
     }
-}
-
-/// Feet that hang on the root, and bones outside the hips that lie on a linked joint, as Rigify's do.
-fn followers(figure: &Figure<'_>, links: &[Link]) -> Vec<(JointId, JointId)> {
-    let Figure { body, humanoid, .. } = figure;
-    let feet = Side::BOTH.into_iter().filter_map(|side| {
-        let (_, lower, end) = humanoid.limb(body, Limb::Leg, side);
-        end.filter(|&end| !body.is_within(end, lower)).map(|end| (end, lower))
-    });
-    let mut followers: Vec<_> = feet.collect();
-    let near = figure.leg_length() * 0.01;
-    let is_bone = |&joint: &JointId| body.counts(joint) && !body.words(joint).is_helper();
-    for joint in body.skeleton.joints().filter(is_bone) {
-        let leader =
-            links.iter().find(|link| body.place(link.target).distance(body.place(joint)) < near);
-        let is_loose = || {
-            !links.iter().any(|link| link.target == joint || body.is_within(link.target, joint))
-                && !body.is_within(joint, humanoid.hips())
-                && !followers.iter().any(|&(foot, leader)| {
-                    body.is_within(joint, foot) && body.words(leader).side.is_some()
-                })
-        };
-        if let Some(leader) = leader.filter(|_| is_loose()) {
-            followers.push((joint, leader.target));
-        }
-    }
-    followers
 }

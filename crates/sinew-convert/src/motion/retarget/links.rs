@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use sinew::JointId;
+use sinew::rig::Drive;
 
 use super::figure::Figure;
 use crate::anatomy::{Body, Limb, Role};
@@ -48,6 +49,9 @@ pub(super) fn pairs(links: &[Link], [source, target]: &[Body; 2]) -> Vec<JointPa
 pub(super) fn by_role([source, target]: &[Figure<'_>; 2]) -> Vec<Link> {
     let link = |(role, joint)| Some(Link::new(joint, source.humanoid.get(role)?, role));
     let mut links: Vec<_> = target.humanoid.roles().filter_map(link).collect();
+    links.retain(|link| {
+        link.target != target.humanoid.hips() || link.label == Role::Hips.to_string()
+    });
     let chains = [(Role::Hips, Role::Chest, "spine"), (Role::Chest, Role::Head, "neck")];
     for (top, bottom, label) in chains {
         let Some(from) = stations(source, top, bottom) else { continue };
@@ -58,17 +62,29 @@ pub(super) fn by_role([source, target]: &[Figure<'_>; 2]) -> Vec<Link> {
     links
 }
 
+/// What turns each joint that has a role or lies in the spine or the neck.
+pub(super) fn drives(figure: &Figure<'_>) -> BTreeMap<JointId, Drive> {
+    let inner = |top, bottom, drive: fn(f32) -> Drive| {
+        let stations = stations(figure, top, bottom).unwrap_or_default();
+        stations.into_iter().map(move |(joint, share)| (joint, drive(share.clamp(0.0, 1.0))))
+    };
+    let chains = inner(Role::Hips, Role::Chest, Drive::Spine).chain(inner(
+        Role::Chest,
+        Role::Head,
+        Drive::Neck,
+    ));
+    let roles =
+        Role::all().filter_map(|role| Some((figure.humanoid.get(role)?, Drive::Role(role))));
+    // Of hips and a chest that are one joint, the hips win.
+    chains.chain(roles.collect::<Vec<_>>().into_iter().rev()).collect()
+}
+
 /// The joints of a chain with its ends, and how far along it the middle of each one's bone is. What
 /// carries the legs counts as the hips.
 fn stations(figure: &Figure<'_>, top: Role, bottom: Role) -> Option<Vec<(JointId, f32)>> {
     let (top, bottom) = (figure.humanoid.get(top)?, figure.humanoid.get(bottom)?);
-    let (mut path, place) = (figure.body.path(top, bottom), |joint| figure.reference.place(joint));
-    if path.is_empty() {
-        // A loose head's neck is what it has above the chest.
-        let rise = |joint| (figure.upright * (place(joint) - place(top))).y / figure.leg_length();
-        path.extend(figure.body.lineage(bottom).take_while(|&joint| rise(joint) > 0.02));
-        path.reverse();
-    }
+    let path = figure.body.path(top, bottom);
+    let place = |joint| figure.reference.place(joint);
     let (mut stations, mut length) = (vec![(top, 0.0)], 0.0);
     let leg = figure.humanoid.uppers(Limb::Leg)[0];
     for bone in path.windows(2) {
@@ -104,9 +120,10 @@ pub(super) fn by_name(
     let partners = pair(&source.skeleton, &target.skeleton).partners;
     for (from, partner) in source.skeleton.joints().zip(partners) {
         let Some(joint) = partner else { continue };
-        let above = target.skeleton.parent(joint).and_then(|parent| all.get(&parent));
-        let hangs = above.is_some_and(|link| Some(link.source) == source.skeleton.parent(from));
-        if !has_roles || (hangs && !carriers.contains(&joint) && !used.contains(&from)) {
+        let above = target.carrier(joint).and_then(|parent| all.get(&parent));
+        let hangs = above.is_some_and(|link| Some(link.source) == source.carrier(from));
+        let is_free = !carriers.contains(&joint) && !used.contains(&from);
+        if !has_roles || (hangs && is_free && !target.is_loose(joint)) {
             all.insert(joint, Link::new(joint, from, ""));
         }
     }

@@ -13,6 +13,8 @@ pub(crate) struct Retargeting {
     /// A file of the source's rig in a neutral pose.
     pub reference: Option<PathBuf>,
     pub lets_feet_slide: bool,
+    /// Whether a source that is no humanoid is refused.
+    pub needs_humanoid: bool,
     /// Names from a recipe, as are those below. An empty one is no joint.
     pub source_roles: Vec<(Role, Text)>,
     pub target_roles: Vec<(Role, Text)>,

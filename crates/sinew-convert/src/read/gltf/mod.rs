@@ -13,6 +13,7 @@ mod meshopt;
 mod primitive;
 mod schema;
 mod source;
+mod vrm;
 mod winding;
 
 use sinew_machine::settings::Decoded;
@@ -25,7 +26,7 @@ use schema::Document;
 use source::Source;
 
 /// The extensions that are read.
-const SUPPORTED: [&str; 13] = [
+const SUPPORTED: [&str; 19] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -39,6 +40,12 @@ const SUPPORTED: [&str; 13] = [
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "MSFT_texture_dds",
+    "VRM",
+    "VRMC_node_constraint",
+    "VRMC_springBone",
+    "VRMC_springBone_extended_collider",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
 ];
 
 /// How the names start of extensions that change neither shape nor motion, so that a file which
@@ -85,6 +92,7 @@ pub(super) fn read_from(
             }
             Err(fault) => return Err(fault),
         }
+        vrm::read(&document, &places, &morphs, &mut scene);
         Ok(scene)
     })
 }

@@ -69,11 +69,12 @@ pub(super) type Attributes = BTreeMap<String, Link>;
 /// Declares JSON objects whose properties are all optional and in camel case.
 macro_rules! objects {
     ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)+ })+) => {$(
-        #[derive(Default, Deserialize)]
+        #[derive(Default, serde::Deserialize)]
         #[serde(default, rename_all = "camelCase", expecting = "an object")]
         pub(super) struct $name { $($(#[$meta])* pub $field: $type,)+ }
     )+};
 }
+pub(super) use objects;
 
 objects! {
     Document {
@@ -93,6 +94,7 @@ objects! {
         accessors: Vec<Accessor>,
         buffer_views: Vec<View>,
         buffers: Vec<Buffer>,
+        extensions: Value,
     }
     Scene {
         nodes: Vec<Link>,
@@ -117,6 +119,8 @@ objects! {
         light: Value,
         #[serde(rename = "EXT_mesh_gpu_instancing")]
         instancing: Instancing,
+        #[serde(rename = "VRMC_node_constraint")]
+        constraint: Value,
     }
     Instancing {
         attributes: Attributes,

@@ -37,6 +37,7 @@ pub(super) fn encode(asset: &Asset, path: &Path) -> Result<Encoded, Fault> {
         document.lose(item, name, "it is left out, since glTF cannot hold one");
     }
     let mut warnings = std::mem::take(&mut document.warnings);
+    warnings.extend(super::rig::lost(asset));
     warnings.dedup();
     attribute(&mut warnings, path);
     Ok(Encoded { warnings, ..Encoded::new(path, document.finish()?) })

@@ -1,0 +1,84 @@
+//! A library's clip on a humanoid. It shares the library's frames, and is retargeted as it is sampled.
+
+use std::sync::Arc;
+
+use super::body::Body;
+use super::motion::{Motion, Reading};
+use super::root_motion::RootTrack;
+use super::{Clip, Shared};
+use crate::kernel::retarget::{Retargeting, StandardPose};
+use crate::kernel::{BLOCK, Planes, write_lane};
+use crate::math::quat;
+use crate::rig::{Humanoid, standard_skeleton};
+use crate::skeleton::Layout;
+use crate::{JointId, Result, Skeleton};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Retargeted {
+    /// It is in parent space, and of the standard skeleton.
+    source: Arc<Body>,
+    pub map: Arc<Retargeting>,
+}
+
+impl Retargeted {
+    #[inline]
+    pub fn motion(&self) -> &Motion {
+        self.source.motion().expect("only a clip at level 0 is retargeted")
+    }
+
+    pub fn read(&self, reading: Reading, layout: &Layout, out: &mut Planes) {
+        let motion = self.motion();
+        let standard = standard_skeleton().layout();
+        let mut pose: StandardPose =
+            *standard.rest.blocks.first_chunk().expect("it has four blocks");
+        let (frame, t) = motion.locate(reading);
+        motion.packed.sample_blocks(frame, t, &standard.rest, &mut pose);
+        for channels in &motion.stepped {
+            let lane = standard.lane(channels.joint);
+            let block = &mut pose[lane / BLOCK];
+            let time = motion.grid.clamp(reading.time);
+            if let Some(keys) = &channels.rotation {
+                write_lane(&mut block.rotation, lane, keys.sample_at(time).into());
+            }
+            if let Some(keys) = &channels.translation {
+                write_lane(&mut block.translation, lane, keys.sample_at(time).into());
+            }
+        }
+        self.map.apply(&pose, reading.blocks, &layout.rest, out);
+    }
+}
+
+impl Clip {
+    /// This clip of the standard skeleton's, on another.
+    pub(crate) fn retargeted(
+        &self,
+        skeleton: &Skeleton,
+        humanoid: &Humanoid,
+        hips: JointId,
+        map: &Arc<Retargeting>,
+    ) -> Result<Self> {
+        self.require_parent_space("retargeting")?;
+        let clip = self.with_own_frames()?;
+        let root = clip.root_track().map(|root| -> Result<_> {
+            let back = humanoid.upright.conjugate();
+            let translation = root.translation.map(|step| quat::rotate(back, step) * map.scale)?;
+            Ok(Arc::new(RootTrack { joint: hips, translation, yaw: root.yaw.clone() }))
+        });
+        let body = Body::Retargeted(Retargeted { source: clip.0.body.clone(), map: map.clone() });
+        Ok(Self(Arc::new(Shared {
+            skeleton: skeleton.clone(),
+            body: Arc::new(body),
+            spares: Default::default(),
+            root: root.transpose()?,
+            ..Shared::clone(&clip.0)
+        })))
+    }
+
+    /// The clip itself, or if it shares a library's frames, a compressed copy.
+    pub(crate) fn with_own_frames(&self) -> Result<Self> {
+        match self.body() {
+            Body::Retargeted(_) => self.to_builder().build(),
+            _ => Ok(self.clone()),
+        }
+    }
+}
