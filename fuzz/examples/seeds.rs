@@ -45,6 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         &hero.without_meshes().to_builder().machine(random.machine()).build()?.to_bytes()?,
     )?;
     seed("sinew", &hero.to_builder().set_clips([]).build()?.to_bytes()?)?;
+    seed("sinew", include_bytes!("../../crates/sinew-cli/tests/stored/2/avatar.sinew"))?;
 
     let (player, mut controller) = CHARACTERS.clone();
     seed("snapshot", player.snapshot().as_bytes())?;

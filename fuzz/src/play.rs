@@ -13,6 +13,10 @@ pub fn asset(asset: &Asset) {
         player.update(0.13).expect("a short step passes");
         pose(&player);
     }
+    for _ in 0..2 {
+        player.update(0.05).expect("a short step passes");
+        _ = player.simulate(&mut Buffers::new(asset, Skinning::Linear));
+    }
     if asset.skin().len() < 200 {
         Crowd::new(asset, Skinning::DualQuat)
             .update(&mut vec![player; 17], 0.3)

@@ -25,7 +25,8 @@ fn write_models(folder: &Path) {
         std::fs::write(file.path, file.bytes).unwrap();
     }
     for name in ["avatar.sinew", "library.sinew"] {
-        std::fs::copy(format!("{CRATE}/../sinew-cli/tests/stored/2/{name}"), folder.join(name)).unwrap();
+        std::fs::copy(format!("{CRATE}/../sinew-cli/tests/stored/2/{name}"), folder.join(name))
+            .unwrap();
     }
     hatted().save(folder.join("hatted.sinew")).unwrap();
 }

@@ -30,6 +30,13 @@ fn a_gif_leaves_out_what_is_before_a_loop_start() {
 }
 
 #[test]
+fn with_no_output_a_gif_of_the_clip_is_written_beside_the_file() {
+    let desk = Desk::new();
+    desk.run("render arm.gltf --clip Swing --size 20 --fps 6", 0);
+    assert_eq!(measure_gif(&desk.read("arm.gif")), ((20, 20), 12, 200));
+}
+
+#[test]
 fn a_gif_without_a_clip_says_how_to_get_motion() {
     let desk = Desk::new();
     assert!(desk.run("render arm.gltf --size 20 -o still.gif", 0).0.contains("--clip"));

@@ -51,7 +51,15 @@ pub fn avatar(hero: &Asset) -> sinew::Result<Asset> {
     let mut rig = hero.rig().clone();
     rig.springs.push(Spring::new(head, Vec3::Y * 0.2));
     rig.expressions.push(Expression::new("happy", Vec::new()));
-    rig.gaze = Some(Gaze { head, origin: Vec3::ZERO, eyes: [None; 2], inward: range, outward: range, down: range, up: range });
+    rig.gaze = Some(Gaze {
+        head,
+        origin: Vec3::ZERO,
+        eyes: [None; 2],
+        inward: range,
+        outward: range,
+        down: range,
+        up: range,
+    });
     hero.to_builder().rig(rig).build()
 }
 
@@ -66,8 +74,12 @@ fn write_files() -> Result<(), Box<dyn std::error::Error>> {
         "side.fsm",
         arms.replace("Arms", "Side").replace("clip=Attack once", "clip=Walk"),
     )?;
-    ["sword.sinew", "plate.sinew", "robe.sinew"].into_iter().try_for_each(|name| mannequin.save(name))?;
-    sinew_convert::convert("sword.sinew", &sinew_convert::Options::default().library(true))?.asset().save("moves.sinew")?;
+    ["sword.sinew", "plate.sinew", "robe.sinew"]
+        .into_iter()
+        .try_for_each(|name| mannequin.save(name))?;
+    sinew_convert::convert("sword.sinew", &sinew_convert::Options::default().library(true))?
+        .asset()
+        .save("moves.sinew")?;
     std::fs::write("hero.toml", "model = 'sword.sinew'\nsockets.Grip = 'Hand.R'")?;
     let hero = sinew_convert::convert("hero.toml", &Default::default())?.asset().clone();
     hero.to_builder()

@@ -9,10 +9,11 @@ mod listing;
 
 use std::path::{Path, PathBuf};
 
+use sinew::glam::Vec3;
 use sinew::ik::Chain;
 use sinew::player::{Layer, Snapshot};
 use sinew::pose::Pose;
-use sinew::{Asset, Controller, Player};
+use sinew::{Asset, Buffers, Controller, Play, Player, Skinning};
 
 use listing::Listing;
 
@@ -54,6 +55,27 @@ fn a_file_opens_whole_and_gives_the_same_poses_also_when_saved_again() {
             listing.assert_as(&stored(version, "whole.txt"), LOADED);
         }
     }
+}
+
+#[test]
+fn an_avatar_keeps_its_rig_and_plays_a_library() {
+    let [avatar, library] =
+        ["avatar.sinew", "library.sinew"].map(|name| Asset::load(stored(2, name)).unwrap());
+    let rig = avatar.rig();
+    let counts =
+        [rig.springs.len(), rig.colliders.len(), rig.constraints.len(), rig.expressions.len()];
+    assert_eq!(counts, [9, 4, 3, 1]);
+    let mut listing = Listing::default();
+    let avatar = avatar.with_pack(&library).unwrap();
+    listing.clips(&avatar);
+    let mut player = Player::new(&avatar);
+    player.play("A", Play::looping()).and_then(|_| player.set_gaze(Vec3::ONE)).unwrap();
+    for _ in 0..3 {
+        player.update(0.03).unwrap();
+        player.simulate(&mut Buffers::new(&avatar, Skinning::Linear));
+    }
+    listing.player(&player);
+    listing.assert_as(&stored(2, "avatar.txt"), LOADED);
 }
 
 /// With the layers and the solver that the stored snapshots are of.

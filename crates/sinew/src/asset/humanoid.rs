@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Asset, Socket, retargeting};
+use crate::clip::retargetings::Retargetings;
 use crate::rig::{Humanoid, Limb, Role, Segment, Side, standard_skeleton};
 use crate::{Clip, Error, JointId, Result};
 
@@ -42,7 +43,8 @@ impl Asset {
         let [left, right] =
             Side::BOTH.map(|side| self.joint_for(Role::Limb(Limb::Leg, side, Segment::Upper)));
         let pelvis = [hips, left?, right?];
-        let build = || Arc::new(retargeting::build(self.skeleton(), humanoid, pelvis));
+        let build =
+            || Arc::new(Retargetings::new(retargeting::build(self.skeleton(), humanoid, pelvis)));
         clip.retargeted(self.skeleton(), humanoid, hips, self.0.retargeting.get_or_init(build))
     }
 

@@ -19,13 +19,13 @@ use std::sync::{Arc, OnceLock, Weak};
 pub use builder::AssetBuilder;
 pub use fingerprint::Fingerprint;
 pub(crate) use mesh_table::MeshTable;
-pub(crate) use prunings::Prunings;
+pub(crate) use prunings::{Mover, Prunings};
 pub(crate) use secondary::Secondary;
 pub use socket::Socket;
 
+use crate::clip::retargetings::Retargetings;
 use crate::clip::{CurveId, Level};
 use crate::file::{self, Contents};
-use crate::kernel::retarget::Retargeting;
 use crate::machine::Machine;
 use crate::mesh::{Extent, Material, Mesh, Morph, Texture};
 use crate::pose::{Mask, Mirror};
@@ -53,7 +53,7 @@ struct Shared {
     /// Worked out when a clip is first played mirrored.
     mirror: OnceLock<Result<Mirror, String>>,
     /// Worked out for the first clip of a library.
-    retargeting: OnceLock<Arc<Retargeting>>,
+    retargeting: OnceLock<Arc<Retargetings>>,
     secondary: Option<Arc<Secondary>>,
 }
 

@@ -1,5 +1,7 @@
 //! The ways in which an asset's poses can be [pruned](crate::kernel::pruning).
 
+use std::collections::HashSet;
+
 use crate::clip::body::{Body, InModel};
 use crate::clip::motion::Motion;
 use crate::file::Contents;
@@ -20,14 +22,47 @@ pub(crate) struct Prunings {
     all: Vec<Pruning>,
     /// The index of the one that leaves out nothing.
     whole: usize,
-    /// For each of the asset's motions, by its address, the cheapest that fits all its poses.
-    by_motion: Vec<(usize, usize)>,
+    /// For each of the asset's movers, by its address, the cheapest that fits all its poses.
+    by_mover: Vec<(usize, usize)>,
     /// The index of the one that fits every pose of the asset's clips once its small joints are dropped.
     far: usize,
     /// The small joints, at rest.
     small: Pruning,
     /// The blocks that hold all other joints.
     pub large_blocks: usize,
+}
+
+/// What decides the still joints of a clip in parent space.
+#[derive(Clone, Copy)]
+pub(crate) enum Mover<'a> {
+    Motion(&'a Motion),
+    Library(&'a Retargeting),
+}
+
+impl<'a> Mover<'a> {
+    fn of(clip: &'a Clip) -> Option<Self> {
+        match clip.body() {
+            Body::Parent(motion) => Some(Self::Motion(motion)),
+            Body::Retargeted(retargeted) => Some(Self::Library(&retargeted.map)),
+            _ => None,
+        }
+    }
+
+    fn stillness(self, layout: &Layout) -> Stillness {
+        match self {
+            Self::Motion(motion) => Stillness::of(motion, layout),
+            Self::Library(map) => Stillness::of_library(map, layout),
+        }
+    }
+
+    /// It stays the same for as long as the asset lasts.
+    #[inline]
+    fn address(self) -> usize {
+        match self {
+            Self::Motion(motion) => std::ptr::from_ref(motion).addr(),
+            Self::Library(map) => std::ptr::from_ref(map).addr(),
+        }
+    }
 }
 
 /// A clip's still joints, and a pose that shows how they stand.
@@ -44,11 +79,11 @@ impl Stillness {
         Self { is_still: layout.still_subtrees(motion.changing_lanes(layout)), pose }
     }
 
-    /// What no clip of a library moves.
+    /// What no clip moves that is retargeted in this way.
     fn of_library(map: &Retargeting, layout: &Layout) -> Self {
-        let turns = |lane: usize| map.turning[lane / BLOCK] >> (lane % BLOCK) & 1 == 1;
+        let turns = |lane: usize| map.blocks[lane / BLOCK].turning >> (lane % BLOCK) & 1 == 1;
         let is_still = layout.still_subtrees((0..layout.parents.len()).map(turns).collect());
-        Self { is_still, pose: map.t_pose.clone() }
+        Self { is_still, pose: map.still_pose.clone() }
     }
 
     fn with_moving(self, lanes: impl Iterator<Item = usize>, layout: &Layout) -> Self {
@@ -106,22 +141,17 @@ impl Prunings {
         let size = skin.skeleton().size();
         let tree =
             Tree { parents: &layout.parents, rest: &layout.rest, bones: skin.kernel_bones(), size };
-        let motions: Vec<_> = clips
+        let mut seen = HashSet::new();
+        let movers: Vec<_> = clips
             .iter()
-            .filter_map(|clip| match clip.body() {
-                Body::Parent(motion) => Some(motion),
-                _ => None,
-            })
+            .filter_map(Mover::of)
+            .filter(|mover| seen.insert(mover.address()))
             .collect();
-        let common = motions.iter().map(|motion| Stillness::of(motion, layout));
-        let retargeted = clips.iter().find_map(|clip| match clip.body() {
-            Body::Retargeted(retargeted) => Some(Stillness::of_library(&retargeted.map, layout)),
-            _ => None,
-        });
-        let common = common.chain(retargeted).reduce(|common, other| common.shared(&other, layout));
+        let common = movers.iter().map(|mover| mover.stillness(layout));
+        let common = common.reduce(|common, other| common.shared(&other, layout));
         let driven = rig.driven_joints().map(|joint| layout.lane(joint));
         let common = common.unwrap_or_else(|| Stillness::none(layout)).with_moving(driven, layout);
-        let mut all = for_clips(tree, layout, &motions, &common);
+        let mut all = for_clips(tree, layout, &movers, &common);
         let far = common.clone().with_rest(is_small, layout);
         if is_small.contains(&true) {
             all.push(far.pruning(tree));
@@ -134,22 +164,22 @@ impl Prunings {
         let index_of_whole = all.len() - 1;
         let is_far = |pruning: &Pruning| pruning.still.len() == far.count() && far.fits(pruning);
         let index_of_far = all.iter().position(is_far).unwrap_or(index_of_whole);
-        let fitting = |motion: &&Motion| {
-            let stillness = Stillness::of(motion, layout);
+        let fitting = |mover: &Mover<'_>| {
+            let stillness = mover.stillness(layout);
             (
-                address(motion),
+                mover.address(),
                 all.iter().position(|pruning| stillness.fits(pruning)).unwrap_or(index_of_whole),
             )
         };
-        let mut by_motion: Vec<_> = motions.iter().map(fitting).collect();
-        by_motion.extend(add_for_level_1(tree, layout, clips, &mut all));
-        by_motion.sort_unstable();
+        let mut by_mover: Vec<_> = movers.iter().map(fitting).collect();
+        by_mover.extend(add_for_level_1(tree, layout, clips, &mut all));
+        by_mover.sort_unstable();
         let large_lanes =
             is_small.iter().rposition(|&is_small| !is_small).map_or(0, |last| last + 1);
         Self {
             all,
             whole: index_of_whole,
-            by_motion,
+            by_mover,
             far: index_of_far,
             small: Pruning::new(tree, is_small, &layout.rest),
             large_blocks: large_lanes.div_ceil(BLOCK),
@@ -179,11 +209,11 @@ impl Prunings {
         pruning::first_fit(&self.all[..self.whole], pose).unwrap_or(self.whole)
     }
 
-    /// The index of one that fits every pose of a motion, if that is of one of the asset's clips.
+    /// The index of one that fits every pose of a mover, if that is of one of the asset's clips.
     #[inline]
-    pub fn of_motion(&self, motion: &Motion) -> Option<usize> {
-        let found = self.by_motion.binary_search_by_key(&address(motion), |&(address, _)| address);
-        found.ok().map(|index| self.by_motion[index].1)
+    pub fn of_mover(&self, mover: Mover<'_>) -> Option<usize> {
+        let found = self.by_mover.binary_search_by_key(&mover.address(), |&(address, _)| address);
+        found.ok().map(|index| self.by_mover[index].1)
     }
 
     /// The index of one that fits every pose of the asset's level-0 clips, whatever their small joints do:
@@ -204,16 +234,16 @@ impl Prunings {
 fn for_clips(
     tree: Tree<'_>,
     layout: &Layout,
-    motions: &[&Motion],
+    movers: &[Mover<'_>],
     common: &Stillness,
 ) -> Vec<Pruning> {
     let mut all = vec![Stillness::none(layout).pruning(tree)];
     all.extend((common.count() > 0).then(|| common.pruning(tree)));
-    let counted = motions.iter().map(|&motion| (Stillness::of(motion, layout).count(), motion));
+    let counted = movers.iter().map(|&mover| (mover.stillness(layout).count(), mover));
     let mut order: Vec<_> = counted.collect();
     order.sort_by_key(|&(count, _)| count);
-    for (count, motion) in order {
-        let stillness = Stillness::of(motion, layout);
+    for (count, mover) in order {
+        let stillness = mover.stillness(layout);
         let best = all
             .iter()
             .filter(|pruning| stillness.fits(pruning))
@@ -238,7 +268,7 @@ fn add_for_level_1(
     all: &mut Vec<Pruning>,
 ) -> Vec<(usize, usize)> {
     let first = all.len();
-    let mut by_motion = Vec::new();
+    let mut by_mover = Vec::new();
     for body in clips.iter().flat_map(Clip::bodies) {
         let Body::Model(motion, InModel { carried, shears }) = body else { continue };
         let stillness = Stillness::of(motion, layout);
@@ -251,16 +281,10 @@ fn add_for_level_1(
         if known.is_none() && all.len() < first + MOST_PER_LEVEL {
             let mut is_carried = vec![false; stillness.is_still.len()];
             carried.iter().for_each(|&lane| is_carried[usize::from(lane)] = true);
-            by_motion.push((address(motion), all.len()));
+            by_mover.push((Mover::Motion(motion).address(), all.len()));
             all.push(Pruning::new(tree, &is_carried, &stillness.pose));
         }
-        by_motion.extend(known.map(|index| (address(motion), index)));
+        by_mover.extend(known.map(|index| (Mover::Motion(motion).address(), index)));
     }
-    by_motion
-}
-
-/// It stays the same for as long as the asset lasts.
-#[inline]
-fn address(motion: &Motion) -> usize {
-    std::ptr::from_ref(motion).addr()
+    by_mover
 }

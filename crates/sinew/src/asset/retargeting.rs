@@ -2,8 +2,10 @@
 
 use glam::{Quat, Vec3};
 
-use crate::kernel::retarget::{Factor, Frame, Placed, Point, Retargeting};
-use crate::kernel::{BLOCK, Plane, ROTATION, TRANSLATION, write_lane};
+use crate::kernel::retarget::{
+    BlockMap, Factor, Frame, Placed, Point, Retargeting, STANDARD_BLOCKS,
+};
+use crate::kernel::{BLOCK, ROTATION, TRANSLATION, write_lane};
 use crate::math::{Mat3x4, quat};
 use crate::rig::standard::{self, ANKLE_HEIGHT, LEG, NECK, SPINE};
 use crate::rig::{Drive, Humanoid, Role, Segment, standard_skeleton};
@@ -75,6 +77,8 @@ impl<'a> Builder<'a> {
     fn add(&mut self, joint: JointId) {
         let parent = self.skeleton.parent(joint);
         let lane = self.skeleton.layout().lane(joint);
+        let block = lane / BLOCK;
+        let in_block = (lane % BLOCK) as u16;
         let above = parent
             .map_or(Transform::from_rotation(self.humanoid.upright).to_matrix(), |parent| {
                 self.matrices[parent.index()]
@@ -83,23 +87,24 @@ impl<'a> Builder<'a> {
             let own = self.point(Some(joint));
             let parent = self.point(parent);
             let into_parent = above.inverse().unwrap_or_default().linear();
-            self.map.placed.push(Placed { lane: lane as u16, own, parent, into_parent });
-            self.map.t_pose.marks.include(lane, TRANSLATION.start);
+            self.map.blocks[block].placed.push(Placed { lane: in_block, own, parent, into_parent });
+            self.map.still_pose.marks.include(lane, TRANSLATION.start);
         } else {
             match relative(self.turn(parent), self.turn(Some(joint)))[..] {
                 [] => return,
                 [Factor { lane: from, share: 1.0, axis: None, is_inverse: false }] => {
-                    self.map.copies.push([lane as u16, from]);
+                    self.map.blocks[block].copies.push([in_block, from]);
                 }
-                ref factors => self.map.products.push((lane as u16, factors.to_vec())),
+                ref factors => self.map.blocks[block].products.push((in_block, factors.to_vec())),
             }
         }
         let axes = rotation_of(above);
         let after = quat::mul(axes, self.humanoid.t_pose[joint.index()].rotation);
-        write_lane(&mut self.map.before[lane / BLOCK], lane, axes.conjugate().into());
-        write_lane(&mut self.map.after[lane / BLOCK], lane, after.into());
-        self.map.turning[lane / BLOCK] |= 1 << (lane % BLOCK);
-        self.map.t_pose.marks.include(lane, ROTATION.start);
+        let map = &mut self.map.blocks[block];
+        write_lane(&mut map.before, lane, axes.conjugate().into());
+        write_lane(&mut map.after, lane, after.into());
+        map.turning |= 1 << in_block;
+        self.map.still_pose.marks.include(lane, ROTATION.start);
     }
 
     fn turn(&self, joint: Option<JointId>) -> &[Factor] {
@@ -157,14 +162,10 @@ fn held_in_t_pose(skeleton: &Skeleton, humanoid: &Humanoid, middle: Vec3) -> Ret
     let blocks = t_pose.blocks.len();
     let scale = humanoid.leg / LEG;
     Retargeting {
-        t_pose,
-        before: vec![[Plane::default(); 4]; blocks],
-        after: vec![[Plane::default(); 4]; blocks],
-        turning: vec![0; blocks],
-        copies: Vec::new(),
-        products: Vec::new(),
+        still_pose: t_pose,
+        blocks: vec![BlockMap::default(); blocks],
         frames: Vec::new(),
-        placed: Vec::new(),
+        source_blocks: STANDARD_BLOCKS,
         scale,
         shift: middle.with_y(humanoid.ankle_height - ANKLE_HEIGHT * scale),
     }

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use super::body::Body;
 use super::motion::{Motion, Reading};
+use super::retargetings::Retargetings;
 use super::root_motion::RootTrack;
 use super::{Clip, Shared};
-use crate::kernel::retarget::{Retargeting, StandardPose};
-use crate::kernel::{BLOCK, Planes, write_lane};
+use crate::kernel::retarget::{Retargeting, STANDARD_BLOCKS};
+use crate::kernel::{BLOCK, Block, Planes, write_lane};
 use crate::math::quat;
 use crate::rig::{Humanoid, standard_skeleton};
 use crate::skeleton::Layout;
 use crate::{JointId, Result, Skeleton};
+
+/// These hold all of the standard skeleton but some fingers.
+const BODY_BLOCKS: usize = 2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Retargeted {
@@ -28,24 +32,38 @@ impl Retargeted {
 
     pub fn read(&self, reading: Reading, layout: &Layout, out: &mut Planes) {
         let motion = self.motion();
-        let standard = standard_skeleton().layout();
-        let mut pose: StandardPose =
-            *standard.rest.blocks.first_chunk().expect("it has four blocks");
-        let (frame, t) = motion.locate(reading);
-        motion.packed.sample_blocks(frame, t, &standard.rest, &mut pose);
-        for channels in &motion.stepped {
-            let lane = standard.lane(channels.joint);
-            let block = &mut pose[lane / BLOCK];
-            let time = motion.grid.clamp(reading.time);
-            if let Some(keys) = &channels.rotation {
-                write_lane(&mut block.rotation, lane, keys.sample_at(time).into());
-            }
-            if let Some(keys) = &channels.translation {
-                write_lane(&mut block.translation, lane, keys.sample_at(time).into());
-            }
+        let mut apply =
+            |source: &[Block]| self.map.apply(source, reading.blocks, &layout.rest, out);
+        match self.map.source_blocks {
+            ..=BODY_BLOCKS => read_standard::<BODY_BLOCKS, _>(motion, reading, &mut apply),
+            _ => read_standard::<STANDARD_BLOCKS, _>(motion, reading, &mut apply),
         }
-        self.map.apply(&pose, reading.blocks, &layout.rest, out);
     }
+}
+
+/// Passes on the first `N` blocks of a pose of the standard skeleton.
+#[inline(always)]
+pub(crate) fn read_standard<const N: usize, T>(
+    motion: &Motion,
+    reading: Reading,
+    then: impl FnOnce(&[Block]) -> T,
+) -> T {
+    let standard = standard_skeleton().layout();
+    let mut pose: [Block; N] = *standard.rest.blocks.first_chunk().expect("it has so many");
+    let (frame, t) = motion.locate(reading);
+    motion.packed.sample_blocks(frame, t, &standard.rest, &mut pose);
+    for channels in &motion.stepped {
+        let lane = standard.lane(channels.joint);
+        let Some(block) = pose.get_mut(lane / BLOCK) else { continue };
+        let time = motion.grid.clamp(reading.time);
+        if let Some(keys) = &channels.rotation {
+            write_lane(&mut block.rotation, lane, keys.sample_at(time).into());
+        }
+        if let Some(keys) = &channels.translation {
+            write_lane(&mut block.translation, lane, keys.sample_at(time).into());
+        }
+    }
+    then(&pose)
 }
 
 impl Clip {
@@ -55,10 +73,12 @@ impl Clip {
         skeleton: &Skeleton,
         humanoid: &Humanoid,
         hips: JointId,
-        map: &Arc<Retargeting>,
+        maps: &Retargetings,
     ) -> Result<Self> {
         self.require_parent_space("retargeting")?;
         let clip = self.with_own_frames()?;
+        let map =
+            maps.for_motion(clip.body().motion().expect("it is at level 0"), skeleton.layout());
         let root = clip.root_track().map(|root| -> Result<_> {
             let back = humanoid.upright.conjugate();
             let translation = root.translation.map(|step| quat::rotate(back, step) * map.scale)?;

@@ -1,9 +1,13 @@
 //! How far a pose has come.
 
 use super::{Detail, Work};
+use crate::asset::Mover;
 use crate::clip::body::Body;
 use crate::clip::motion::Reading;
 use crate::clip::palettes::Palettes;
+use crate::clip::retarget::Retargeted;
+use crate::kernel::Planes;
+use crate::skeleton::Layout;
 use crate::{Clip, Time};
 
 /// A number is the index of the asset's [pruning](crate::asset::Prunings) that fits the pose.
@@ -26,19 +30,40 @@ impl<'a> Progress<'a> {
         work.has_pose = matches!(body, Body::Parent(_) | Body::Retargeted(_));
         let motion = match body {
             Body::Palettes(baked) => return Self::Baked(clip, baked, baked.grid.nearest(time)),
-            Body::Retargeted(_) => return Self::retarget(body, time, detail, work),
+            Body::Retargeted(retargeted) => return Self::retarget(retargeted, time, detail, work),
             Body::Parent(motion) | Body::Model(motion, _) => motion,
         };
         let prunings = &work.prunings;
-        let known = prunings.of_motion(motion);
+        let known = prunings.of_mover(Mover::Motion(motion));
         if known.is_none() && !work.has_pose {
             body.to_model(time, &mut work.pose, &mut work.model);
             return Self::Model(prunings.whole());
         }
         let is_far = !detail.small_joints && work.has_pose;
-        let blocks = if is_far { prunings.large_blocks } else { usize::MAX };
+        Self::read(known, is_far, work, |blocks, layout, out| {
+            motion.read(Reading { blocks, ..Reading::at(time) }, layout, out);
+        })
+    }
+
+    #[inline(never)]
+    fn retarget(retargeted: &Retargeted, time: Time, detail: Detail, work: &mut Work) -> Self {
+        let known = work.prunings.of_mover(Mover::Library(&retargeted.map));
+        Self::read(known, !detail.small_joints, work, |blocks, layout, out| {
+            retargeted.read(Reading { blocks, ..Reading::at(time) }, layout, out);
+        })
+    }
+
+    /// `read` fills so many blocks. `known` is a pruning that fits what it gives.
+    #[inline(always)]
+    fn read(
+        known: Option<usize>,
+        is_far: bool,
+        work: &mut Work,
+        read: impl FnOnce(usize, &Layout, &mut Planes),
+    ) -> Self {
+        let prunings = &work.prunings;
         let (skeleton, planes) = work.pose.parts();
-        motion.read(Reading { blocks, ..Reading::at(time) }, skeleton.layout(), planes);
+        read(if is_far { prunings.large_blocks } else { usize::MAX }, skeleton.layout(), planes);
         Self::Pose(match known {
             Some(_) if is_far => prunings.far(),
             Some(known) => known,
@@ -49,14 +74,5 @@ impl<'a> Progress<'a> {
                 prunings.choose(planes)
             }
         })
-    }
-
-    #[inline(never)]
-    fn retarget(body: &Body, time: Time, detail: Detail, work: &mut Work) -> Self {
-        body.to_parent(Reading::at(time), &mut work.pose, &mut work.model);
-        if !detail.small_joints {
-            work.prunings.drop_small_joints(&mut work.pose.planes);
-        }
-        Self::Pose(work.prunings.choose(&work.pose.planes))
     }
 }

@@ -41,5 +41,5 @@ use instruction_set::dispatch;
 use lanes::{Lanes, each};
 pub(crate) use planes::{
     BLOCK, Block, COMPONENTS, Marks, Padded, Plane, Planes, ROTATION, SCALE, TRANSLATION,
-    write_lane,
+    read_lane, write_lane,
 };

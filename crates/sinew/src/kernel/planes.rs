@@ -241,7 +241,7 @@ pub(super) fn without_noise(component: f32) -> f32 {
 
 /// `lane` is counted from the first block.
 #[inline]
-pub(super) fn read_lane<const N: usize>(planes: &[Plane; N], lane: usize) -> [f32; N] {
+pub(crate) fn read_lane<const N: usize>(planes: &[Plane; N], lane: usize) -> [f32; N] {
     planes.each_ref().map(|plane| plane.0[lane % BLOCK])
 }
 

@@ -7,32 +7,45 @@
 use arrayvec::ArrayVec;
 use glam::{Mat3, Quat, Vec3, Vec4};
 
+use super::lanes::Rows;
 use super::planes::{read_lane, write_lane};
 use super::{BLOCK, Block, Lanes, Marks, Plane, Planes, dispatch, wide};
 use crate::limits;
 use crate::math::quat;
 
-/// A pose of the standard skeleton.
-pub(crate) type StandardPose = [Block; 4];
+/// The blocks of the standard skeleton.
+pub(crate) const STANDARD_BLOCKS: usize = 4;
 
-#[derive(Debug)]
+/// The standard's rotations, one joint at a time.
+type Turns = [Rows; STANDARD_BLOCKS];
+
+#[derive(Clone, Debug)]
 pub(crate) struct Retargeting {
-    /// The T-pose, with marks that take in all that is written.
-    pub t_pose: Planes,
-    pub before: Vec<[Plane; 4]>,
-    pub after: Vec<[Plane; 4]>,
-    /// For each block, a bit for each lane that turns.
-    pub turning: Vec<u16>,
+    /// How the joints stand that it does not turn, with marks that take in all that is written.
+    pub still_pose: Planes,
+    pub blocks: Vec<BlockMap>,
+    /// Parents first. They are counted from 2, after model space and the point between the legs.
+    pub frames: Vec<Frame>,
+    /// From the standard's hips to the point between the legs.
+    pub scale: f32,
+    pub shift: Vec3,
+    /// It reads no more of the standard's blocks.
+    pub source_blocks: usize,
+}
+
+/// How the joints of one block follow. Its lanes are counted from its first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BlockMap {
+    /// It is zero in a lane that does not turn.
+    pub before: [Plane; 4],
+    pub after: [Plane; 4],
+    /// A bit for each lane that turns.
+    pub turning: u16,
     /// Lanes whose relative turn is one of the standard's rotations, each with that lane.
     pub copies: Vec<[u16; 2]>,
     /// Lanes whose relative turn is a product.
     pub products: Vec<(u16, Vec<Factor>)>,
-    /// Parents first. They are counted from 2, after model space and the point between the legs.
-    pub frames: Vec<Frame>,
     pub placed: Vec<Placed>,
-    /// From the standard's hips to the point between the legs.
-    pub scale: f32,
-    pub shift: Vec3,
 }
 
 /// A share of one of the standard's rotations.
@@ -46,7 +59,7 @@ pub(crate) struct Factor {
 }
 
 /// A joint whose place and turn are worked out, since a placed joint needs them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Frame {
     pub place: Point,
     /// Relative to the turn of the frame that holds `place`.
@@ -62,7 +75,7 @@ pub(crate) struct Point {
 }
 
 /// A joint that its parent does not carry: the hips, or a loose limb.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Placed {
     pub lane: u16,
     pub own: Point,
@@ -71,93 +84,169 @@ pub(crate) struct Placed {
     pub into_parent: Mat3,
 }
 
+/// The place and the turn of each frame.
+type Frames = ArrayVec<(Vec3, Quat), { limits::DRIVES + 2 }>;
+
 impl Retargeting {
-    /// From so many `blocks` on, `out` is not needed.
-    pub fn apply(&self, source: &StandardPose, blocks: usize, rest: &Planes, out: &mut Planes) {
-        let marks = self.t_pose.marks.min(Marks::all(blocks));
+    /// `source` has at least `source_blocks`. From so many `blocks` on, `out` is not needed.
+    pub fn apply(&self, source: &[Block], blocks: usize, rest: &Planes, out: &mut Planes) {
+        let marks = self.still_pose.marks.min(Marks::all(blocks));
         out.mark(marks, rest);
         let out = &mut out.blocks[..marks.end()];
-        for (index, (out, t_pose)) in out.iter_mut().zip(&self.t_pose.blocks).enumerate() {
-            if index < marks.moved {
-                out.translation = t_pose.translation;
-            }
-            if index < marks.scaled {
-                out.scale = t_pose.scale;
-            }
-        }
-        let mut set_turn = |lane: u16, turn: Quat| {
-            if let Some(block) = out[..marks.turned].get_mut(usize::from(lane) / BLOCK) {
-                write_lane(&mut block.rotation, lane.into(), turn.into());
-            }
-        };
-        self.copies.iter().for_each(|&[lane, from]| set_turn(lane, rotation(source, from)));
-        self.products.iter().for_each(|(lane, factors)| set_turn(*lane, product(factors, source)));
-        self.place(source, out);
-        self.turn(&mut out[..marks.turned]);
-    }
-
-    fn place(&self, source: &StandardPose, out: &mut [Block]) {
-        let middle = Vec3::from(read_lane(&source[0].translation, 0)) * self.scale + self.shift;
-        let mut frames = ArrayVec::<(Vec3, Quat), { limits::DRIVES + 2 }>::new();
-        frames.extend([(Vec3::ZERO, Quat::IDENTITY), (middle, rotation(source, 0))]);
-        let locate = |frames: &[(Vec3, Quat)], point: Point| {
-            let (origin, turn) = frames[point.frame];
-            (origin + quat::rotate(turn, point.offset), turn)
-        };
-        for frame in &self.frames {
-            let (place, above) = locate(&frames, frame.place);
-            frames.push((place, quat::normalize(quat::mul(above, product(&frame.turn, source)))));
-        }
-        for joint in &self.placed {
-            let lane = usize::from(joint.lane);
-            let Some(block) = out.get_mut(lane / BLOCK) else { continue };
-            let (place, turn) = locate(&frames, joint.own);
-            let (parent_place, parent_turn) = locate(&frames, joint.parent);
-            let back = parent_turn.conjugate();
-            let translation = joint.into_parent * quat::rotate(back, place - parent_place);
-            write_lane(&mut block.translation, lane, translation.into());
-            write_lane(&mut block.rotation, lane, quat::mul(back, turn).into());
-        }
-    }
-
-    /// Makes rotations of the relative turns. The other lanes get the T-pose's.
-    fn turn(&self, out: &mut [Block]) {
-        dispatch!(lanes => {
-            for (index, block) in out.iter_mut().enumerate() {
+        dispatch!(at most 8 lanes => {
+            let mut turns = Turns::default();
+            for (block, turns) in source.iter().zip(&mut turns).take(self.source_blocks) {
                 for at in lanes.steps() {
-                    let mut rotation = lanes.load_all(&self.t_pose.blocks[index].rotation, at);
-                    if lanes.holds(self.turning[index], at) {
-                        let before = lanes.load_all(&self.before[index], at);
-                        let turned = wide::quat_mul(before, lanes.load_all(&block.rotation, at));
-                        let turned = wide::quat_mul(turned, lanes.load_all(&self.after[index], at));
-                        // `before` is zero in a lane that does not turn.
-                        let is_turning = (lanes.splat(0.5), wide::quat_dot(before, before));
-                        rotation = wide::if_less(lanes, is_turning, wide::normalize(lanes, turned), rotation);
-                    }
-                    lanes.store_all(rotation, &mut block.rotation, at);
+                    lanes.store_rows(lanes.load_all(&block.rotation, at), turns, at);
+                }
+            }
+            let mut frames = Frames::new();
+            self.find_frames(read_lane(&source[0].translation, 0).into(), &turns, &mut frames);
+            let mut relative = [[0.0; 4]; BLOCK];
+            for (index, (out, still)) in out.iter_mut().zip(&self.still_pose.blocks).enumerate() {
+                if index < marks.moved {
+                    out.translation = still.translation;
+                }
+                if index < marks.scaled {
+                    out.scale = still.scale;
+                }
+                if index < marks.turned {
+                    let map = &self.blocks[index];
+                    map.find_turns(&turns, &mut relative);
+                    map.place(&frames, &mut relative, out);
+                    map.turn(lanes, &relative, still, out);
                 }
             }
         });
     }
+
+    /// The same for poses in which the standard's joints that `is_held` stand as in `source`. It gives the
+    /// same bits with less work.
+    pub fn holding(&self, is_held: impl Fn(u16) -> bool, source: &[Block], rest: &Planes) -> Self {
+        let mut held = self.clone();
+        let mut pose = rest.clone();
+        self.apply(source, usize::MAX, rest, &mut pose);
+        let are_held = |factors: &[Factor]| factors.iter().all(|factor| is_held(factor.lane));
+        for (index, map) in held.blocks.iter_mut().enumerate() {
+            let copies = map.copies.extract_if(.., |&mut [_, from]| is_held(from));
+            let products = map.products.extract_if(.., |(_, factors)| are_held(factors));
+            for lane in copies.map(|[lane, _]| lane).chain(products.map(|(lane, _)| lane)) {
+                map.turning &= !(1 << lane);
+                write_lane(&mut map.before, lane.into(), [0.0; 4]);
+                let lane = index * BLOCK + usize::from(lane);
+                held.still_pose.set_rotation(lane, pose.rotation(lane));
+            }
+        }
+        held.source_blocks =
+            held.source_lanes().max().map_or(1, |lane| usize::from(lane) / BLOCK + 1);
+        held
+    }
+
+    fn source_lanes(&self) -> impl Iterator<Item = u16> {
+        let copies = self.blocks.iter().flat_map(|map| &map.copies).map(|&[_, from]| from);
+        let products = self.blocks.iter().flat_map(|map| &map.products).map(|(_, factors)| factors);
+        let factors = products.chain(self.frames.iter().map(|frame| &frame.turn)).flatten();
+        copies.chain(factors.map(|factor| factor.lane))
+    }
+
+    #[inline(always)]
+    fn find_frames(&self, hips: Vec3, turns: &Turns, frames: &mut Frames) {
+        frames.push((Vec3::ZERO, Quat::IDENTITY));
+        frames.push((hips * self.scale + self.shift, rotation(turns, 0)));
+        for frame in &self.frames {
+            let (place, above) = frame.place.locate(frames);
+            let turn = quat::mul(above, product(&frame.turn, turns));
+            let is_unit = frame.turn.iter().all(|factor| factor.share == 1.0);
+            frames.push((place, if is_unit { turn } else { quat::normalize(turn) }));
+        }
+    }
+}
+
+impl BlockMap {
+    #[inline(always)]
+    fn find_turns(&self, turns: &Turns, relative: &mut [[f32; 4]; BLOCK]) {
+        for &[lane, from] in &self.copies {
+            relative[usize::from(lane) % BLOCK] = rotation(turns, from).into();
+        }
+        for (lane, factors) in &self.products {
+            relative[usize::from(*lane) % BLOCK] = product(factors, turns).into();
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, frames: &Frames, relative: &mut [[f32; 4]; BLOCK], out: &mut Block) {
+        for joint in &self.placed {
+            let lane = usize::from(joint.lane) % BLOCK;
+            let (place, turn) = joint.own.locate(frames);
+            let (parent_place, parent_turn) = joint.parent.locate(frames);
+            let back = parent_turn.conjugate();
+            let translation = joint.into_parent * quat::rotate(back, place - parent_place);
+            write_lane(&mut out.translation, lane, translation.into());
+            relative[lane] = quat::mul(back, turn).into();
+        }
+    }
+
+    /// Makes rotations of the relative turns. The other lanes get those of `still`.
+    #[inline(always)]
+    fn turn<L: Lanes>(
+        &self,
+        lanes: L,
+        relative: &[[f32; 4]; BLOCK],
+        still: &Block,
+        out: &mut Block,
+    ) {
+        for at in lanes.steps() {
+            let mut rotation = lanes.load_all(&still.rotation, at);
+            if lanes.holds(self.turning, at) {
+                let before = lanes.load_all(&self.before, at);
+                let turned = wide::quat_mul(before, lanes.gather_rows(|lane| &relative[at + lane]));
+                let turned = wide::quat_mul(turned, lanes.load_all(&self.after, at));
+                let is_turning = (lanes.splat(0.5), wide::quat_dot(before, before));
+                rotation =
+                    wide::if_less(lanes, is_turning, wide::normalize(lanes, turned), rotation);
+            }
+            lanes.store_all(rotation, &mut out.rotation, at);
+        }
+    }
+}
+
+impl Point {
+    /// Its place, and its frame's turn.
+    #[inline(always)]
+    fn locate(self, frames: &Frames) -> (Vec3, Quat) {
+        let (origin, turn) = frames[self.frame];
+        (
+            if self.offset == Vec3::ZERO {
+                origin
+            } else {
+                origin + quat::rotate(turn, self.offset)
+            },
+            turn,
+        )
+    }
 }
 
 #[inline(always)]
-fn rotation(source: &StandardPose, lane: u16) -> Quat {
+fn rotation(turns: &Turns, lane: u16) -> Quat {
     let lane = usize::from(lane);
-    Quat::from_array(read_lane(&source[lane / BLOCK % 4].rotation, lane))
+    Quat::from_array(*turns[lane / BLOCK % STANDARD_BLOCKS].lane(lane % BLOCK))
 }
 
 /// It is not of unit length.
 #[inline(always)]
-fn product(factors: &[Factor], source: &StandardPose) -> Quat {
-    let values = factors.iter().map(|factor| factor.value(source));
-    values.reduce(quat::mul).unwrap_or(Quat::IDENTITY)
+fn product(factors: &[Factor], turns: &Turns) -> Quat {
+    let Some((first, others)) = factors.split_first() else { return Quat::IDENTITY };
+    let mut product = first.value(turns);
+    for factor in others {
+        product = quat::mul(product, factor.value(turns));
+    }
+    product
 }
 
 impl Factor {
     #[inline(always)]
-    fn value(&self, source: &StandardPose) -> Quat {
-        let mut value = rotation(source, self.lane);
+    fn value(&self, turns: &Turns) -> Quat {
+        let mut value = rotation(turns, self.lane);
         if let Some(axis) = self.axis {
             value =
                 quat::normalize(Quat::from_vec4((axis * value.xyz().dot(axis)).extend(value.w)));

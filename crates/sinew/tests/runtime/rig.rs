@@ -1,13 +1,15 @@
 //! Constraints, expressions, the gaze, facing and parts. The right values are the VRM specification's.
 
-use sinew::curve::Channel;
+use sinew::curve::{Channel, Key};
 use sinew::glam::{Quat, Vec3, vec3};
 use sinew::mesh::{Binding, Geometry, Mesh, Morph, MorphTarget};
 use sinew::rig::*;
 use sinew::skin::{Bone, Skin, Vertices};
 use sinew::{Asset, Buffers, Clip, Play, Player, Skeleton, Skinning, Transform};
 
+use crate::avatar::avatar;
 use crate::fixtures::*;
+use crate::random::Random;
 
 /// The second of two roots, which rests turned by `rest`, while the first is turned and at `place`.
 fn constrained(kind: ConstraintKind, rest: Quat, turn: Quat, place: Vec3) -> Quat {
@@ -229,4 +231,31 @@ fn a_library_needs_a_humanoid_and_its_clips_need_retargeting() {
     let mut player = face(true, Vec3::Z);
     assert_refused(player.asset().with_pack(&library), "not known as a humanoid");
     assert_refused(player.play(&wave, Play::once()), "add the library with `with_pack`");
+}
+
+#[test]
+fn a_library_clip_with_still_fingers_gives_the_bits_of_one_in_which_they_move_later() {
+    let mut random = Random(3);
+    let bare = avatar(&mut random).to_builder().set_clips([]).build().unwrap();
+    let standard = standard_skeleton();
+    let joint = |name| standard.joint(name).unwrap();
+    let clip = |name: &str, curl: Quat, later: Quat| {
+        let swing = Channel::linear([(0.0, rx(10.0)), (2.0, ry(70.0))]).unwrap();
+        let finger = Channel::new([Key::new(0.0, curl).step(), Key::new(1.5, later)]).unwrap();
+        let clip = Clip::builder(name, standard).rotation(joint("left-upper-arm"), swing);
+        clip.rotation(joint("left-index-2"), finger).build().unwrap()
+    };
+    // More poses of the hand than an asset keeps.
+    for degrees in 1..12 {
+        let curl = rz(degrees as f32 * 7.0);
+        let clips = [clip("Still", curl, curl), clip("Later", curl, rx(5.0))];
+        let hero =
+            bare.with_pack(&Asset::builder(standard).set_clips(clips).build().unwrap()).unwrap();
+        let [still, later] = ["Still", "Later"].map(|name| {
+            let mut player = Player::new(&hero);
+            player.play(name, Play::once()).and_then(|_| player.update(0.4)).unwrap();
+            pose_of(&player)
+        });
+        assert_eq!(still, later);
+    }
 }
