@@ -111,6 +111,8 @@ impl<'a> Job<'a> {
             Some(recipe) => recipe.equip(character)?,
             None => Character { model: motion::describe(&character.model, &[])?, ..character },
         };
+        let doubts =
+            self.recipe.as_ref().map(|recipe| recipe.doubts(&character.model)).transpose()?;
         if self.options.library {
             let (library, map) =
                 motion::start_library(character, &self.model, &self.options, loader.warnings)
@@ -129,6 +131,10 @@ impl<'a> Job<'a> {
             let map = motion::import(&mut character, clips, reference, source, loader.warnings);
             attribute(loader.warnings, &source.file);
             self.maps.extend(map.map_err(|fault| fault.in_file(&source.file))?);
+        }
+        loader.warnings.extend(doubts.filter(|_| self.maps.is_empty()).into_iter().flatten());
+        if self.options.library && character.clips.is_empty() {
+            return Err(fault!("it has no clip to make a library of"));
         }
         self.recipe.iter().try_for_each(|recipe| recipe.edit(&mut character, loader.warnings))?;
         Ok(character)

@@ -1,12 +1,13 @@
 //! Adding joints to a model, and merging another file's meshes into it.
 
+use sinew::math::Mat3x4;
 use sinew::mesh::{Material, Mesh};
 use sinew::rig::Rig;
 use sinew::skeleton::SkeletonBuilder;
 use sinew::skin::Skin;
 use sinew::{Asset, JointId, Skeleton, Transform};
 
-use super::rig::renumber;
+use super::rig::{convert, renumber};
 
 /// One that has a skeleton's joints, with their ids.
 pub(crate) fn extending(skeleton: &Skeleton) -> SkeletonBuilder {
@@ -70,18 +71,21 @@ fn with_joints_of(
             continue;
         };
         let mut rest = part.rest(joint);
-        // Rigs that stand alike may differ in their joints' axes.
-        if let Some(own) = shared[from.index()].map(|own| skeleton.rest_in_model(own))
-            && own.translation().distance(part.rest_in_model(from).translation())
-                <= skeleton.size() * 2e-3
+        if let Some(change) =
+            shared[from.index()].and_then(|to| change_of_axes(part, from, skeleton, to))
         {
-            rest = Transform::from_matrix(
-                own.inverse().unwrap_or_default() * part.rest_in_model(joint),
-            );
+            rest = Transform::from_matrix(change * rest.to_matrix());
         }
         joints[joint.index()] = Some(builder.add(part.name(joint), Some(parent), rest));
     }
     Ok((builder.build()?, joints))
+}
+
+/// From the space of a part's joint to that of the model's, if they stand alike. Then they may differ in their axes.
+fn change_of_axes(part: &Skeleton, from: JointId, model: &Skeleton, to: JointId) -> Option<Mat3x4> {
+    let [from, to] = [part.rest_in_model(from), model.rest_in_model(to)];
+    let is_near = from.translation().distance(to.translation()) <= model.size() * 2e-3;
+    Some(to.inverse().filter(|_| is_near)? * from)
 }
 
 fn with_textures_after(material: &Material, count: usize) -> Material {
@@ -96,13 +100,23 @@ fn with_textures_after(material: &Material, count: usize) -> Material {
 /// `joints` has the model's joint for each of the part's.
 fn with_springs_of(model: &Asset, part: &Asset, joints: &[Option<JointId>]) -> Rig {
     let mut rig = model.rig().clone();
+    let mut part_rig = part.rig().clone();
+    let into_own = |(from, to): (JointId, &Option<JointId>)| {
+        to.and_then(|to| change_of_axes(part.skeleton(), from, model.skeleton(), to))
+            .unwrap_or_default()
+    };
+    convert(
+        &mut part_rig,
+        &Vec::from_iter(part.skeleton().joints().zip(joints).map(into_own)),
+        1.0,
+    );
     let mut indices = Vec::new();
-    for collider in &part.rig().colliders {
+    for collider in &part_rig.colliders {
         let joint = joints[collider.joint.index()];
         indices.push(joint.map(|_| rig.colliders.len() as u16));
         rig.colliders.extend(joint.map(|joint| sinew::rig::Collider { joint, ..*collider }));
     }
-    for spring in &part.rig().springs {
+    for spring in &part_rig.springs {
         let is_free = |joint: &JointId| model.rig().springs.iter().all(|own| own.joint != *joint);
         let Some(joint) = joints[spring.joint.index()].filter(is_free) else { continue };
         let mut spring = spring.clone();

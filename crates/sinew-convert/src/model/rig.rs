@@ -5,6 +5,9 @@ use sinew::glam::Vec3;
 use sinew::math::Mat3x4;
 use sinew::rig::{Rig, Shape};
 
+/// The largest setting that a rig takes.
+const MOST: f32 = 1e6;
+
 /// Gives each joint a new id. The humanoid's T-pose is dropped, as it is of the old skeleton.
 pub(crate) fn renumber(rig: &mut Rig, new: impl Fn(JointId) -> JointId) {
     rig.humanoid = None;
@@ -33,10 +36,10 @@ pub(super) fn convert(rig: &mut Rig, into_joints: &[Mat3x4], scale: f32) {
     };
     for spring in &mut rig.springs {
         moved(spring.joint, &mut spring.tail);
-        spring.stiffness = spring.stiffness.max(0.0) * scale;
+        spring.stiffness = (spring.stiffness * scale).clamp(0.0, MOST);
         spring.drag = spring.drag.clamp(0.0, 1.0);
-        spring.gravity *= scale;
-        spring.radius = spring.radius.max(0.0) * scale;
+        spring.gravity = (spring.gravity * scale).clamp_length_max(MOST / 2.0);
+        spring.radius = (spring.radius * scale).clamp(0.0, MOST);
     }
     rig.springs.retain(|spring| spring.tail.length() > 1e-6 * scale.min(1.0));
     for collider in &mut rig.colliders {
@@ -46,7 +49,7 @@ pub(super) fn convert(rig: &mut Rig, into_joints: &[Mat3x4], scale: f32) {
             Shape::Plane { point, normal } => (vec![point, normal], None),
         };
         points.into_iter().for_each(|point| moved(collider.joint, point));
-        radius.into_iter().for_each(|radius| *radius = radius.max(0.0) * scale);
+        radius.into_iter().for_each(|radius| *radius = (*radius * scale).clamp(0.0, MOST));
     }
     rig.gaze.iter_mut().for_each(|gaze| moved(gaze.head, &mut gaze.origin));
 }

@@ -21,5 +21,5 @@ pub use import::JointMap;
 pub(crate) use import::{ClipSource, import};
 pub(crate) use library::start_library;
 pub use retarget::JointPair;
-pub(crate) use retarget::{Retargeting, describe, find_joint, find_roles};
+pub(crate) use retarget::{Retargeting, describe, doubt_roles, find_joint, find_roles};
 pub(crate) use takes::from_takes;

@@ -20,12 +20,21 @@ pub(super) struct Clips {
 }
 
 impl Clips {
-    pub fn read(root: &Table) -> Result<Self> {
+    pub fn read(root: &Table, is_library: bool) -> Result<Self> {
+        let listed = entries(root, "clips", Steps::read)?;
+        if let Some((name, _)) =
+            listed.iter().find(|(_, steps)| is_library && steps.additive.is_some())
+        {
+            return Err(name.place.error(
+                "a library's clip cannot be additive, as each model has another rest pose; \
+                 leave it whole, and give the additive layer its first frame as the reference",
+            ));
+        }
         let keeps = |value: &Value| value.choice("choice", &[("keep", true), ("drop", false)]);
         Ok(Self {
             level: root.read("level", level)?,
             keeps_others: root.read("other-clips", keeps)?.unwrap_or(true),
-            listed: entries(root, "clips", Steps::read)?,
+            listed,
         })
     }
 

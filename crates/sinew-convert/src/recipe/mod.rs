@@ -20,7 +20,7 @@ use values::{Result, four_or_eight, positive, up};
 use crate::anatomy::Role;
 use crate::error::{Fault, fault};
 use crate::files::Inputs;
-use crate::motion::{Character, ClipSource, Walker, describe, find_roles};
+use crate::motion::{Character, ClipSource, Walker, describe, doubt_roles, find_roles};
 use crate::options::Options;
 use crate::warning::{Cause, Item, Warning};
 
@@ -89,7 +89,7 @@ impl Recipe {
         let roles = sources::roles(root)?;
         Ok(Self {
             rig: Rig::read(root)?,
-            clips: Clips::read(root)?,
+            clips: Clips::read(root, options.library)?,
             model: file(root.require("model", &whole.place)?)?,
             sources: sources::read_all(root, &roles, &file)?,
             parts: root.items("parts").iter().map(file).collect::<Result<_>>()?,
@@ -116,6 +116,12 @@ impl Recipe {
             character.model = character.model.to_builder().rig(rig).build()?;
         }
         Ok(character)
+    }
+
+    /// What is plainly wrong with its `roles`. Retargeting tells that too.
+    pub fn doubts(&self, model: &Asset) -> Result<Vec<Warning>, Fault> {
+        let roles = find_roles(&self.roles, model.skeleton())?;
+        Ok(if roles.is_empty() { Vec::new() } else { doubt_roles(model, &roles) })
     }
 
     /// Makes the listed clips of the character's.

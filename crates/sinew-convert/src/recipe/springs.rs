@@ -12,7 +12,7 @@ use crate::motion::find_joint;
 
 const KEYS: &[&str] = &["stiffness", "drag", "gravity", "radius", "center", "colliders"];
 
-/// The model with the recipe's springs, which replace its own on the same joints.
+/// The model with the recipe's springs, which change its own on the same joints. All springs feel the recipe's colliders.
 pub(super) fn add(model: &Asset, root: &Table) -> Result<Asset, Fault> {
     if root.get("springs").or(root.get("colliders")).is_none() {
         return Ok(model.clone());
@@ -23,6 +23,9 @@ pub(super) fn add(model: &Asset, root: &Table) -> Result<Asset, Fault> {
     let (names, colliders): (Vec<_>, Vec<_>) =
         entries(root, "colliders", |value| collider(value, skeleton))?.into_iter().unzip();
     rig.colliders.extend(colliders);
+    let added = first_collider as u16..rig.colliders.len() as u16;
+    rig.springs.iter_mut().for_each(|spring| spring.colliders.extend(added.clone()));
+    let own = rig.springs.clone();
     let body = Body::of(model);
     let middles = middles(model);
     let mut chains = Vec::new();
@@ -33,16 +36,22 @@ pub(super) fn add(model: &Asset, root: &Table) -> Result<Asset, Fault> {
     chains.sort_by_key(|&(top, ..)| top);
     for (top, name, value) in chains {
         rig.springs.retain(|spring| !body.is_within(spring.joint, top));
-        let Some(settings) = settings(&value, top, skeleton, &names, first_collider)? else {
+        if value.as_table().is_none() && !value.switch()? {
             continue;
-        };
+        }
         let before = rig.springs.len();
         for &joint in body.within(top) {
-            let Some(tail) = tail(&body, joint, middles[joint.index()]) else { continue };
-            let mut spring = settings.clone();
-            spring.joint = joint;
-            spring.tail = tail;
-            rig.springs.push(spring);
+            let new = || {
+                let mut spring = Spring::new(joint, tail(&body, joint, middles[joint.index()])?);
+                spring.colliders = added.clone().collect();
+                Some(spring)
+            };
+            let Some(spring) =
+                own.iter().find(|spring| spring.joint == joint).cloned().or_else(new)
+            else {
+                continue;
+            };
+            rig.springs.push(with_settings(spring, &value, skeleton, &names, first_collider)?);
         }
         if rig.springs.len() == before {
             return Err(name
@@ -54,25 +63,23 @@ pub(super) fn add(model: &Asset, root: &Table) -> Result<Asset, Fault> {
     Ok(model.to_builder().rig(rig).build()?)
 }
 
-/// `None` for `false`. `colliders` are the names of the recipe's, which the rig has from `first` on.
-fn settings(
+/// `colliders` are the names of the recipe's, which the rig has from `first` on.
+fn with_settings(
+    mut spring: Spring,
     value: &Value,
-    joint: JointId,
     skeleton: &Skeleton,
     colliders: &[Text],
     first: usize,
-) -> Result<Option<Spring>> {
-    let mut spring = Spring::new(joint, Vec3::Y);
-    spring.colliders = (first..first + colliders.len()).map(|index| index as u16).collect();
+) -> Result<Spring> {
     if value.as_table().is_none() {
-        return Ok(value.switch()?.then_some(spring));
+        return Ok(spring);
     }
     let table = value.table_of(&[KEYS])?;
     spring.stiffness = table.number("stiffness", 0.0..=1e6)?.unwrap_or(spring.stiffness);
     spring.drag = table.number("drag", 0.0..=1.0)?.unwrap_or(spring.drag);
     spring.radius = table.number("radius", 0.0..=1e6)?.unwrap_or(spring.radius);
     spring.gravity = table.read("gravity", gravity)?.unwrap_or(spring.gravity);
-    spring.center = table.read("center", |value| joint_in(value, skeleton))?;
+    spring.center = table.read("center", |value| joint_in(value, skeleton))?.or(spring.center);
     if table.get("colliders").is_some() {
         let index = |name: &Value| {
             Ok((first
@@ -81,7 +88,7 @@ fn settings(
         };
         spring.colliders = table.items("colliders").iter().map(index).collect::<Result<_>>()?;
     }
-    Ok(Some(spring))
+    Ok(spring)
 }
 
 /// A number pulls downwards.
@@ -106,6 +113,12 @@ fn collider(value: &Value, skeleton: &Skeleton) -> Result<Collider> {
     let offset = table.read("offset", vector)?.unwrap_or_default();
     let point = into_joint.transform_vector(offset);
     if let Some(normal) = table.read("normal", vector)? {
+        if let Some(other) = ["radius", "to", "inside"].into_iter().find_map(|key| table.get(key)) {
+            return Err(other.place.error("a plane has only a joint, an offset and a normal"));
+        }
+        if normal.length() < 1e-6 {
+            return Err(value.place.error("a plane's normal must have a length"));
+        }
         return Ok(Collider {
             joint,
             shape: Shape::Plane { point, normal: into_joint.transform_vector(normal) },

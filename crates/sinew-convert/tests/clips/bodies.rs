@@ -131,6 +131,11 @@ fn a_recipe_merges_a_part_with_its_own_joints_and_swings_those() {
         ("springs.Braid.drag = 3", "line 3, column 22"),
         ("springs.Braid.colliders = ['Back']", "there are no colliders"),
         ("colliders.Back.joint = 'Spine'", "radius"),
+        ("colliders.Back = { joint = 'Spine', normal = [0, 0, 0] }", "must have a length"),
+        (
+            "colliders.Back = { joint = 'Spine', normal = [0, 0, 1], radius = 1 }",
+            "a plane has only",
+        ),
     ] {
         let error =
             folder.cook(format!("model = 'hero.glb'\nparts = ['hair.glb']\n{line}")).unwrap_err();
@@ -159,5 +164,60 @@ fn a_librarys_root_motion_fits_the_models_size_and_facing_and_survives_saving() 
         let clip = hero.clip("Act").unwrap();
         assert!(clip.root_motion_at(clip.end()).translation.distance(Vec3::NEG_Z) < 1e-3);
         assert!(place(&clip, 1.0, "Hips").distance(Vec3::Y * 0.5) < 1e-3);
+    }
+}
+
+#[test]
+fn a_finished_avatar_keeps_its_facing_its_springs_settings_and_its_colliders_places() {
+    let mut hair = Person::new(TAILED, ["", ""]);
+    hair.joints.iter_mut().for_each(|joint| joint.axes = sinew::glam::Quat::from_rotation_z(1.0));
+    let folder = Folder::with(&[("hero.glb", &plain().model()), ("hair.glb", &hair.model())]);
+    let store = |name: &str, recipe: &str| {
+        let asset = folder.cook(recipe).unwrap().asset().clone();
+        asset.save(folder.path(name)).unwrap();
+    };
+    store(
+        "hair.sinew",
+        "model = 'hair.glb'\nsprings.Braid = { drag = 0.2, radius = 0.01 }\n\
+        colliders.Cap = { joint = 'Head', offset = [0, 0.1, 0], radius = 0.1 }",
+    );
+    store("hero.sinew", "model = 'hero.glb'\nparts = ['hair.sinew']\nforward = 'x'");
+    let recipe = "model = 'hero.sinew'\nsprings.Braid2.stiffness = 3\ncolliders.Back = { joint = 'Spine', radius = 0.1 }";
+    let hero = folder.cook(recipe).unwrap().asset().clone();
+    let rig = hero.rig();
+    assert_eq!(rig.forward, Vec3::X);
+    let settings =
+        rig.springs.iter().map(|it| (it.stiffness, it.drag, it.radius, it.colliders.clone()));
+    assert_eq!(
+        Vec::from_iter(settings),
+        [(1.0, 0.2, 0.01, vec![0, 1]), (3.0, 0.2, 0.01, vec![0, 1])]
+    );
+    let Shape::Sphere { center, .. } = rig.colliders[0].shape else {
+        panic!("{:?}", rig.colliders)
+    };
+    let offset = hero.skeleton().rest_in_model(rig.colliders[0].joint).transform_vector(center);
+    assert!(offset.distance(Vec3::Y * 0.1) < 1e-5, "{offset}");
+}
+
+#[test]
+fn impossible_roles_and_libraries_are_told() {
+    let folder =
+        Folder::with(&[("hero.glb", &plain().acting(&leap)), ("still.glb", &plain().model())]);
+    for (roles, words) in
+        [("hips = 'Head'", "as high as the shoulders"), ("hips = ''", "they are not used")]
+    {
+        let conversion = folder.cook(format!("model = 'hero.glb'\nroles.{roles}")).unwrap();
+        assert!(
+            conversion.warnings().iter().any(|it| it.to_string().contains(words)),
+            "{:?}",
+            conversion.warnings()
+        );
+    }
+    std::fs::write(folder.path("lean.toml"), "model = 'hero.glb'\nclips.Act.additive = true")
+        .unwrap();
+    for (file, words) in [("lean.toml", "cannot be additive"), ("still.glb", "no clip")] {
+        let error =
+            folder.convert(&[file], Options::default().library(true)).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
     }
 }

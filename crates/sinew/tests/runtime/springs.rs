@@ -226,3 +226,13 @@ fn a_snapshot_from_before_an_asset_had_springs_starts_them_afresh() {
     player.restore(&stiff.snapshot()).unwrap();
     assert_near(swing(&mut player, 0.0, Transform::IDENTITY), Vec3::X * 0.2, 1e-6);
 }
+
+#[test]
+fn a_spring_at_rest_stays_so_under_an_uneven_or_a_mirroring_scale() {
+    for scale in [vec3(1.0, 1.0, 2.0), vec3(-1.0, 3.0, 0.5)] {
+        let mut player = whisker(|spring, _| spring.tail = vec3(0.2, 0.0, 0.2));
+        let root = player.asset().skeleton().joint("J0").unwrap();
+        player.override_scale(root, scale).unwrap();
+        assert_near(settled(&mut player, Transform::IDENTITY), scale * Vec3::X * 0.2, 1e-4);
+    }
+}

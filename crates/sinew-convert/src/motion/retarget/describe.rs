@@ -5,12 +5,16 @@ use sinew::math::Mat3x4;
 use sinew::{Asset, JointId, limits, rig};
 
 use super::figure::Figure;
-use super::links;
 use super::puppet::Puppet;
+use super::{doubts, links};
 use crate::anatomy::{Body, Limb, Reference, Role, Segment, Side, twist_joints};
+use crate::warning::{Cause, Warning};
 
 /// The model with its roles, its facing and its T-pose in its rig, if it is a humanoid. `given` correct the roles.
 pub(crate) fn describe(model: &Asset, given: &[(Role, Option<JointId>)]) -> sinew::Result<Asset> {
+    if model.rig().humanoid.is_some() && given.is_empty() {
+        return Ok(model.clone());
+    }
     let mut body = Body::of(model);
     let Ok(humanoid) = body.assemble(given) else { return Ok(model.clone()) };
     let reference = Reference::of(model, &body, Some(&humanoid));
@@ -24,6 +28,25 @@ pub(crate) fn describe(model: &Asset, given: &[(Role, Option<JointId>)]) -> sine
         rig.humanoid = measure(&figure);
     }
     model.to_builder().rig(rig).build()
+}
+
+/// What is plainly wrong with the roles that a recipe has `given` a model.
+pub(crate) fn doubt_roles(model: &Asset, given: &[(Role, Option<JointId>)]) -> Vec<Warning> {
+    let mut body = Body::of(model);
+    match body.assemble(given) {
+        Ok(humanoid) => {
+            let figure =
+                Figure::new(&body, &humanoid, Reference::of(model, &body, Some(&humanoid)));
+            doubts::worst(doubts::of_rig(&figure, "the model").into_iter())
+        }
+        Err(role) => vec![
+            Cause::Implausible(
+                format!("with its roles it has no {role}, so they are not used"),
+                doubts::ROLES,
+            )
+            .into(),
+        ],
+    }
 }
 
 fn measure(figure: &Figure<'_>) -> Option<rig::Humanoid> {

@@ -13,7 +13,7 @@ use crate::anatomy::{Limb, Role, Segment, Side, to_model};
 use crate::motion::draft::Draft;
 use crate::warning::{Cause, Item, Warning};
 
-const ROLES: &str =
+pub(super) const ROLES: &str =
     "if the joints in the map are the wrong ones, name the right ones in a recipe's `roles`";
 /// The most frames of a clip that are measured.
 const FRAMES: usize = 60;
@@ -55,37 +55,51 @@ fn name(figure: &Figure<'_>, joint: JointId) -> String {
     figure.body.skeleton.name(joint).into()
 }
 
-/// Limbs that no body has, feet that point backwards, and vertices that nothing moves.
-pub(super) fn of_rigs(figures @ [_, target]: &[Figure<'_>; 2]) -> Vec<Doubt> {
-    let mut doubts = Vec::new();
-    for (figure, rig) in figures.iter().zip(["the clips' file", "the model"]) {
-        for (limb, side) in Limb::ALL {
-            let [upper, lower] = figure.lengths(limb, side);
-            let twin = figure.lengths(limb, Side::BOTH[1 - side as usize])[0];
-            let ratio = |a: f32, b: f32| (a / b).max(b / a);
-            let role = Role::Limb(limb, side, Segment::Upper);
-            doubts.push(Doubt {
+/// What is odd of either rig, and vertices that nothing moves.
+pub(super) fn of_rigs([source, target]: &[Figure<'_>; 2]) -> impl Iterator<Item = Doubt> {
+    of_rig(source, "the clips' file")
+        .into_iter()
+        .chain(of_rig(target, "the model"))
+        .chain(left_behind(target))
+}
+
+/// Limbs that no body has, hips that are not at the legs, and feet that point backwards.
+pub(super) fn of_rig(figure: &Figure<'_>, rig: &str) -> Vec<Doubt> {
+    let hips = figure.humanoid.hips();
+    let [legs, arms] =
+        [Limb::Leg, Limb::Arm].map(|limb| figure.reference.middle(figure.humanoid, limb));
+    let mut doubts = vec![Doubt {
+        kind: "hips",
+        excess: (figure.reference.place(hips) - legs).dot(arms - legs)
+            / arms.distance_squared(legs)
+            / 0.9,
+        joint: name(figure, hips),
+        finding: format!("as the hips of {rig} it is as high as the shoulders"),
+        cure: ROLES,
+    }];
+    for (limb, side) in Limb::ALL {
+        let [upper, lower] = figure.lengths(limb, side);
+        let twin = figure.lengths(limb, Side::BOTH[1 - side as usize])[0];
+        let ratio = |a: f32, b: f32| (a / b).max(b / a);
+        let role = Role::Limb(limb, side, Segment::Upper);
+        doubts.push(Doubt {
                 kind: "proportions",
                 excess: (if lower > 0.0 { ratio(upper, lower) / 5.0 } else { 0.0 }).max(ratio(upper, twin) / 1.5),
                 joint: name(figure, figure.humanoid.uppers(limb)[side as usize]),
                 finding: format!("as the {role} of {rig} it is {upper:.3} long, with {lower:.3} below it and {twin:.3} on the other side"),
                 cure: ROLES,
             });
-        }
-        let [ankle, ball] = figure.sole(Side::Left);
-        let is_toe = figure.neutral
-            && figure.humanoid.get(Role::Limb(Limb::Leg, Side::Left, Segment::Toes)).is_some();
-        doubts.extend(is_toe.then(|| Doubt {
-            kind: "facing",
-            excess: -figure.bone(ankle, ball).normalize_or_zero().z / 0.4,
-            joint: name(figure, ankle),
-            finding: format!(
-                "this foot of {rig} points backwards, as if left and right were swapped"
-            ),
-            cure: "swap the sides in a recipe's `roles`, or export it without mirroring",
-        }));
     }
-    doubts.extend(left_behind(target));
+    let [ankle, ball] = figure.sole(Side::Left);
+    let is_toe = figure.neutral
+        && figure.humanoid.get(Role::Limb(Limb::Leg, Side::Left, Segment::Toes)).is_some();
+    doubts.extend(is_toe.then(|| Doubt {
+        kind: "facing",
+        excess: -figure.bone(ankle, ball).normalize_or_zero().z / 0.4,
+        joint: name(figure, ankle),
+        finding: format!("this foot of {rig} points backwards, as if left and right were swapped"),
+        cure: "swap the sides in a recipe's `roles`, or export it without mirroring",
+    }));
     doubts
 }
 

@@ -23,7 +23,7 @@ mod unfold;
 
 use std::collections::BTreeSet;
 
-pub(crate) use describe::describe;
+pub(crate) use describe::{describe, doubt_roles};
 use figure::Figure;
 pub use links::JointPair;
 use rayon::prelude::*;
@@ -91,9 +91,7 @@ pub(crate) fn retarget(
         humanoid::Transfer::new(&figures, [source, target], links, &map, !how.lets_feet_slide);
     let moved = each(drafts, |draft| transfer.apply(draft))?;
     let (drafts, doubts): (Vec<_>, Vec<_>) = moved.into_iter().unzip();
-    warnings.extend(doubts::worst(
-        doubts::of_rigs(&figures).into_iter().chain(doubts.into_iter().flatten()),
-    ));
+    warnings.extend(doubts::worst(doubts::of_rigs(&figures).chain(doubts.into_iter().flatten())));
     Ok((drafts, links::pairs(&transfer.rigging.links, bodies)))
 }
 

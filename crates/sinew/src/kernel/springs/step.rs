@@ -65,8 +65,7 @@ pub(super) fn advanced<L: Lanes>(
     // What dies away would end in subnormal numbers, which are slow.
     let floor = lanes.splat(1e-9);
     let tail = each!(i in 3 => (tail[i] + floor) - floor);
-    let way = each!(i in 3 => tail[i] - joint[i][3]);
-    let way = wide::transform_vector(wide::transpose(wide::linear(joint)), way);
+    let way = into_center(lanes, tail, Some(joint));
     let direction = wide::times(way, lanes.splat(1.0) / length(lanes, way));
     let tail = into_center(lanes, tail, center);
     each!(i in 3 => [tail[i], item[i][0], direction[i], item[i][2]])

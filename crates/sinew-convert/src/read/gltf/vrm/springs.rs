@@ -111,14 +111,14 @@ fn tail(file: &File<'_>, joint: JointId, next: JointId) -> Result<Vec3, Fault> {
 fn shape(collider: &Collider) -> Result<Shape, Fault> {
     let extended: Option<Shapes> =
         parse(&collider.extensions["VRMC_springBone_extended_collider"]["shape"])?;
-    Ok(match extended.as_ref().unwrap_or(&collider.shape) {
-        &Shapes { sphere: Some(Solid { offset, radius, inside, .. }), .. } => {
+    Ok(match *extended.as_ref().unwrap_or(&collider.shape) {
+        Shapes { sphere: Some(Solid { offset, radius, inside, .. }), .. } => {
             Shape::Sphere { center: offset.into(), radius, inside }
         }
-        &Shapes { capsule: Some(Solid { offset, tail, radius, inside, .. }), .. } => {
+        Shapes { capsule: Some(Solid { offset, tail, radius, inside, .. }), .. } => {
             Shape::Capsule { ends: [offset.into(), tail.into()], radius, inside }
         }
-        &Shapes { plane: Some(Solid { offset, normal, .. }), .. } => {
+        Shapes { plane: Some(Solid { offset, normal, .. }), .. } => {
             Shape::Plane { point: offset.into(), normal: normal.map_or(Vec3::Z, Vec3::from) }
         }
         _ => return Err(fault!("a collider has no shape")),
