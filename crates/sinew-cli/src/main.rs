@@ -13,6 +13,7 @@ mod folder;
 mod ik;
 mod inspect;
 mod machine;
+mod matching;
 mod numbers;
 mod output;
 mod picture;
@@ -20,6 +21,7 @@ mod playback;
 mod pose;
 mod recipe;
 mod render;
+mod route;
 mod shader;
 mod source;
 mod summary;
@@ -62,6 +64,9 @@ enum Command {
     /// Check, draw, run or generate code for an animation controller
     #[command(subcommand)]
     Controller(controller::Command),
+    /// Try motion matching
+    #[command(subcommand)]
+    Match(matching::Command),
     /// Print the skinning shader, in WGSL, GLSL 3.30 or GLSL ES 1.00
     Shader(shader::Args),
     /// Time sampling, playing and blending on a crowd
@@ -95,6 +100,7 @@ fn run(Cli { command, console }: Cli) -> anyhow::Result<()> {
         Command::Inspect(args) => inspect::run(&args, console),
         Command::Pose(args) => pose::run(&args, console),
         Command::Controller(command) => controller::run(&command, console),
+        Command::Match(command) => matching::run(&command, console),
         Command::Shader(args) => shader::run(&args, console),
         Command::Bench(args) => bench::run(&args, console),
         Command::Completions(args) => completions::run(&args, Cli::command()),

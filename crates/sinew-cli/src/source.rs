@@ -39,6 +39,9 @@ pub struct Source {
     /// Make each clip play in place
     #[arg(long)]
     in_place: bool,
+    /// Make the clip files takes for motion matching, in a database named Locomotion
+    #[arg(long = "match")]
+    matching: bool,
     #[arg(skip)]
     pub pack: bool,
     #[arg(skip)]
@@ -144,6 +147,7 @@ impl Source {
             .plant_feet(!self.no_plant_feet)
             .pack(self.pack)
             .library(self.library)
+            .matching(self.matching)
             .palette(self.palette.into());
         let options = self.tolerance.into_iter().fold(options, Options::tolerance);
         let options = influences.into_iter().fold(options, Options::influences);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use sinew::machine::Machine;
+use sinew::matching::Tags;
 use sinew::{Asset, Buffers, Player, Skinning};
 use sinew_convert::JointMap;
 
@@ -43,6 +44,15 @@ pub fn describe(asset: &Asset, file: &Path) -> Result<String> {
         let between = accuracies.map(|error| error.between_frames).fold(0.0, f32::max);
         let [at, between] = [at, between].map(numbers::length);
         text += &format!("  error    at most {at} at frames, {between} between them\n");
+    }
+    for database in asset.databases() {
+        let seconds: f64 =
+            database.spans().map(|(_, span, _)| (span.end - span.start).seconds()).sum();
+        let speed = database.top_speed(Tags::NONE);
+        text += &format!(
+            "  matches  {} with {seconds:.0} s of takes, up to {speed:.1} m/s\n",
+            printable(database.name())
+        );
     }
     for machine in asset.machines() {
         text += &format!("  control  {}\n", controller(machine));

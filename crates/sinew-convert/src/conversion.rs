@@ -8,7 +8,7 @@ use crate::compress;
 use crate::error::{Error, Fault, fault};
 use crate::files::Files;
 use crate::job::Job;
-use crate::motion::JointMap;
+use crate::motion::{JointMap, matching};
 use crate::options::{Options, Progress};
 use crate::warning::Warning;
 
@@ -81,8 +81,12 @@ pub fn convert_from(
 }
 
 fn stages(job: &mut Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Result<Asset, Fault> {
-    let character = job.assemble(&mut |_, _, _| {}, progress)?;
+    let mut character = job.assemble(&mut |_, _, _| {}, progress)?;
+    let selections = matching::prepare(&job.matching, &mut character, &mut job.warnings)?;
     let mut asset = compress::run(character, &job.options, &mut job.warnings, progress)?;
+    for selection in selections {
+        asset = selection.add_to(&asset, &mut job.warnings)?;
+    }
     if job.options.pack || job.options.library {
         let pack = Asset::builder(asset.skeleton()).skin(asset.skin().clone());
         asset = pack.set_clips(asset.clips().to_vec()).build()?;

@@ -1,6 +1,6 @@
 //! What to convert, whether a recipe or the options say so, and putting its files together.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use sinew::Asset;
@@ -8,6 +8,7 @@ use sinew::Asset;
 use crate::error::{Error, Fault, fault};
 use crate::files::{Files, Inputs};
 use crate::model;
+use crate::motion::matching::{Request, Wanted};
 use crate::motion::{self, Character, ClipSource, Entry, JointMap, Retargeting};
 use crate::options::{MaxInfluences, Options, Progress, Up};
 use crate::read::{self, Content, Format};
@@ -24,6 +25,7 @@ pub(crate) struct Job<'a> {
     /// The clip files of a BBMOD model, which fit it by their nodes' numbers.
     numbered_clips: Vec<PathBuf>,
     pub recipe: Option<Recipe>,
+    pub matching: Vec<Request>,
     /// With the recipe's settings.
     pub options: Options,
     pub warnings: Vec<Warning>,
@@ -49,17 +51,20 @@ impl<'a> Job<'a> {
         }
         let model = recipe.as_ref().map_or(path, |recipe| &recipe.model).to_owned();
         let mut sources = recipe.as_ref().map_or(Vec::new(), |recipe| recipe.sources.clone());
-        sources.extend(options.clip_files.iter().map(|file| ClipSource {
-            retarget: options.retarget.then_some(true),
-            how: Retargeting {
-                reference: options.reference.clone(),
-                lets_feet_slide: options.lets_feet_slide,
-                ..Retargeting::default()
-            },
-            is_for_clips: options.retarget || options.pack,
-            file: file.clone(),
-            ..ClipSource::default()
-        }));
+        let mut matching = recipe.as_ref().map_or(Vec::new(), |recipe| recipe.matching.clone());
+        if options.matching {
+            let take = |file: &PathBuf| Wanted { file: Some(file.clone()), ..Wanted::default() };
+            let takes = options.clip_files.iter().map(take).collect();
+            matching.push(Request { name: "Locomotion".into(), takes, ..Request::default() });
+        } else {
+            sources.extend(options.clip_files.iter().map(|file| source_of(file, &options)));
+        }
+        if !matching.is_empty() && (options.pack || options.library) {
+            return Err(Error::new(
+                path,
+                fault!("a pack or a library has no place for matching; convert it with its model"),
+            ));
+        }
         if options.library {
             sources.iter_mut().for_each(ClipSource::make_for_library);
         }
@@ -70,7 +75,18 @@ impl<'a> Job<'a> {
         });
         let numbered_clips = numbered.map(|source| source.file).collect();
         let (path, warnings, maps) = (path.to_owned(), Vec::new(), Vec::new());
-        Ok(Self { inputs, path, model, sources, numbered_clips, recipe, options, warnings, maps })
+        Ok(Self {
+            inputs,
+            path,
+            model,
+            sources,
+            numbered_clips,
+            recipe,
+            matching,
+            options,
+            warnings,
+            maps,
+        })
     }
 
     /// Runs `stages`. An error has the warnings before it, which may explain it.
@@ -89,7 +105,7 @@ impl<'a> Job<'a> {
         adjust: Adjust<'_>,
         progress: &mut dyn FnMut(Progress<'_>),
     ) -> Result<Character, Fault> {
-        let has_sources = !self.sources.is_empty();
+        let has_sources = !(self.sources.is_empty() && self.matching.is_empty());
         let mut loader = Loader {
             inputs: &self.inputs,
             has_sources,
@@ -98,6 +114,7 @@ impl<'a> Job<'a> {
             warnings: &mut self.warnings,
         };
         let mut character = loader.load(&self.model, Some(&self.numbered_clips), &self.options)?;
+        let own_clips = names(&character.clips);
         if self.options.pack && !self.options.library && has_sources {
             character.clips.clear();
         }
@@ -122,23 +139,57 @@ impl<'a> Job<'a> {
             character = library;
         }
         for source in &self.sources {
-            let scale = source.scale.or(self.options.scale);
-            let options =
-                Options { up: source.up, scale, skips_normals: true, ..self.options.clone() };
-            let reference = source.how.reference.as_ref().filter(|_| source.retarget == Some(true));
-            let reference = reference.map(|file| loader.load(file, None, &options)).transpose()?;
-            let clips = loader.load(&source.file, None, &options)?;
-            let map = motion::import(&mut character, clips, reference, source, loader.warnings);
-            attribute(loader.warnings, &source.file);
-            self.maps.extend(map.map_err(|fault| fault.in_file(&source.file))?);
+            self.maps.extend(loader.import(&mut character, source, &self.options)?);
         }
         loader.warnings.extend(doubts.filter(|_| self.maps.is_empty()).into_iter().flatten());
         if self.options.library && character.clips.is_empty() {
             return Err(fault!("it has no clip to make a library of"));
         }
         self.recipe.iter().try_for_each(|recipe| recipe.edit(&mut character, loader.warnings))?;
+        let mut known = HashMap::from([(self.model.clone(), own_clips)]);
+        for request in &mut self.matching {
+            let is_bare = self.options.matching && character.model.meshes().is_empty();
+            if (is_bare || request.takes.is_empty()) && !known[&self.model].is_empty() {
+                request.takes.retain(|take| take.file.as_ref() != Some(&self.model));
+                request
+                    .takes
+                    .insert(0, Wanted { file: Some(self.model.clone()), ..Wanted::default() });
+            }
+            for take in &mut request.takes {
+                let Some(file) = &take.file else { continue };
+                if !known.contains_key(file) {
+                    let before = character.clips.len();
+                    let mut source =
+                        ClipSource { is_for_clips: true, ..source_of(file, &self.options) };
+                    source.how.target_roles =
+                        self.recipe.as_ref().map_or(Vec::new(), |recipe| recipe.roles.clone());
+                    self.maps.extend(loader.import(&mut character, &source, &self.options)?);
+                    known.insert(file.clone(), names(&character.clips[before..]));
+                }
+                take.clips.clone_from(&known[file]);
+            }
+        }
         Ok(character)
     }
+}
+
+/// A file that the options give.
+fn source_of(file: &Path, options: &Options) -> ClipSource {
+    ClipSource {
+        retarget: options.retarget.then_some(true),
+        how: Retargeting {
+            reference: options.reference.clone(),
+            lets_feet_slide: options.lets_feet_slide,
+            ..Retargeting::default()
+        },
+        is_for_clips: options.retarget || options.pack,
+        file: file.to_owned(),
+        ..ClipSource::default()
+    }
+}
+
+fn names(clips: &[Entry]) -> Vec<String> {
+    clips.iter().map(|entry| entry.name().into()).collect()
 }
 
 /// Takes one file through reading and `model`.
@@ -151,6 +202,27 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
+    /// Adds a source's clips to the character's.
+    fn import(
+        &mut self,
+        character: &mut Character,
+        source: &ClipSource,
+        options: &Options,
+    ) -> Result<Option<JointMap>, Fault> {
+        let options = Options {
+            up: source.up,
+            scale: source.scale.or(options.scale),
+            skips_normals: true,
+            ..options.clone()
+        };
+        let reference = source.how.reference.as_ref().filter(|_| source.retarget == Some(true));
+        let reference = reference.map(|file| self.load(file, None, &options)).transpose()?;
+        let clips = self.load(&source.file, None, &options)?;
+        let map = motion::import(character, clips, reference, source, self.warnings);
+        attribute(self.warnings, &source.file);
+        map.map_err(|fault| fault.in_file(&source.file))
+    }
+
     /// Only the model and its parts have `numbered_clips`. Any other file is read for its clips and its rig.
     fn load(
         &mut self,

@@ -43,7 +43,7 @@ pub enum MaxInfluences {
 }
 
 /// How the character's travel is taken out of the pose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Travel {
     /// By default the topmost joint that travels.
     pub joint: Option<JointId>,
@@ -51,10 +51,13 @@ pub(crate) struct Travel {
     pub height: bool,
     /// Whether it becomes root motion. If not, the clip just plays in place.
     pub kept: bool,
+    /// The seconds over which it is smoothed.
+    pub smoothing: f32,
 }
 
 impl Travel {
-    pub const ROOT_MOTION: Self = Self { joint: None, yaw: true, height: false, kept: true };
+    pub const ROOT_MOTION: Self =
+        Self { joint: None, yaw: true, height: false, kept: true, smoothing: 0.0 };
     pub const IN_PLACE: Self = Self { yaw: false, kept: false, ..Self::ROOT_MOTION };
 }
 
@@ -72,6 +75,7 @@ pub struct Options {
     pub(crate) travel: Option<Travel>,
     pub(crate) pack: bool,
     pub(crate) library: bool,
+    pub(crate) matching: bool,
     pub(crate) skips_normals: bool,
     pub(crate) tolerance: Option<f32>,
     pub(crate) influences: Option<MaxInfluences>,
@@ -151,6 +155,12 @@ impl Options {
     /// Off by default.
     pub fn library(self, library: bool) -> Self {
         Self { library, ..self }
+    }
+
+    /// Whether the [clip files](Self::clip_file) are takes for [motion matching](sinew::matching), in a database named
+    /// `Locomotion`. So are the model's own clips, if it has no mesh, is among those files, or is the only file. Off by default.
+    pub fn matching(self, matching: bool) -> Self {
+        Self { matching, ..self }
     }
 
     /// Sets the clips' [tolerance](ClipBuilder::tolerance), in metres. 0.1 mm by default.

@@ -104,6 +104,13 @@ causes! {
         {metres:.3} m", "make the rig symmetrical";
     OpenLoop(metres: f32) => "it ends {metres:.2} m from how it starts, so closing its loop bends \
         it", "cut it where it repeats";
+    UnusedTake(used: f64, whole: f64) => "only {used:.0} of its {whole:.0} s are matched, since the rest \
+        stands, crouches or jumps unlike the other takes", "in a recipe, give it a tag of its own, or use it `whole`";
+    Footless => "it is not matched, since it is under a second long or its feet never stand on the floor",
+        "export it with the joints of both feet, standing at height 0";
+    FewTakes(lack: &'static str) => "no take {lack}, so a matched character cannot", "add a take that does";
+    LostTakes(database: String) => "the matching database {database:?} is dropped with its takes",
+        "keep all of its clips";
     NoSteps => "it has no step to make a sync marker of", "give the markers' times as its sync";
     NoTravel => "it does not travel, so its root motion goes nowhere", "with no joint named for it, \
         a walk on the spot gets its speed from its feet, if those are named as feet";

@@ -10,8 +10,19 @@ pub(crate) const LAYER_KEYS: &[&str] =
     &["weight", "mask", "feather", "mode", "reference", "reference-time"];
 /// A machine has these for the transitions that give none.
 pub(crate) const BLEND_KEYS: &[&str] = &["blend", "ease", "inertial"];
-pub(crate) const STATE_KEYS: &[&str] =
-    &["clip", "repeat", "speed", "mirror", "ranges", "final", "by", "clips", "sync", "match-speed"];
+pub(crate) const STATE_KEYS: &[&str] = &[
+    "clip",
+    "repeat",
+    "speed",
+    "mirror",
+    "ranges",
+    "final",
+    "by",
+    "clips",
+    "sync",
+    "match-speed",
+    "match",
+];
 pub(crate) const TRANSITION_KEYS: &[&str] = &["priority", "exit", "after", "lock"];
 
 /// The name that stands for any state.

@@ -38,6 +38,7 @@ mod level;
 pub mod limits;
 mod logic;
 pub mod machine;
+pub mod matching;
 pub mod math;
 pub mod mesh;
 pub mod names;

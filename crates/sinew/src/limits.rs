@@ -38,6 +38,12 @@ pub const CONSTRAINTS: usize = 4096;
 pub const EXPRESSIONS: usize = 4096;
 /// Joints of a humanoid that have a role, or are part of its spine, its neck or a limb's twist.
 pub const DRIVES: usize = 255;
+/// Frames in a matching database, at 30 a second: nine hours fit.
+pub const MATCHED_FRAMES: usize = 1 << 20;
+/// Targets that a player's root motion is warped to at once.
+pub const WARPS: usize = 8;
+/// Bodies in a ragdoll.
+pub const BODIES: usize = 255;
 /// Layers in a player or a controller.
 pub const LAYERS: usize = 64;
 /// Markers in a clip.

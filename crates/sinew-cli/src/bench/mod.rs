@@ -1,13 +1,14 @@
 //! `sinew bench`
 
 mod controlled;
+mod matched;
 mod solving;
 mod timing;
 mod workloads;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::{Serialize, Serializer};
@@ -16,7 +17,7 @@ use sinew::InstructionSet;
 use crate::console::{self, Console};
 use crate::numbers;
 use crate::source::Source;
-use workloads::{PER_CHARACTER, PER_HUMANOID, PER_LIBRARY, PER_VERTEX, Recipe, Scene, Workload};
+use workloads::{PER_CHARACTER, PER_HUMANOID, PER_LIBRARY, PER_MATCHED, PER_SEARCH, PER_VERTEX, Recipe, Scene, Workload};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,16 +58,24 @@ struct Report {
     ns_per_vertex: Vec<(&'static str, f64)>,
     #[serde(serialize_with = "as_object")]
     ns_per_solve: Vec<(&'static str, f64)>,
+    #[serde(serialize_with = "as_object")]
+    ns_per_search: Vec<(&'static str, f64)>,
+    /// For the files, with their conversion.
+    seconds_to_read: f64,
 }
 
 pub fn run(args: &Args, console: Console) -> Result<()> {
     args.simd.map_or(Ok(()), InstructionSet::select)?;
+    let start = Instant::now();
     let scene = load(args, console)?;
+    let seconds_to_read = start.elapsed().as_secs_f64();
     let mut per_solve = solving::workloads()?;
     let of_scene = PER_CHARACTER
         .iter()
         .chain(&PER_HUMANOID)
         .chain(&PER_LIBRARY)
+        .chain(&PER_MATCHED)
+        .chain(&PER_SEARCH)
         .chain(&PER_VERTEX)
         .map(|(name, _)| *name);
     let names: Vec<_> = of_scene.chain(per_solve.iter().map(|(name, _)| *name)).collect();
@@ -86,11 +95,14 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let mut per_character = set_up(&PER_CHARACTER, true)?;
     per_character.extend(set_up(&PER_HUMANOID, scene.humanoid().is_some())?);
     per_character.extend(set_up(&PER_LIBRARY, scene.library.is_some())?);
+    per_character.extend(set_up(&PER_MATCHED, scene.is_matched())?);
+    let mut per_search = set_up(&PER_SEARCH, scene.is_matched())?;
     let mut per_vertex = set_up(&PER_VERTEX, scene.vertices() > 0)?;
     let mut all: Vec<_> = per_character
         .iter_mut()
         .chain(&mut per_vertex)
         .chain(&mut per_solve)
+        .chain(&mut per_search)
         .map(|(_, work)| work)
         .collect();
     let mut times =
@@ -109,6 +121,8 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         ns_per_character: share(&per_character, args.characters as usize),
         ns_per_vertex: share(&per_vertex, scene.vertices()),
         ns_per_solve: share(&per_solve, solving::SOLVES),
+        ns_per_search: share(&per_search, matched::SEARCHES),
+        seconds_to_read,
     };
     if args.json { console::print_json(&report) } else { console::print(|out| report.write(out)) }
 }
@@ -137,7 +151,9 @@ impl Report {
         let row = |(name, time): &(&str, f64)| [name.to_string(), format!("{time:9.1} ns")];
         console::table(out, ["Workload", "Per character"], self.ns_per_character.iter().map(row))?;
         console::table(out, ["CPU skinning", "Per vertex"], self.ns_per_vertex.iter().map(row))?;
-        console::table(out, ["Inverse kinematics", "Per solve"], self.ns_per_solve.iter().map(row))
+        console::table(out, ["Inverse kinematics", "Per solve"], self.ns_per_solve.iter().map(row))?;
+        console::table(out, ["Motion matching", "Per search"], self.ns_per_search.iter().map(row))?;
+        writeln!(out, "\nReading and converting took {:.2} s.", self.seconds_to_read)
     }
 }
 

@@ -13,7 +13,7 @@ use sinew::pose::Pose;
 use sinew::skin::{PaletteBuffer, Skin, Vertices};
 use sinew::{Asset, Buffers, Clip, Play, Player, Result, Skinning, Time};
 
-use super::controlled;
+use super::{controlled, matched};
 
 pub const STEP: f32 = 1.0 / 60.0;
 /// Seconds: a little over 15 steps.
@@ -62,6 +62,13 @@ pub const PER_CHARACTER: [(&str, Recipe); 22] = [
 
 /// Those that need a humanoid.
 pub const PER_HUMANOID: [(&str, Recipe); 1] = [("play_ik", Scene::feet_and_gaze)];
+
+/// Those that need a matching database.
+pub const PER_MATCHED: [(&str, Recipe); 2] = [
+    ("play_takes", |scene| matched::unmatched(&scene.asset, scene.characters)),
+    ("match", |scene| matched::crowd(&scene.asset, scene.characters)),
+];
+pub const PER_SEARCH: [(&str, Recipe); 1] = [("search", |scene| matched::search(&scene.asset))];
 
 /// Those that need a library.
 pub const PER_LIBRARY: [(&str, Recipe); 1] = [("play_library", Scene::library_clips)];
@@ -127,6 +134,10 @@ impl Scene {
     /// The same with one more clip in its asset.
     fn with_clip(&self, clip: &Clip) -> Result<Self> {
         Ok(Self { asset: self.asset.to_builder().clip(clip.clone()).build()?, ..self.clone() })
+    }
+
+    pub fn is_matched(&self) -> bool {
+        !self.asset.databases().is_empty()
     }
 
     pub fn joints(&self) -> usize {
@@ -222,7 +233,7 @@ impl Scene {
     }
 
     fn library_clips(&self) -> Result<Workload<'_>> {
-        let bare = self.asset.to_builder().set_clips([]).set_machines([]).build()?;
+        let bare = self.asset.to_builder().set_clips([]).set_machines([]).set_databases([]).build()?;
         let asset =
             self.library.iter().try_fold(bare, |asset, library| asset.with_pack(library))?;
         let clip = asset.clip(self.clips[0].name())?;

@@ -140,6 +140,9 @@ fn refuse_without_asset(machine: &Machine) -> Result<()> {
         !states().any(is_synced),
         "a blend space keeps its clips in step by their markers; {CURE}"
     );
+    let is_unplaced =
+        |state: &State| matches!(&state.plays, Plays::Space(space) if space.is_unplaced);
+    ensure!(!states().any(is_unplaced), "a blend space takes its positions from its clips; {CURE}");
     for (index, name) in definition.marker_ranges.iter().enumerate() {
         let mut windows = states().flat_map(|state| &state.windows);
         let is_placed = windows.any(|window| window.range.index() == index);

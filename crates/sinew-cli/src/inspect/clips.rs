@@ -24,6 +24,9 @@ pub(super) struct Clip<'a> {
     loop_seam: f32,
     travel: [f32; 3],
     ground_speed: f32,
+    /// In degrees to the left of forward, if it goes anywhere.
+    heading: Option<f32>,
+    velocity: [f32; 3],
     contacts: Vec<Contact>,
     root_motion: Option<RootMotion>,
     markers: Vec<Marker<'a>>,
@@ -58,7 +61,11 @@ struct Range<'a> {
 }
 
 impl<'a> Clip<'a> {
-    pub fn new((clip, gait): (&'a sinew::Clip, Gait)) -> Self {
+    pub fn new(clip: &'a sinew::Clip, gait: Gait, forward: Vec3) -> Self {
+        let way = gait.velocity;
+        let is_straight =
+            way.length() > (gait.ground_speed * 0.7).max(clip.skeleton().size() * 0.02);
+        let heading = forward.cross(way).y.atan2(forward.dot(way)).to_degrees();
         let contacts = gait.contacts.into_iter().map(|contact| Contact {
             name: contact.name,
             joint: contact.joint.index(),
@@ -88,6 +95,8 @@ impl<'a> Clip<'a> {
             loop_seam: gait.loop_seam,
             travel: gait.travel.into(),
             ground_speed: gait.ground_speed,
+            heading: is_straight.then_some(heading),
+            velocity: way.into(),
             contacts: contacts.collect(),
             root_motion: clip.has_root_motion().then_some(root_motion),
             markers: markers.collect(),
@@ -95,7 +104,7 @@ impl<'a> Clip<'a> {
         }
     }
 
-    pub fn gait_row(&self) -> [String; 7] {
+    pub fn gait_row(&self) -> [String; 8] {
         const SHOWN: usize = 4;
         let list = |items: Vec<String>| match items.len().checked_sub(SHOWN + 1) {
             None if items.is_empty() => "-".into(),
@@ -118,6 +127,10 @@ impl<'a> Clip<'a> {
                 format!("{}, {:.0}°", metres(root.translation), root.yaw.to_degrees())
             }),
             format!("{:.2} m/s", self.ground_speed),
+            self.heading.map_or("-".into(), |degrees| match degrees.abs().round() {
+                angle @ (0.0 | 180.0) => format!("{angle}°"),
+                angle => format!("{angle}° {}", if degrees > 0.0 { "left" } else { "right" }),
+            }),
             list(
                 self.contacts
                     .iter()
@@ -149,7 +162,15 @@ pub(super) fn write_tables(out: &mut dyn Write, all: &[Clip<'_>]) -> io::Result<
         ["#", "Clip", "Length", "Frames", "Level", "Size", "Error", "Between frames"],
         clips,
     )?;
-    let heading =
-        ["Clip", "Loop seam", "Travel", "Root motion", "Ground speed", "Foot contacts", "Markers"];
+    let heading = [
+        "Clip",
+        "Loop seam",
+        "Travel",
+        "Root motion",
+        "Ground speed",
+        "Heading",
+        "Foot contacts",
+        "Markers",
+    ];
     table(out, heading, all.iter().map(Clip::gait_row))
 }

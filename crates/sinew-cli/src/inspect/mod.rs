@@ -174,7 +174,12 @@ impl<'a> Report<'a> {
             textures: textures.map(|t| Texture { name: &t.name, size: t.bytes.len() }).collect(),
             morphs: morphs.map(|morph| Morph { name: &morph.name, weight: morph.weight }).collect(),
             rig: Rig::new(asset),
-            clips: asset.clips().iter().zip(Gait::of_all(asset)?).map(Clip::new).collect(),
+            clips: asset
+                .clips()
+                .iter()
+                .zip(Gait::of_all(asset)?)
+                .map(|(clip, gait)| Clip::new(clip, gait, asset.rig().forward))
+                .collect(),
             masks: asset.masks().map(|(name, _)| name).collect(),
             controllers: asset.machines().iter().map(Controller::new).collect(),
             warnings: Vec::new(),

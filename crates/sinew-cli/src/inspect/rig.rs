@@ -18,13 +18,36 @@ pub struct Rig<'a> {
     constraints: Vec<&'a str>,
     expressions: Vec<&'a str>,
     has_gaze: bool,
+    bodies: Vec<&'a str>,
+    takes: Vec<Take<'a>>,
+}
+
+/// A stretch that a matching database uses, in seconds.
+#[derive(Serialize)]
+struct Take<'a> {
+    database: &'a str,
+    clip: &'a str,
+    start: f64,
+    end: f64,
+    tags: &'a [String],
 }
 
 impl<'a> Rig<'a> {
     pub fn new(asset: &'a Asset) -> Self {
         let rig = asset.rig();
         let name = |joint| asset.skeleton().name(joint);
+        let takes = asset.databases().iter().flat_map(|database| {
+            database.spans().map(|(clip, span, tags)| Take {
+                database: database.name(),
+                clip: clip.name(),
+                start: span.start.seconds(),
+                end: span.end.seconds(),
+                tags,
+            })
+        });
         Self {
+            takes: takes.collect(),
+            bodies: rig.bodies.iter().map(|body| name(body.joint)).collect(),
             forward: rig.forward.into(),
             roles: rig.roles.iter().map(|&(role, joint)| (role.to_string(), name(joint))).collect(),
             springs: rig.springs.iter().map(|spring| name(spring.joint)).collect(),
@@ -50,6 +73,7 @@ impl<'a> Rig<'a> {
             ("colliders", &self.colliders),
             ("constraints", &self.constraints),
             ("expressions", &self.expressions),
+            ("ragdoll", &self.bodies),
         ];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
         let forward = (self.forward != [0.0, 0.0, 1.0])
@@ -57,6 +81,19 @@ impl<'a> Rig<'a> {
         let gaze = self.has_gaze.then(|| ["gaze".into(), "yes".into()]);
         let rows =
             forward.into_iter().chain(lists.map(|(kind, names)| [kind.into(), names.join(", ")]));
-        table(out, ["Rig", ""], rows.chain(gaze))
+        table(out, ["Rig", ""], rows.chain(gaze))?;
+        let takes =
+            self.takes.chunk_by(|a, b| (a.database, a.clip) == (b.database, b.clip)).map(|same| {
+                let spans = Vec::from_iter(
+                    same.iter().map(|take| format!("{:.1}-{:.1}", take.start, take.end)),
+                );
+                [
+                    same[0].database.into(),
+                    same[0].clip.into(),
+                    same[0].tags.join(", "),
+                    spans.join(", "),
+                ]
+            });
+        table(out, ["Database", "Take", "Tags", "Seconds that are matched"], takes)
     }
 }

@@ -6,10 +6,11 @@ mod root_motion;
 
 use extent::Extent;
 use rayon::prelude::*;
+use sinew::matching::Database;
 use sinew::{Asset, Clip, Time, limits};
 
 use crate::error::{Fault, fault};
-use crate::motion::{Character, Draft, Entry, find_clip};
+use crate::motion::{Character, Draft, Entry, Walker, find_clip};
 use crate::options::{Options, Progress};
 use crate::warning::{Cause, Item, Warning};
 
@@ -25,14 +26,15 @@ pub(crate) fn run(
     limits::check("clips times joints", slots, limits::CLIP_JOINTS)?;
     let wanted = levels::wanted(&entries, options)?;
     let extent = if entries.is_empty() { Extent::default() } else { Extent::of(&model)? };
+    let walker = Walker::new(&model);
     let finish = |(entry, level): (Entry, _)| {
         let name = entry.name().to_owned();
         let mut causes = Vec::new();
         let clip = match entry {
             Entry::Finished(clip) if options.travel.is_none() => Ok(clip),
-            entry => {
-                entry.into_draft().and_then(|it| to_clip(it, &model, &extent, options, &mut causes))
-            }
+            entry => entry
+                .into_draft()
+                .and_then(|it| to_clip(it, &walker, &extent, options, &mut causes)),
         };
         let clip = clip.and_then(|clip| levels::bake(clip, level, &model, options));
         let clip = clip.map_err(|error| fault!("clip {name:?}: {error}"))?;
@@ -51,7 +53,12 @@ pub(crate) fn run(
             clips.push(clip);
         }
     }
-    Ok(model.to_builder().set_clips(clips).build()?)
+    let has_its_takes = |database: &&Database| {
+        database.spans().all(|(take, ..)| clips.iter().any(|clip| clip.name() == take.name()))
+    };
+    let (kept, lost): (Vec<_>, Vec<_>) = model.databases().iter().partition(has_its_takes);
+    warnings.extend(lost.iter().map(|database| Cause::LostTakes(database.name().into()).into()));
+    Ok(model.to_builder().set_databases(kept.into_iter().cloned()).set_clips(clips).build()?)
 }
 
 /// The entries that `wanted` names, or all if it is empty, in their own order.
@@ -65,16 +72,17 @@ fn choose(entries: Vec<Entry>, wanted: &[String]) -> Result<Vec<Entry>, Fault> {
 
 fn to_clip(
     mut draft: Draft,
-    model: &Asset,
+    walker: &Walker,
     extent: &Extent,
     options: &Options,
     causes: &mut Vec<Cause>,
 ) -> sinew::Result<Clip> {
+    let stride = walker.stride(&draft)?;
     let travel = draft.travel.or(options.travel);
     let extraction =
-        travel.map(|it| root_motion::prepare(&mut draft, it, model, causes)).transpose()?;
+        travel.map(|it| root_motion::prepare(&mut draft, it, walker, causes)).transpose()?;
     let Draft { name, duration, frame_rate, joints, curves, marks, tolerance, .. } = draft;
-    let mut clip = Clip::builder(name, model.skeleton())
+    let mut clip = Clip::builder(name, &walker.body.skeleton)
         .duration(duration)
         .tolerance(tolerance.unwrap_or(options.tolerance_or_default()))
         .model_size(extent.size);
@@ -95,6 +103,7 @@ fn to_clip(
     let clip = marks.ranges.into_iter().try_fold(clip, |clip, (name, start, end)| {
         clip.with_range(name, start..end.min(duration))
     })?;
+    let clip = stride.into_iter().try_fold(clip, |clip, stride| clip.with_stride(stride))?;
     let loop_start = Some(marks.loop_start).filter(|&start| start < duration).unwrap_or(0.0);
     clip.with_loop(marks.looping).with_loop_start(Time::from_seconds(loop_start)?)
 }

@@ -1,6 +1,5 @@
 //! Taking a clip's travel out of its pose.
 
-use sinew::Asset;
 use sinew::clip::Extraction;
 use sinew::glam::{Quat, Vec3};
 
@@ -12,11 +11,10 @@ use crate::warning::Cause;
 pub(super) fn prepare(
     draft: &mut Draft,
     travel: Travel,
-    model: &Asset,
+    walker: &Walker,
     causes: &mut Vec<Cause>,
 ) -> sinew::Result<Option<Extraction>> {
-    let skeleton = model.skeleton();
-    let walker = Walker::new(model);
+    let skeleton = &walker.body.skeleton;
     if travel.kept {
         let gait = walker.gait(draft)?;
         let is_on_the_spot = gait.ground != Vec3::ZERO;
@@ -35,7 +33,7 @@ pub(super) fn prepare(
     let Some(joint) = travel.joint.map_or_else(found, |joint| Ok(Some(joint)))? else {
         return Ok(None);
     };
-    let mut how = Extraction::new(joint);
+    let mut how = Extraction::new(joint).smoothed(travel.smoothing);
     how = if travel.yaw { how } else { how.without_yaw() };
     how = if travel.height { how.with_height() } else { how };
     if !travel.kept {

@@ -25,6 +25,7 @@ pub(crate) fn renumber(rig: &mut Rig, new: impl Fn(JointId) -> JointId) {
         .chain(colliders)
         .chain(constraints)
         .chain(gaze)
+        .chain(rig.bodies.iter_mut().map(|body| &mut body.joint))
         .for_each(|joint| *joint = new(*joint));
 }
 

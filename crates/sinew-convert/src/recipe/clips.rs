@@ -8,7 +8,8 @@ use super::steps::Steps;
 use super::values::{Result, entries, level};
 use crate::error::Fault;
 use crate::motion::{
-    Character, Draft, Entry, Gait, Mirror, Walker, close_loop, find_clip, find_joint, make_additive,
+    Character, Draft, Entry, Gait, Mirror, Walker, close_loop, find_clip, find_joint,
+    make_additive, recentre, roams,
 };
 use crate::options::Travel;
 use crate::warning::{Cause, Item, Warning};
@@ -91,7 +92,7 @@ impl Editor<'_> {
         draft.name.clone_from(&name.text);
         draft.level = steps.level.or(draft.level);
         draft.tolerance = steps.tolerance;
-        cut(&mut draft, steps, &name.place)?;
+        cut(&mut draft, steps, &name.place, self.walker)?;
         if steps.mirror {
             let make = || Mirror::new(self.walker, self.warnings);
             let mirror = self.mirror.take().map_or_else(make, Ok)?;
@@ -141,14 +142,14 @@ impl Editor<'_> {
     }
 }
 
-fn cut(draft: &mut Draft, steps: &Steps, place: &Place) -> Result<(), Fault> {
+fn cut(draft: &mut Draft, steps: &Steps, place: &Place, walker: &Walker) -> Result<(), Fault> {
     if steps.trim {
         draft.trim()?;
     }
     let rate = draft.source_rate();
     let [start, end] =
         steps.frames.map_or(steps.span, |frames| frames.map(|frame| Some(frame / rate)));
-    if start.is_none() && end.is_none() {
+    if start.is_none() && end.is_none() && steps.recentre != Some(true) {
         return Ok(());
     }
     let start = start.unwrap_or(0.0);
@@ -157,7 +158,9 @@ fn cut(draft: &mut Draft, steps: &Steps, place: &Place) -> Result<(), Fault> {
         let problem = format!("it starts at {start:.3} s, after its end at {end:.3} s");
         return Err(place.error(problem).into());
     }
-    Ok(draft.cut(start.min(end), end)?)
+    let recentres = steps.recentre.map_or_else(|| roams(draft, walker, start), Ok)?;
+    draft.cut(start.min(end), end)?;
+    Ok(if recentres { recentre(draft, walker) } else { Ok(()) }?)
 }
 
 /// A time that was rounded to the millisecond may be a little beyond the end.

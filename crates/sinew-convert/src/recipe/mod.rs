@@ -1,6 +1,7 @@
 //! A recipe: a TOML file that says how to put a character together. `docs/recipes.md` has its keys.
 
 mod clips;
+mod matching;
 mod meshes;
 mod rig;
 mod sources;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use clips::Clips;
 use rig::Rig;
 use sinew::Asset;
+use sinew::rig::RigidBody;
 use sinew_machine::settings::{Table, Text, Value, decode_text, read_toml};
 use sinew_machine::{Diagnostic, Diagnostics, Severity};
 use values::{Result, four_or_eight, positive, up};
@@ -20,7 +22,10 @@ use values::{Result, four_or_eight, positive, up};
 use crate::anatomy::Role;
 use crate::error::{Fault, fault};
 use crate::files::Inputs;
-use crate::motion::{Character, ClipSource, Walker, describe, doubt_roles, find_roles};
+use crate::motion::matching::Request;
+use crate::motion::{
+    Character, ClipSource, Walker, describe, doubt_roles, find_joint, find_roles, fit_ragdoll,
+};
 use crate::options::Options;
 use crate::warning::{Cause, Item, Warning};
 
@@ -45,6 +50,8 @@ const KEYS: &[&str] = &[
     "controller",
     "clips",
     "other-clips",
+    "matching",
+    "ragdoll",
 ];
 
 /// Whether TOML text, which may have mistakes, has the key that tells a recipe from a controller.
@@ -59,8 +66,9 @@ pub(crate) struct Recipe {
     pub model: PathBuf,
     pub parts: Vec<PathBuf>,
     pub sources: Vec<ClipSource>,
+    pub matching: Vec<Request>,
     controller: Vec<PathBuf>,
-    roles: Vec<(Role, Text)>,
+    pub roles: Vec<(Role, Text)>,
     rig: Rig,
     clips: Clips,
     root: Table,
@@ -93,6 +101,7 @@ impl Recipe {
             model: file(root.require("model", &whole.place)?)?,
             sources: sources::read_all(root, &roles, &file)?,
             parts: root.items("parts").iter().map(file).collect::<Result<_>>()?,
+            matching: matching::read_all(root, &file)?,
             controller: root.items("controller").iter().map(file).collect::<Result<_>>()?,
             roles,
             root: root.clone(),
@@ -110,11 +119,12 @@ impl Recipe {
         if character.model.rig().humanoid.is_none() {
             character.model = describe(&character.model, &roles)?;
         }
-        if let Some(forward) = self.root.read("forward", values::level_axis)? {
-            let mut rig = character.model.rig().clone();
-            rig.forward = forward;
-            character.model = character.model.to_builder().rig(rig).build()?;
+        let mut rig = character.model.rig().clone();
+        rig.forward = self.root.read("forward", values::level_axis)?.unwrap_or(rig.forward);
+        if let Some(value) = self.root.get("ragdoll") {
+            rig.bodies = ragdoll(value, &character.model)?;
         }
+        character.model = character.model.to_builder().rig(rig).build()?;
         Ok(character)
     }
 
@@ -164,4 +174,28 @@ impl Recipe {
         let others = asset.machines().iter().filter(|other| other.name() != machine.name());
         Ok(asset.to_builder().set_machines(others.chain([machine]).cloned()).build()?)
     }
+}
+
+/// `false` is none, `true` is a humanoid's own or else one that is found, and a list names the joints.
+fn ragdoll(value: &Value, model: &Asset) -> Result<Vec<RigidBody>, Fault> {
+    let joints = match value.switch() {
+        Ok(false) => return Ok(Vec::new()),
+        Ok(true) if !model.rig().bodies.is_empty() => return Ok(model.rig().bodies.clone()),
+        Ok(true) => None,
+        Err(_) => Some(
+            value
+                .items()
+                .iter()
+                .map(|name| find_joint(&name.text()?, model.skeleton()))
+                .collect::<Result<_, Fault>>()?,
+        ),
+    };
+    let bodies = fit_ragdoll(model, joints);
+    if bodies.is_empty() {
+        return Err(value
+            .place
+            .error("no joint moves enough vertices for a body; list the joints")
+            .into());
+    }
+    Ok(bodies)
 }

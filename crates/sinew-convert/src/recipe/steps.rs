@@ -12,6 +12,7 @@ const KEYS: &[&str] = &[
     "start",
     "end",
     "frames",
+    "recenter",
     "mirror",
     "loop",
     "additive",
@@ -32,6 +33,8 @@ pub(super) struct Steps {
     /// The start and the end, in seconds.
     pub span: [Option<f64>; 2],
     pub frames: Option<[f64; 2]>,
+    /// By default a cut is, if its source leaves its spot.
+    pub recentre: Option<bool>,
     pub mirror: bool,
     pub looping: bool,
     /// The clip and the second of the reference. Without a clip it is this one's.
@@ -61,6 +64,7 @@ impl Steps {
             trim: table.read("trim", Value::switch)? == Some(true),
             span: [table.read("start", seconds)?, table.read("end", seconds)?],
             frames: table.read("frames", frames)?,
+            recentre: table.read("recenter", Value::switch)?,
             mirror: table.read("mirror", Value::switch)? == Some(true),
             looping: table.read("loop", Value::switch)? == Some(true),
             additive: given("additive").map(additive).transpose()?,

@@ -11,6 +11,7 @@ pub(super) fn lost(asset: &Asset) -> Option<Warning> {
         ("constraints", !rig.constraints.is_empty()),
         ("expressions", !rig.expressions.is_empty()),
         ("gaze", rig.gaze.is_some()),
+        ("motion matching", !asset.databases().is_empty()),
     ];
     let lost: Vec<_> =
         parts.into_iter().filter_map(|(part, is_there)| is_there.then_some(part)).collect();

@@ -25,6 +25,17 @@ pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, Ve
             "match-speed is for a blend space, which may have one clip: give by and clips",
         ));
     }
+    let database = settings.read("match", Value::text)?;
+    let is_crowded = |key: &&str| database.is_some() && settings.get(key).is_some();
+    if let Some(key) = ["clip", "by", "clips", "sync", "repeat", "speed", "mirror", "ranges"]
+        .into_iter()
+        .find(is_crowded)
+    {
+        return Err(name.place.error(format!("a state that matches motion has no {key:?}")));
+    }
+    if let Some(database) = database {
+        return Ok((State::matching(&name.text, database.text), vec![database.place]));
+    }
     let (mut state, clips) = match settings.read("clip", Value::text)? {
         Some(clip) if is_space => {
             return Err(clip.place.error("a state plays one clip or a blend space, not both"));
@@ -44,7 +55,8 @@ pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, Ve
     state.speed = settings.number("speed", -1000.0..=1000.0)?.unwrap_or(state.speed);
     state.mirrored = settings.read("mirror", Value::switch)?.unwrap_or(false);
     if let Plays::Space(space) = &mut state.plays {
-        let by_default = state.repeat == Repeat::Loop && goes_by_speed(space, &inputs.definition);
+        let by_default = state.repeat == Repeat::Loop
+            && (space.is_unplaced || goes_by_speed(space, &inputs.definition));
         space.matches_speed = settings.read("match-speed", Value::switch)?.unwrap_or(by_default);
         try_alone(&state, &inputs.definition).map_err(|cause| name.place.error(cause))?;
     }
@@ -119,8 +131,14 @@ fn space(settings: &Table, place: &Place, inputs: &mut Inputs) -> Result<(BlendS
     };
     let markers = settings.items("sync").iter().map(|marker| Ok(marker.text()?.text));
     space.sync = markers.collect::<Result<_>>()?;
+    let clips = settings.require("clips", place)?;
+    if let Some(bare) = clips.entries().ok().filter(|all| all.iter().all(|(_, at)| at.is_none())) {
+        let (names, places): (Vec<_>, _) =
+            bare.into_iter().map(|(clip, _)| (clip.text, clip.place)).unzip();
+        return Ok((space.at_strides(names), places));
+    }
     let mut places = Vec::new();
-    for (clip, point) in points(settings.require("clips", place)?)? {
+    for (clip, point) in points(clips)? {
         let (at, sync) = match point.as_table() {
             Some(table) => (table.require("at", &point.place)?, table.items("sync")),
             None => (&point, &[][..]),
@@ -148,8 +166,9 @@ fn points(clips: &Value) -> Result<Vec<(Text, Value)>> {
         return clips.items().iter().map(point).collect();
     }
     let point = |(clip, at): (Text, Option<Value>)| {
-        let at =
-            at.ok_or_else(|| clip.place.error(format!("clip {:?} has no position", clip.text)))?;
+        let at = at.ok_or_else(|| {
+            clip.place.error(format!("clip {:?} has no position; give all or none one", clip.text))
+        })?;
         at.as_table().map(|_| at.table_of(&[&["at", "sync"]])).transpose()?;
         Ok((clip, at))
     };

@@ -28,6 +28,14 @@ pub(super) fn check(layer: &Layer, origin: &LayerOrigin, asset: &Asset) -> Vec<D
                 clip.duration()
             )));
         }
+        if let Plays::Matching(name) = &state.plays {
+            errors.extend(
+                asset
+                    .database(name)
+                    .err()
+                    .map(|cause| origin.clips.first().unwrap_or(&origin.place).error(cause)),
+            );
+        }
         for (index, (name, place)) in state.plays.clips().zip(&origin.clips).enumerate() {
             match (asset.clip(name), &state.plays) {
                 (Err(cause), _) => errors.push(place.error(cause)),
@@ -44,6 +52,11 @@ pub(super) fn check(layer: &Layer, origin: &LayerOrigin, asset: &Asset) -> Vec<D
 fn sync_fault(space: &BlendSpace, point: &BlendPoint, clip: &Clip) -> Option<String> {
     let name = clip.name();
     let length = clip.duration();
+    if space.is_unplaced && clip.stride().is_none() {
+        return Some(format!(
+            "clip {name:?} is not known as a cycle with planted feet; give each clip its position"
+        ));
+    }
     if !point.sync.is_empty() {
         let late = point.sync.iter().find(|&&time| time > length)?;
         return Some(format!(

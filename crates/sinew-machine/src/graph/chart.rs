@@ -83,10 +83,12 @@ pub fn heading(layer: &Layer) -> Vec<Line> {
 pub fn node(definition: &Definition, state: &State, name: &str) -> Node {
     let (kind, mut notes) = match &state.plays {
         Plays::Clip(clip) => (Kind::Plays, vec![clip.clone()]),
+        Plays::Matching(database) => (Kind::Plays, vec![format!("matches {database}")]),
         Plays::Space(space) => {
             let floats = std::iter::once(space.x).chain(space.y);
             let floats: Vec<_> = floats.map(|id| &*definition.floats[id.index()].name).collect();
             let points = space.points.iter().map(|point| match (point.position, space.y) {
+                _ if space.is_unplaced => point.clip.clone(),
                 ([x, _], None) => format!("{} at {x}", point.clip),
                 ([x, y], Some(_)) => format!("{} at {x}, {y}", point.clip),
             });

@@ -2,9 +2,8 @@
 
 use glam::Quat;
 
-use crate::JointId;
 use crate::ik::turn;
-use crate::math::{Mat3x4, quat};
+use crate::math::quat;
 use crate::pose::Pose;
 use crate::rig::{Constraint, ConstraintKind};
 
@@ -33,18 +32,12 @@ fn full_rotation(constraint: &Constraint, rest: Quat, pose: &Pose) -> Quat {
             quat::mul(quat::normalize(roll), rest)
         }
         ConstraintKind::Aim(axis) => {
-            let parent = in_model(pose, pose.skeleton().parent(constraint.joint));
-            let target = in_model(pose, Some(constraint.source)).translation();
+            let parent = pose.joint_in_model(pose.skeleton().parent(constraint.joint));
+            let target = pose.joint_in_model(Some(constraint.source)).translation();
             let Some(into_parent) = parent.inverse() else { return rest };
             let way =
                 into_parent.transform_point(target) - pose.joint(constraint.joint).translation;
             quat::mul(turn::arc(quat::rotate(rest, axis), way), rest)
         }
     }
-}
-
-/// One joint in model space, from those above it alone.
-pub(super) fn in_model(pose: &Pose, joint: Option<JointId>) -> Mat3x4 {
-    let upwards = std::iter::successors(joint, |&joint| pose.skeleton().parent(joint));
-    upwards.fold(Mat3x4::IDENTITY, |below, joint| pose.joint(joint).to_matrix() * below)
 }

@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec3};
 
-use super::constraints::in_model;
 use crate::asset::Secondary;
 use crate::ik::turn;
 use crate::math::quat;
@@ -47,7 +46,7 @@ impl Look {
     /// Turns the gaze a share of the way to a point in model space.
     pub fn aim(&mut self, target: Vec3, weight: f32, rig: &Rig, pose: &Pose) {
         let Some(gaze) = &rig.gaze else { return };
-        let Some(into_head) = in_model(pose, Some(gaze.head)).inverse() else { return };
+        let Some(into_head) = pose.joint_in_model(Some(gaze.head)).inverse() else { return };
         let way = into_head.transform_point(target) - gaze.origin;
         let way = pose.skeleton().rest_in_model(gaze.head).transform_vector(way);
         let Vec3 { x, y, z } = quat::rotate(yaw_to(rig.forward).conjugate(), way);

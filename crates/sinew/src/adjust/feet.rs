@@ -32,7 +32,9 @@ impl Stage for Feet {
     fn save(&self, out: &mut StateWriter<'_>) {
         out.put(self.airborne);
         out.put(self.settled);
-        out.put(self.crouch);
+        out.put(self.lowered.rise);
+        out.put(self.lowered.speed);
+        out.put(self.lowered.climb);
         out.put(self.origin);
         out.put(self.elapsed);
         self.legs.iter().for_each(|leg| save_leg(leg, out));
@@ -41,7 +43,9 @@ impl Stage for Feet {
     fn restore(&mut self, input: &mut StateReader<'_>) {
         self.airborne = input.get();
         self.settled = input.get();
-        self.crouch = input.get();
+        self.lowered.rise = input.get();
+        self.lowered.speed = input.get();
+        self.lowered.climb = input.get();
         self.origin = input.get();
         self.elapsed = input.get::<Time>().max(Time::ZERO);
         self.legs.iter_mut().for_each(|leg| restore_leg(leg, input));
@@ -49,28 +53,36 @@ impl Stage for Feet {
 }
 
 fn save_leg(leg: &Leg, out: &mut StateWriter<'_>) {
-    out.put(leg.weight);
-    out.put(leg.ground.point);
-    out.put(leg.ground.normal);
-    out.put(leg.height);
-    out.put(leg.normal);
-    out.put(leg.planted);
-    out.put(leg.slip);
-    for joint in &leg.sole {
+    out.put(leg.support.weight);
+    out.put(leg.support.point);
+    out.put(leg.support.height);
+    out.put(leg.support.normal);
+    out.put(leg.support.climb);
+    out.put(leg.support.gap);
+    out.put(leg.lock.planted);
+    out.put(leg.lock.offset);
+    out.put(leg.lock.drift);
+    out.put(leg.lock.heading);
+    out.put(leg.lift);
+    for joint in &leg.sole.joints {
         out.put(joint.last_lift);
         out.put(joint.last_point);
     }
 }
 
 fn restore_leg(leg: &mut Leg, input: &mut StateReader<'_>) {
-    leg.weight = input.get::<f32>().clamp(0.0, 1.0);
-    leg.ground.point = input.get();
-    leg.ground.normal = input.get();
-    leg.height = input.get();
-    leg.normal = input.get();
-    leg.planted = input.get();
-    leg.slip = input.get();
-    for joint in &mut leg.sole {
+    leg.support.weight = input.get::<f32>().clamp(0.0, 1.0);
+    leg.support.point = input.get();
+    leg.support.height = input.get();
+    leg.support.normal = input.get();
+    leg.support.climb = input.get();
+    leg.support.gap = input.get();
+    leg.lock.planted = input.get();
+    leg.lock.offset = input.get();
+    leg.lock.drift = input.get();
+    leg.lock.heading = input.get();
+    leg.lift = input.get();
+    for joint in &mut leg.sole.joints {
         joint.last_lift = input.get();
         joint.last_point = input.get();
     }

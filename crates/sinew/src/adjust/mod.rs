@@ -26,18 +26,22 @@ mod face;
 mod feet;
 mod goals;
 mod overrides;
+mod ragdoll;
 mod springs;
 mod stage;
 mod state;
+mod stride_warp;
 
 pub(crate) use face::{Face, Look};
 pub(crate) use goals::AttachedSolver;
 pub use goals::IkId;
 pub(crate) use overrides::{Override, Overrides};
+pub use ragdoll::{BodyLink, BodyTarget, Ragdoll};
 pub(crate) use springs::Swing;
 pub(crate) use stage::AttachedStage;
 pub use stage::{Stage, StageId, World};
 pub use state::{Field, StateReader, StateWriter};
+pub use stride_warp::StrideWarp;
 
 use crate::math::Mat3x4;
 use crate::{Asset, Time};

@@ -66,6 +66,7 @@ pub trait Stage: Send + Sync + 'static {
 /// What a stage can know of the character's surroundings.
 pub struct World<'a> {
     pub(crate) place: Mat3x4,
+    pub(crate) stride: &'a dyn Fn() -> Vec3,
     pub(crate) ground: &'a mut dyn FnMut(Vec3) -> Option<Ground>,
 }
 
@@ -74,6 +75,12 @@ impl World<'_> {
     #[must_use]
     pub fn place(&self) -> Mat3x4 {
         self.place
+    }
+
+    /// The player's [stride velocity](crate::Player::stride_velocity).
+    #[must_use]
+    pub fn stride_velocity(&self) -> Vec3 {
+        (self.stride)()
     }
 
     /// Where a ray down from a point in the world meets the ground.

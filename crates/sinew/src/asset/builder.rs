@@ -9,7 +9,8 @@ use super::{
 use crate::clip::CurveId;
 use crate::error::ensure;
 use crate::file::Contents;
-use crate::machine::{Machine, Mode};
+use crate::machine::{Machine, Mode, Plays};
+use crate::matching::Database;
 use crate::mesh::{Extent, Material, Mesh, Morph, Texture};
 use crate::pose::Mask;
 use crate::rig::Rig;
@@ -116,6 +117,19 @@ impl AssetBuilder {
         self
     }
 
+    /// Adds a matching database, in place of any of its name. Its takes are the clips of the same names.
+    pub fn database(mut self, database: Database) -> Self {
+        self.contents.databases.retain(|other| other.name() != database.name());
+        self.contents.databases.push(database);
+        self
+    }
+
+    /// Sets the matching databases, in place of those so far.
+    pub fn set_databases(mut self, databases: impl IntoIterator<Item = Database>) -> Self {
+        self.contents.databases.clear();
+        databases.into_iter().fold(self, Self::database)
+    }
+
     /// Checks that the parts fit together, so that nothing need be checked while playing.
     ///
     /// # Errors
@@ -138,6 +152,11 @@ impl AssetBuilder {
             .iter()
             .try_for_each(|material| material.check(contents.textures.len()))?;
         contents.masks.iter().try_for_each(|(_, mask)| mask.planes_for(&skeleton).map(drop))?;
+        for database in &mut contents.databases {
+            *database = database
+                .bound_to(&contents.clips)
+                .map_err(|cause| cause.within("matching database", database.name()))?;
+        }
         for machine in &contents.machines {
             check_machine(machine, &contents)
                 .map_err(|cause| cause.within("controller", machine.name()))?;
@@ -162,7 +181,7 @@ impl AssetBuilder {
         let is_small = small_joints::find(&contents, &extents);
         let prunings = Arc::new(Prunings::new(&contents, &is_small));
         let secondary = Secondary::of(&contents.rig, &skeleton).map(Arc::new);
-        Ok(Asset(Arc::new(Shared {
+        let asset = Asset(Arc::new(Shared {
             contents,
             morph_curves,
             mesh_table,
@@ -172,7 +191,11 @@ impl AssetBuilder {
             mirror: Default::default(),
             retargeting: Default::default(),
             secondary,
-        })))
+        }));
+        for database in asset.databases().iter().filter(|database| database.is_mirrored()) {
+            asset.mirror().map_err(|cause| cause.within("matching database", database.name()))?;
+        }
+        Ok(asset)
     }
 }
 
@@ -203,6 +226,15 @@ fn check_machine(machine: &Machine, contents: &Contents) -> Result<()> {
         };
         for clip in layer.states.iter().flat_map(|state| state.plays.clips()).chain(reference) {
             names::find("clip", clip, contents.clips.iter().map(Clip::name))?;
+        }
+        for state in &layer.states {
+            if let Plays::Matching(name) = &state.plays {
+                names::find(
+                    "matching database",
+                    name,
+                    contents.databases.iter().map(Database::name),
+                )?;
+            }
         }
         let is_stored = |name: &str| contents.masks.iter().any(|(own, _)| own == name);
         let mut joints = layer.mask.iter().filter(|part| !is_stored(&part.joint));

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::{Asset, Socket, retargeting};
 use crate::clip::retargetings::Retargetings;
+use crate::ik::Aim;
+use crate::math::Mat3x4;
 use crate::rig::{Humanoid, Limb, Role, Segment, Side, standard_skeleton};
 use crate::{Clip, Error, JointId, Result};
 
@@ -24,6 +26,27 @@ impl Asset {
     pub fn grip(&self, side: Side) -> Result<Socket> {
         let offset = self.humanoid()?.grips[side as usize];
         Ok(Socket::new(self.joint_for(Role::Limb(Limb::Arm, side, Segment::End))?, offset))
+    }
+
+    /// A solver that aims what a hand's [grip](Self::grip) holds, by the whole spine. `barrel` is in the grip's space.
+    ///
+    /// # Errors
+    /// The asset is no humanoid, or that hand does not hang on its chest.
+    pub fn aim(&self, side: Side, barrel: impl Into<Mat3x4>) -> Result<Aim> {
+        let grip = self.grip(side)?;
+        let chest = self.joint_for(Role::Chest)?;
+        let lineage =
+            |joint| std::iter::successors(Some(joint), |&joint| self.skeleton().parent(joint));
+        let leg = self.joint_for(Role::Limb(Limb::Leg, side, Segment::Upper))?;
+        let hips = self.joint_for(Role::Hips)?;
+        let spine = lineage(chest)
+            .take_while(|&joint| lineage(leg).chain(lineage(hips)).all(|other| other != joint));
+        Aim::new(
+            self.skeleton(),
+            [spine.last().unwrap_or(chest), chest],
+            grip.joint(),
+            grip.offset() * barrel.into(),
+        )
     }
 
     /// A library's clip on this humanoid. It shares the library's frames. To find all of a library's clips

@@ -7,6 +7,17 @@ use crate::skin::Skin;
 use crate::{Error, Result};
 
 impl Asset {
+    /// Whether its clips can be played [mirrored](crate::Play::mirrored).
+    #[must_use]
+    pub fn can_mirror(&self) -> bool {
+        self.mirror().is_ok()
+    }
+
+    /// The axis to mirror along, if that is `wanted` and can be done.
+    pub(crate) fn mirror_if(&self, wanted: bool) -> Option<u8> {
+        wanted.then(|| self.mirror().ok().map(|mirror| mirror.axis))?
+    }
+
     pub(crate) fn mirror(&self) -> Result<&Mirror> {
         let make = || mirror_of(self.skin()).map_err(|cause| cause.to_string());
         self.0.mirror.get_or_init(make).as_ref().map_err(|cause| Error::Invalid(cause.clone()))

@@ -3,6 +3,7 @@
 mod builder;
 mod fingerprint;
 mod humanoid;
+mod matching;
 mod mesh_table;
 mod mirror;
 mod parts;
@@ -133,13 +134,15 @@ impl Asset {
     /// Its frames still tell which of those meshes to draw, and its [bounds](crate::crowd::Bounds::of) still hold them.
     #[must_use]
     pub fn without_meshes(&self) -> Self {
-        let Contents { skin, morphs, clips, masks, machines, rig, .. } = &self.0.contents;
+        let Contents { skin, morphs, clips, masks, machines, databases, rig, .. } =
+            &self.0.contents;
         let contents = Contents {
             skin: skin.clone(),
             morphs: morphs.clone(),
             clips: clips.clone(),
             masks: masks.clone(),
             machines: machines.clone(),
+            databases: databases.clone(),
             rig: rig.clone(),
             ..Contents::new(self.skeleton())
         };

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::compress::{Draft, Quality, compress, key_times};
 use super::grid::Grid;
 use super::measure::Gauge;
-use super::root_motion::RootTrack;
+use super::root_track::RootTrack;
 use super::{Accuracy, Clip, Curve, Extraction, JointChannels, Markers, Shared, binding};
 use crate::curve::{Animation, Channel, Key};
 use crate::error::ensure;
@@ -254,6 +254,7 @@ impl ClipBuilder {
             fades: self.original.as_ref().map_or((super::FADE_IN, Time::ZERO), |clip| clip.0.fades),
             looping: self.original.as_ref().is_some_and(Clip::is_loop),
             loop_start: super::usable_loop_start(loop_start, end),
+            stride: self.original.as_ref().filter(|clip| clip.end() == end).and_then(Clip::stride),
             accuracy: self.original.map_or(accuracy, |clip| clip.accuracy().plus(&accuracy)),
         })))
     }

@@ -20,6 +20,7 @@ pub(crate) mod body;
 mod builder;
 mod channels;
 mod compress;
+mod extraction;
 pub(crate) mod grid;
 mod marker;
 mod measure;
@@ -31,10 +32,12 @@ mod quantiser;
 mod raw;
 pub(crate) mod retarget;
 pub(crate) mod retargetings;
-pub(crate) mod root_motion;
+mod root_motion;
+pub(crate) mod root_track;
 mod rounding;
 mod sample;
 mod segments;
+mod stride;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -46,8 +49,9 @@ pub use marker::{Marker, MarkerRange};
 pub(crate) use marker::{Markers, Stop};
 pub use measure::Accuracy;
 pub use named_curve::{Curve, CurveId};
-use root_motion::RootTrack;
+use root_track::RootTrack;
 pub use root_motion::{Extraction, RootMotion};
+pub use stride::Stride;
 
 use crate::curve::Animation;
 use crate::error::ensure;
@@ -90,6 +94,7 @@ pub(crate) struct Shared {
     pub looping: bool,
     /// 0, or at least `SHORTEST_LOOP` before `end`.
     pub loop_start: Time,
+    pub stride: Option<Stride>,
     pub accuracy: Accuracy,
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::body::Body;
 use super::motion::{Motion, Reading};
 use super::retargetings::Retargetings;
-use super::root_motion::RootTrack;
-use super::{Clip, Shared};
+use super::root_track::RootTrack;
+use super::{Clip, Shared, Stride};
 use crate::kernel::retarget::{Retargeting, STANDARD_BLOCKS};
 use crate::kernel::{BLOCK, Block, Planes, write_lane};
 use crate::math::quat;
@@ -79,10 +79,10 @@ impl Clip {
         let clip = self.with_own_frames()?;
         let map =
             maps.for_motion(clip.body().motion().expect("it is at level 0"), skeleton.layout());
+        let back = humanoid.upright.conjugate();
         let root = clip.root_track().map(|root| -> Result<_> {
-            let back = humanoid.upright.conjugate();
             let translation = root.translation.map(|step| quat::rotate(back, step) * map.scale)?;
-            Ok(Arc::new(RootTrack { joint: hips, translation, yaw: root.yaw.clone() }))
+            Ok(Arc::new(RootTrack::new(hips, translation, root.yaw.clone())))
         });
         let body = Body::Retargeted(Retargeted { source: clip.0.body.clone(), map: map.clone() });
         Ok(Self(Arc::new(Shared {
@@ -90,6 +90,10 @@ impl Clip {
             body: Arc::new(body),
             spares: Default::default(),
             root: root.transpose()?,
+            stride: clip.stride().map(|stride| Stride {
+                velocity: quat::rotate(back, stride.velocity) * map.scale,
+                ..stride
+            }),
             ..Shared::clone(&clip.0)
         })))
     }

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::motion;
-use super::wire::{Reader, Wire, Writer, put_each, put_str, wire_enum, wire_struct};
+use super::wire::{Reader, Wire, Writer, put_each, put_str, wire_as, wire_enum, wire_struct};
+use crate::curve::Channel;
 use crate::clip::body::{Body, InModel, Shear};
 use crate::clip::grid::Grid;
 use crate::clip::palettes::Palettes;
-use crate::clip::root_motion::RootTrack;
-use crate::clip::{Accuracy, Curve, Level, Markers, Shared};
+use crate::clip::root_track::RootTrack;
+use crate::clip::{Accuracy, Curve, Level, Markers, Shared, Stride};
 use crate::error::ensure;
 use crate::math::Mat3x4;
 use crate::skin::{Skin, Skinning};
@@ -17,7 +20,12 @@ use crate::{Clip, Error, JointId, Result, Skeleton, Time};
 wire_enum!(Skinning, "palette format", { Linear = 0, DualQuat = 1 });
 wire_enum!(Level, "level", { ParentSpace = 0, ModelSpace = 1, ShaderReady = 2 });
 wire_struct!(Accuracy { at_frames, tolerance, between_frames, between_tolerance, model_size });
-wire_struct!(RootTrack { joint, translation, yaw });
+wire_as!(
+    RootTrack as (JointId, Channel<Vec3>, Channel<f32>),
+    |root| (root.joint, root.translation.clone(), root.yaw.clone()),
+    |(joint, translation, yaw)| RootTrack::new(joint, translation, yaw)
+);
+wire_struct!(Stride { velocity, stances });
 wire_struct!(Shear { joint, channel });
 
 pub(super) fn put(clip: &Clip, out: &mut Writer) {
@@ -69,6 +77,7 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin, version: u32) -> Result<C
         fades,
         looping,
         loop_start: Time::ZERO,
+        stride: None,
         accuracy,
     })))
 }

@@ -19,7 +19,7 @@ wire_struct!(Float { name, initial });
 wire_struct!(Layer { name, weight, mode, mask, start, states, transitions });
 wire_struct!(MaskPart { joint, weight, feather });
 wire_struct!(State { name, plays, repeat, speed; mirrored, nesting, windows });
-wire_struct!(BlendSpace { x, y, points, sync, matches_speed });
+wire_struct!(BlendSpace { x, y, points, sync, matches_speed; is_unplaced });
 wire_struct!(BlendPoint { clip, position, sync });
 wire_struct!(StateId { layer, index; tag });
 wire_struct!(Transition { from, to, condition, text, blend, ease, priority, exit, after, locks; inertial });
@@ -118,7 +118,10 @@ impl Wire for Plays {
         match self {
             Self::Nothing => 0_u8.put(out),
             Self::Clip(name) => (1_u8, name.clone()).put(out),
-            Self::Space(space) => (2_u8, space.clone()).put(out),
+            Self::Space(space) => {
+                (if space.is_unplaced { 4_u8 } else { 2 }, space.clone()).put(out)
+            }
+            Self::Matching(name) => (3_u8, name.clone()).put(out),
         }
     }
 
@@ -126,7 +129,10 @@ impl Wire for Plays {
         match input.get()? {
             0_u8 => Ok(Self::Nothing),
             1 => input.get().map(Self::Clip),
-            2 => input.get().map(Self::Space),
+            code @ (2 | 4) => {
+                Ok(Self::Space(BlendSpace { is_unplaced: code == 4, ..input.get()? }))
+            }
+            3 => input.get().map(Self::Matching),
             code => Err(unknown("kind of state", code)),
         }
     }

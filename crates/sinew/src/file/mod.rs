@@ -5,6 +5,7 @@ mod container;
 mod curve;
 mod disk;
 mod machine;
+mod matching;
 mod mesh;
 mod motion;
 mod rig;
@@ -18,6 +19,7 @@ pub(crate) use disk::load;
 use wire::{Reader, Wire};
 
 use crate::machine::Machine;
+use crate::matching::Database;
 use crate::mesh::{Material, Mesh, Morph, Texture};
 use crate::pose::Mask;
 use crate::rig::Rig;
@@ -35,6 +37,8 @@ const LOOP_START: Tag = *b"LOOP";
 const RANGES: Tag = *b"RNGE";
 const MACHINE: Tag = *b"CTRL";
 const MACHINE_EXTRAS: Tag = *b"CTRX";
+const DATABASE: Tag = *b"MTCH";
+const STRIDE: Tag = *b"GAIT";
 const MASK: Tag = *b"MASK";
 const CLIP: Tag = *b"CLIP";
 
@@ -50,6 +54,7 @@ pub(crate) struct Contents {
     pub clips: Vec<Clip>,
     pub masks: Vec<(String, Mask)>,
     pub machines: Vec<Machine>,
+    pub databases: Vec<Database>,
     pub rig: Rig,
 }
 
@@ -64,6 +69,7 @@ impl Contents {
             clips: Vec::new(),
             masks: Vec::new(),
             machines: Vec::new(),
+            databases: Vec::new(),
             rig: Rig::default(),
         }
     }
@@ -92,7 +98,12 @@ pub(crate) fn write(contents: &Contents) -> Result<Vec<u8>> {
         if !clip.ranges().is_empty() {
             file.section(RANGES, |out| clip::put_ranges(clip, out));
         }
+        clip.stride().iter().for_each(|stride| file.section(STRIDE, |out| stride.put(out)));
     }
+    contents
+        .databases
+        .iter()
+        .for_each(|database| file.section(DATABASE, |out| matching::put(database, out)));
     let skeleton = contents.skin.skeleton();
     contents
         .masks
@@ -141,6 +152,11 @@ fn read_section(
             let clip = contents.clips.last_mut().ok_or_else(out_of_place)?;
             *clip = clip.with_loop_start(input.get()?)?;
         }
+        STRIDE => {
+            let clip = contents.clips.last_mut().ok_or_else(out_of_place)?;
+            *clip = clip.with_stride(input.get()?)?;
+        }
+        DATABASE => contents.databases.push(matching::get(input, &contents.clips)?),
         MASK => contents.masks.push(skeleton::get_mask(input, contents.skin.skeleton())?),
         RANGES => {
             let clip = contents.clips.last_mut().ok_or_else(out_of_place)?;

@@ -5,13 +5,14 @@ use super::wire::{Reader, Wire, Writer, unknown, wire_as, wire_enum, wire_struct
 use crate::Result;
 use crate::rig::{
     Collider, Constraint, ConstraintKind, Drive, Expression, Gaze, GazeRange, Humanoid, Limb, Rig,
-    Role, Shape, Side, Spring, Suppression,
+    RigidBody, Role, Shape, Side, Spring, Suppression,
 };
 
 const ANATOMY: Tag = *b"BODY";
 const SPRINGS: Tag = *b"SPRG";
 const CONSTRAINTS: Tag = *b"CNST";
 const FACE: Tag = *b"FACE";
+const RAGDOLL: Tag = *b"DOLL";
 
 /// Writes those that have anything to say.
 pub(super) fn write(rig: &Rig, file: &mut Builder) {
@@ -29,6 +30,9 @@ pub(super) fn write(rig: &Rig, file: &mut Builder) {
     if !rig.expressions.is_empty() || rig.gaze.is_some() {
         file.section(FACE, |out| (rig.expressions.clone(), rig.gaze).put(out));
     }
+    if !rig.bodies.is_empty() {
+        file.section(RAGDOLL, |out| rig.bodies.put(out));
+    }
 }
 
 /// Returns whether the section is one of a rig's.
@@ -38,6 +42,7 @@ pub(super) fn read(tag: Tag, input: &mut Reader<'_>, rig: &mut Rig) -> Result<bo
         SPRINGS => (rig.springs, rig.colliders) = input.get()?,
         CONSTRAINTS => rig.constraints = input.get()?,
         FACE => (rig.expressions, rig.gaze) = input.get()?,
+        RAGDOLL => rig.bodies = input.get()?,
         _ => return Ok(false),
     }
     Ok(true)
@@ -51,6 +56,7 @@ wire_as!(Role as u8, |role| role.index().map_or(u8::MAX, |index| index as u8), |
 });
 wire_struct!(Humanoid { upright, t_pose, drives, carriers, leg, ankle_height, grips });
 wire_struct!(Spring { joint, tail, stiffness, drag, gravity, radius, center, colliders });
+wire_struct!(RigidBody { joint, parent, ends, radius, mass, axes, neutral, limits });
 wire_struct!(Collider { joint, shape });
 wire_struct!(Constraint { joint, source, kind, weight });
 wire_struct!(Expression { name, morphs, is_binary, suppresses });

@@ -183,6 +183,12 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
+    /// Sets joints in parent space, to what `change` makes of the pose as it is in model space.
+    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Pose, &ModelPose)) {
+        change(self.pose, self.model);
+        self.refresh_watched();
+    }
+
     /// Turns a joint, with all below it, by a further rotation about the axes of model space.
     ///
     /// # Errors

@@ -74,7 +74,7 @@ impl Goal {
 pub struct Outcome {
     /// Whether the tip is within the tolerance of its target.
     pub reached: bool,
-    /// How far the tip is from its target, in metres. For a [`LookAt`](super::LookAt), in radians.
+    /// How far the tip is from its target, in metres. For a [`LookAt`](super::LookAt) or an [`Aim`](super::Aim), in radians.
     pub distance: f32,
 }
 

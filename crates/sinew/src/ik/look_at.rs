@@ -12,9 +12,8 @@ use crate::{JointId, Result, Skeleton};
 /// Turns a head towards a point, and the neck and spine above it part of the way. Cloning is cheap.
 ///
 /// With limits, the gaze lets go of a point that passes behind the character, so that the head does not
-/// whip from one shoulder to the other.
+/// whip from one shoulder to the other. For a weapon, use an [`Aim`](super::Aim).
 #[derive(Clone, Debug)]
-#[doc(alias = "aim")]
 pub struct LookAt {
     pub(super) links: Arc<Links>,
     shares: Arc<[f32]>,

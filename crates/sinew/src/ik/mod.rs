@@ -6,6 +6,7 @@
 //! | [`Chain`] | Any number of bones, with [limits](Limit): a tail, a spine, a tentacle |
 //! | [`Tree`] | Several tips that share joints: two hands and a spine |
 //! | [`LookAt`] | A gaze, spread over neck and spine |
+//! | [`Aim`] | A weapon's barrel, by the spine |
 //! | [`Feet`] | Standing on uneven ground |
 //! | [`reach`] | A chain of plain points |
 //!
@@ -28,6 +29,7 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod aim;
 mod bend;
 mod body;
 mod chain;
@@ -43,10 +45,11 @@ mod tree;
 pub(crate) mod turn;
 mod two_bone;
 
+pub use aim::Aim;
 pub use body::{Body, Scratch};
 pub use chain::Chain;
-pub(crate) use feet::Leg;
 pub use feet::{Feet, Footing, Ground};
+pub(crate) use feet::{Leg, find_legs};
 pub use goal::{Effort, Goal, Outcome};
 pub use limit::Limit;
 pub use look_at::LookAt;

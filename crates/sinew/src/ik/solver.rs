@@ -1,4 +1,4 @@
-use super::{Body, Chain, Goal, LookAt, Outcome, Tree, TwoBone};
+use super::{Aim, Body, Chain, Goal, LookAt, Outcome, Tree, TwoBone};
 use crate::error::ensure;
 use crate::{JointId, Result, Skeleton};
 
@@ -14,6 +14,8 @@ pub enum Solver {
     LookAt(LookAt),
     /// Several tips.
     Tree(Tree),
+    /// A weapon.
+    Aim(Aim),
 }
 
 impl Solver {
@@ -34,6 +36,7 @@ impl Solver {
             Self::TwoBone(limb) => limb.solve(body, &goals[0]),
             Self::LookAt(gaze) => gaze.solve(body, &goals[0]),
             Self::Tree(tree) => tree.solve(body, goals),
+            Self::Aim(aim) => aim.solve(body, &goals[0]),
         }
     }
 
@@ -54,6 +57,12 @@ impl Solver {
             | Self::TwoBone(TwoBone { links, .. })
             | Self::LookAt(LookAt { links, .. }) => visit(links.tip().joint),
             Self::Tree(tree) => tree.tip_joints().for_each(visit),
+            Self::Aim(aim) => aim
+                .support
+                .iter()
+                .map(|(arm, _)| arm.links.tip().joint)
+                .chain([aim.weapon])
+                .for_each(visit),
         }
     }
 
@@ -63,6 +72,7 @@ impl Solver {
             | Self::TwoBone(TwoBone { links, .. })
             | Self::LookAt(LookAt { links, .. }) => &links.skeleton,
             Self::Tree(tree) => tree.skeleton(),
+            Self::Aim(aim) => &aim.spine.skeleton,
         }
     }
 }
@@ -76,4 +86,4 @@ macro_rules! from {
         }
     )+};
 }
-from!(Chain, TwoBone, LookAt, Tree);
+from!(Chain, TwoBone, LookAt, Tree, Aim);

@@ -21,7 +21,7 @@ pub(super) fn angle_between(a: Vec3, b: Vec3) -> f32 {
 
 /// A matrix's rotation. One that is only a rotation, as nearly all are, need not be taken apart.
 #[inline]
-pub(super) fn rotation_of(matrix: Mat3x4) -> Quat {
+pub(crate) fn rotation_of(matrix: Mat3x4) -> Quat {
     let axes = matrix.linear();
     let Mat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
     let misses = Vec3::new(x.length_squared() - 1.0, y.length_squared() - 1.0, x.dot(y));
@@ -99,7 +99,7 @@ pub(super) fn around(axis: Vec3, from: Vec3, to: Vec3) -> Quat {
 
 /// A model-space vector in the space with these `axes`.
 #[inline(always)]
-pub(super) fn direction_in(axes: Mat3, direction: Vec3) -> Vec3 {
+pub(crate) fn direction_in(axes: Mat3, direction: Vec3) -> Vec3 {
     let (unscaled, volume) = by_adjugate(axes, direction);
     unscaled * (1.0 / volume)
 }

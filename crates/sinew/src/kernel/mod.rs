@@ -19,6 +19,7 @@ pub(crate) mod hierarchy;
 mod instruction_set;
 mod lanes;
 pub(crate) mod mirror;
+pub(crate) mod nearest;
 pub(crate) mod palette;
 mod planes;
 pub(crate) mod pruning;

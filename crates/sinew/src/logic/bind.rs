@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use crate::error::ensure;
 use crate::machine::{self, Definition, Mode, Plays, State, StateId};
 use crate::plan::Layer;
 use crate::playback::space::Space;
@@ -37,6 +38,13 @@ pub(super) fn bind(
 ) -> Result<(StateClips, Vec<LayerState>)> {
     let is_plain = |layer: &machine::Layer| layer.mask.is_empty() && layer.mode == Mode::Override;
     let any_level = definition.layers.iter().all(is_plain);
+    let matches = |layer: &machine::Layer| {
+        layer.states.iter().any(|state| matches!(state.plays, Plays::Matching(_)))
+    };
+    ensure!(
+        definition.layers.iter().filter(|layer| matches(layer)).count() < 2,
+        "only one layer can have states that match motion"
+    );
     let mut sources = Vec::new();
     let mut layers = Vec::new();
     for (index, layer) in definition.layers.iter().enumerate() {
@@ -48,7 +56,7 @@ pub(super) fn bind(
         sources.push(states.collect::<Result<Vec<_>>>().map_err(within_layer)?);
         let settings = settings(asset, layer).map_err(within_layer)?;
         let mut state = LayerState::new(settings, index == 0, Driver::State);
-        if layer.transitions.iter().any(|transition| transition.inertial) {
+        if matches(layer) || layer.transitions.iter().any(|transition| transition.inertial) {
             state.held_mut(asset);
         }
         layers.push(state);
@@ -73,6 +81,7 @@ fn source(
     let mirror = if state.mirrored { Some(asset.mirror()?.axis) } else { None };
     Ok(match &state.plays {
         Plays::Nothing => None,
+        Plays::Matching(name) => asset.database_index(name).map(|_| None)?,
         Plays::Clip(name) => {
             Some(Source::Clip { clip: asset.clip(name)?, mirror, interpolated: false })
         }

@@ -5,6 +5,7 @@
 //! moved to where the cursor is. Only once it fades out does it run by itself.
 
 mod bind;
+mod strides;
 mod times;
 mod update;
 
@@ -25,6 +26,7 @@ pub(crate) struct Logic {
 impl Logic {
     /// With a playback that has the machine's layers, and shows their start states.
     pub fn new(asset: &Asset, machine: &Machine) -> Result<(Self, Playback)> {
+        let machine = &strides::place(machine, asset)?;
         let definition = machine.definition();
         let (clips, layers) = bind::bind(asset, definition)?;
         let loop_of = |name: &str| asset.find_clip(name).map(|clip| clip.loop_start()..clip.end());

@@ -5,14 +5,14 @@ use crate::playback::space::sync_times;
 use crate::{Asset, Result};
 
 impl Machine {
-    /// The machine with the times of the asset's sync markers and marker ranges in its states. A
+    /// The machine with the times of the asset's sync markers and marker ranges in its states, and its clips' strides. A
     /// [`Stepper`](crate::machine::Stepper) or code that is generated from it then needs no asset to do
     /// as a [`Controller`](crate::Controller) does.
     ///
     /// # Errors
-    /// A clip or a sync marker is missing.
+    /// A clip, a sync marker or a stride is missing.
     pub fn with_sync_times(&self, asset: &Asset) -> Result<Self> {
-        let mut definition = self.definition().clone();
+        let mut definition = super::strides::place(self, asset)?.definition().clone();
         for state in definition.layers.iter_mut().flat_map(|layer| &mut layer.states) {
             let placed = place_markers(asset, self.definition(), state);
             placed.map_err(|cause| cause.within("state", &state.name))?;

@@ -4,7 +4,7 @@ use super::Logic;
 use crate::Time;
 use crate::clip::FADE_IN;
 use crate::curve::Ease;
-use crate::machine::{Cursor, LayerId, Repeat, Taken};
+use crate::machine::{Cursor, LayerId, Plays, Repeat, Taken};
 use crate::playback::clock::{Course, Status};
 use crate::playback::speed::Speed;
 use crate::playback::timeline::Playable;
@@ -92,8 +92,14 @@ impl Logic {
 
     /// Goes over to a layer's state by the fade of `blend`, as far into the clip as the state is.
     fn show(&self, id: LayerId, blend: CheckedPlay, playback: &mut Playback) {
+        playback.layers[id.index()].driver = Driver::State;
+        if let Plays::Matching(name) =
+            &self.stepper.machine().definition()[self.stepper.state(id)].plays
+            && let Ok(database) = playback.asset.database_index(name)
+        {
+            return playback.start_matching(id, database, blend.fade);
+        }
         let (layer, context) = playback.layer_mut(id);
-        layer.driver = Driver::State;
         let Some(source) = self.source(id) else {
             return layer.stop(blend.fade.unwrap_or_default(), blend.ease, blend.inertial, context);
         };

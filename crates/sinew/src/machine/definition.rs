@@ -230,7 +230,7 @@ impl Definition {
             }
             for state in &mut layer.states {
                 match &mut state.plays {
-                    Plays::Nothing => {}
+                    Plays::Nothing | Plays::Matching(_) => {}
                     Plays::Clip(clip) => rename(clip),
                     Plays::Space(space) => {
                         space.points.iter_mut().for_each(|point| rename(&mut point.clip))

@@ -29,13 +29,15 @@ pub enum Plays {
     Clip(String),
     /// Several clips in step, mixed by one or two floats.
     Space(BlendSpace),
+    /// What [motion matching](crate::matching) finds in the database of this name. `END` always holds.
+    Matching(String),
 }
 
 impl Plays {
     /// The names of the clips.
     pub fn clips(&self) -> impl Iterator<Item = &str> {
         let (one, points) = match self {
-            Self::Nothing => (None, &[][..]),
+            Self::Nothing | Self::Matching(_) => (None, &[][..]),
             Self::Clip(name) => (Some(name.as_str()), &[][..]),
             Self::Space(space) => (None, &space.points[..]),
         };
@@ -105,6 +107,11 @@ impl State {
         Self::new(name, Plays::Space(space))
     }
 
+    /// A state that is [steered](crate::Player::steer) through a matching database. Transitions to it are inertial.
+    pub fn matching(name: impl Into<String>, database: impl Into<String>) -> Self {
+        Self::new(name, Plays::Matching(database.into()))
+    }
+
     /// Plays to the end, and holds the last pose.
     pub fn once(self) -> Self {
         Self { repeat: Repeat::Once, ..self }
@@ -164,12 +171,21 @@ pub struct BlendSpace {
     pub sync: Vec<String>,
     /// Whether the floats are the character's velocity, and the cycle [follows it](Self::matching_speed).
     pub matches_speed: bool,
+    /// Whether the clips have yet to be put [at their strides](Self::at_strides).
+    pub is_unplaced: bool,
 }
 
 impl BlendSpace {
     /// A space along one float.
     pub fn line(x: FloatId) -> Self {
-        Self { x, y: None, points: Vec::new(), sync: Vec::new(), matches_speed: false }
+        Self {
+            x,
+            y: None,
+            points: Vec::new(),
+            sync: Vec::new(),
+            matches_speed: false,
+            is_unplaced: false,
+        }
     }
 
     /// A space over two floats.
@@ -186,6 +202,17 @@ impl BlendSpace {
     pub fn at_xy(mut self, x: f32, y: f32, clip: impl Into<String>) -> Self {
         self.points.push(BlendPoint { clip: clip.into(), position: [x, y], sync: Vec::new() });
         self
+    }
+
+    /// Sets the clips, and leaves it to the asset to put each at the velocity of its [stride](crate::Clip::stride): along a
+    /// line its speed, negative if it goes backwards, and on a plane its X and Z for a character that faces +Z. The space
+    /// [matches speed](Self::matching_speed), and without sync markers keeps the clips' feet in step.
+    pub fn at_strides(self, clips: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let empty = Self { points: Vec::new(), matches_speed: true, is_unplaced: true, ..self };
+        clips
+            .into_iter()
+            .enumerate()
+            .fold(empty, |space, (index, clip)| space.at(index as f32, clip))
     }
 
     /// Keeps the clips in step by their markers of these names.

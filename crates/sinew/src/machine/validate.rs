@@ -84,6 +84,14 @@ fn state(definition: &Definition, state: &State) -> Result<()> {
         within("a range's start", window.start, 0.0, DAY)?;
         within("a range's end", window.end, window.start, DAY)?;
     }
+    let is_altered = state.speed != 1.0
+        || state.mirrored
+        || !state.windows.is_empty()
+        || state.repeat != Repeat::Loop;
+    ensure!(
+        !(is_altered && matches!(state.plays, Plays::Matching(_))),
+        "a state that matches motion has no speed, mirror, repeat or ranges"
+    );
     let Plays::Space(BlendSpace { x, y, points, sync, .. }) = &state.plays else { return Ok(()) };
     ensure!(
         y.iter().chain([x]).all(|float| float.index() < definition.floats.len()),

@@ -63,6 +63,7 @@ impl Mat3x4 {
 
     /// The matrix that undoes this one, or `None` if this one flattens space.
     #[must_use]
+    #[inline]
     pub fn inverse(&self) -> Option<Self> {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = self.linear();
         let determinant = z.dot(x.cross(y));

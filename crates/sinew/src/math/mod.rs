@@ -12,3 +12,8 @@ mod transform;
 pub use dual_quat::DualQuat;
 pub use matrix::Mat3x4;
 pub use transform::Transform;
+
+/// The turn about Y from one direction to another, of at most half a turn.
+pub(crate) fn yaw_between(from: glam::Vec3, to: glam::Vec3) -> f32 {
+    libm::atan2f(from.z * to.x - from.x * to.z, from.x * to.x + from.z * to.z)
+}

@@ -9,7 +9,7 @@ use crate::{Asset, Skeleton, kernel};
 #[derive(Clone, Debug)]
 pub(crate) struct MixerScratch {
     /// One sample, before it is blended with the others.
-    pose: Pose,
+    pub pose: Pose,
     /// A level-1 clip on its way back to parent space.
     model: ModelPose,
 }

@@ -15,7 +15,7 @@ use crate::{Asset, JointId, Time};
 pub(crate) struct HeldPoses {
     pub momentum: Momentum,
     pub given: GivenPose,
-    scratch: MixerScratch,
+    pub scratch: MixerScratch,
 }
 
 impl LayerState {

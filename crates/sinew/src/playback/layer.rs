@@ -28,6 +28,8 @@ pub struct LayerState {
     pub(crate) driver: Driver,
     /// Whether its settings treat all joints alike and replace what is below.
     pub(crate) is_plain: bool,
+    /// Whether the matcher chooses its clips.
+    pub(crate) is_matched: bool,
     pub(crate) ranges: OpenRanges,
     pub(crate) timeline: Timeline<Source>,
     pub(crate) settings: Layer,
@@ -43,6 +45,7 @@ impl LayerState {
             weight: FadingWeight::steady(settings.first_weight()),
             driver,
             is_plain: settings.is_plain(),
+            is_matched: false,
             timeline: Timeline::new(is_base),
             settings,
             ranges: OpenRanges::default(),

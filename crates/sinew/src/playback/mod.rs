@@ -7,26 +7,32 @@ pub(crate) mod fade;
 pub(crate) mod given_pose;
 mod held;
 mod layer;
+pub(crate) mod matcher;
+pub(crate) mod pilot;
 mod play;
 mod ranges;
 pub(crate) mod source;
 pub(crate) mod space;
 pub(crate) mod speed;
+mod stride;
 mod switch;
 pub(crate) mod timeline;
 mod travel;
 mod update;
+pub(crate) mod warp;
 
 pub use animator::Animator;
 pub use event::{Event, EventKind};
 pub(crate) use layer::Driver;
 pub use layer::LayerState;
+use matcher::Matcher;
 pub(crate) use play::CheckedPlay;
 pub use play::Play;
 pub(crate) use ranges::OpenRanges;
 pub(crate) use source::Source;
 use speed::Speed;
 pub(crate) use switch::Context;
+use warp::Warps;
 
 use crate::clip::{CurveId, RootMotion};
 use crate::machine::LayerId;
@@ -45,8 +51,15 @@ pub(crate) struct Playback {
     uneventful: Time,
     /// Whether the base layer plays one clip of the game's at full weight, and that is all. Also a cache.
     is_solo: bool,
+    /// Whether a step has root motion to work out, and if that is blended. Also caches.
+    travels: bool,
+    blends_travel: bool,
     pub events: Reserved<Event>,
     pub root_motion: RootMotion,
+    /// There if the asset has a matching database.
+    pub matcher: Option<Box<Matcher>>,
+    /// There once a warp has been asked for, or room for one.
+    pub warps: Option<Box<Warps>>,
 }
 
 impl Playback {
@@ -59,8 +72,12 @@ impl Playback {
             paused: false,
             uneventful: Time::ZERO,
             is_solo: false,
+            travels: false,
+            blends_travel: false,
             events: Reserved::new(events),
             root_motion: RootMotion::NONE,
+            matcher: (!asset.databases().is_empty()).then(Box::default),
+            warps: None,
         }
     }
 

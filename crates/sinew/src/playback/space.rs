@@ -133,7 +133,7 @@ impl Space {
 impl Member {
     /// How much of the clip a cycle plays.
     #[inline]
-    fn length(&self) -> Time {
+    pub fn length(&self) -> Time {
         self.clip.end() - self.start
     }
 

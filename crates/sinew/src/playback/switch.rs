@@ -17,19 +17,22 @@ pub(crate) struct Context<'a> {
 impl LayerState {
     /// Starts `source` anew, and clears the queue.
     pub(crate) fn play(&mut self, source: Source, how: CheckedPlay, context: Context<'_>) {
-        self.timeline.queue.clear();
+        self.take_from_others();
         self.start(source, how, context, false);
     }
 
     /// As `play`, but a repeating source that is still fading out comes back from where it is.
     pub(crate) fn resume(&mut self, source: Source, how: CheckedPlay, context: Context<'_>) {
-        self.timeline.queue.clear();
+        self.take_from_others();
         self.start(source, how, context, true);
     }
 
     pub(crate) fn enqueue(&mut self, source: Source, how: CheckedPlay, context: Context<'_>) {
         self.timeline.queue.to_mut().push((source, how));
-        if self.timeline.is_finished() || self.timeline.is_playing(&Source::Pose) {
+        if std::mem::take(&mut self.is_matched)
+            || self.timeline.is_finished()
+            || self.timeline.is_playing(&Source::Pose)
+        {
             let (source, how) = self.timeline.queue.to_mut().remove(0);
             self.start(source, how, context, false);
         }
@@ -47,13 +50,19 @@ impl LayerState {
 
     /// Fades to nothing, and clears the queue.
     pub(crate) fn stop(&mut self, length: Time, ease: Ease, inertial: bool, context: Context<'_>) {
-        self.timeline.queue.clear();
+        self.take_from_others();
         if self.timeline.needs_stop(length) {
             if inertial && length > Time::ZERO {
                 self.collapse(context.asset, context.reversed);
             }
             self.timeline.stop(length, CheckedPlay::still(length, ease, inertial).pace_of_fade());
         }
+    }
+
+    /// Ends the say of the queue and of the matcher.
+    fn take_from_others(&mut self) {
+        self.timeline.queue.clear();
+        self.is_matched = false;
     }
 
     pub(super) fn start(

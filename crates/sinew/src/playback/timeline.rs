@@ -312,9 +312,9 @@ impl<S: Playable> Timeline<S> {
     }
 
     /// Lets `step` pass, which does not go past the next event. `on` is told what the track in each
-    /// slot passes. Returns the next in the queue, if its turn has come.
+    /// slot passes. Returns the next in the queue, if its turn has come. A step that is `QUIET` ends before that event.
     #[inline]
-    pub fn advance(
+    pub fn advance<const QUIET: bool>(
         &mut self,
         flow: Flow<'_>,
         step: Time,
@@ -323,6 +323,12 @@ impl<S: Playable> Timeline<S> {
         let mut came_to_an_end = false;
         for (slot, Track { source, clock, .. }) in self.tracks.iter_mut().enumerate() {
             let is_current = self.current == Some(slot as u8);
+            if QUIET {
+                let from = clock.time();
+                clock.coast(source, flow.pace(is_current), step);
+                on(slot, source, Passing::Moved(from, clock.time()));
+                continue;
+            }
             clock.advance(source, flow.pace(is_current), step, |passing| {
                 came_to_an_end |= is_current && matches!(passing, Passing::Loop | Passing::End);
                 on(slot, source, passing);

@@ -65,7 +65,7 @@ impl LayerTravel {
 
     /// Adds a stretch that the track in a slot has run.
     pub fn add(&mut self, slot: usize, source: &Source, [from, to]: [Time; 2]) {
-        if let Some(joint) = source.root_joint() {
+        if let Some(joint) = source.root_joint().filter(|_| from != to) {
             self.joint = Some(joint);
             self.deltas[slot].0 = self.deltas[slot].0.then(source.travel(from, to));
         }
@@ -76,6 +76,9 @@ impl LayerTravel {
         let joint = self.joint?;
         let masked = layer.settings.joint_mask().map_or(1.0, |mask| mask.weight(joint));
         let share = self.layer_weight.midpoint(layer.weight()) * masked;
+        if let (&[_], (only, 1.0), 1.0) = (&layer.timeline.tracks[..], self.deltas[0], share * self.coverage) {
+            return Some((joint, only));
+        }
         let deltas = self.deltas.into_iter().map(|(delta, weight)| (delta, weight * share));
         let below = below.map_or(RootMotion::NONE, |(_, motion)| motion);
         Some((joint, RootMotion::blend(deltas.chain([(below, 1.0 - share * self.coverage)]))))

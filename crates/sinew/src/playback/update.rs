@@ -9,10 +9,11 @@ use super::clock::{Pace, Passing, Status};
 use super::event::Cause;
 use super::timeline::{Flow, SLOTS};
 use super::travel::{LayerTravel, Travel};
+use super::warp::Leg;
 use super::{Context, Driver, Event, EventKind, LayerState, Playback, Source};
 use crate::clip::RootMotion;
 use crate::machine::{Cursor, LayerId};
-use crate::{Result, Time};
+use crate::{Error, Result, Time};
 
 /// The longest stretch over which root motion is blended at once, so that a hitch stays on course.
 const BLEND_STEP: Time = Time::from_ticks(Time::SECOND.ticks() / 60);
@@ -53,6 +54,13 @@ impl Playback {
 
     #[cold]
     fn check_step(&self, step: Time) -> Result<()> {
+        if step > HORIZON && self.matching().is_some() {
+            return Err(Error::number(
+                "a time step",
+                step.seconds(),
+                "at most an hour while matching",
+            ));
+        }
         self.layers.iter().try_for_each(|layer| layer.timeline.check_step(step))
     }
 
@@ -77,13 +85,15 @@ impl Playback {
     /// Whether nothing will happen in `step` but clocks and fades running.
     #[inline]
     pub fn can_coast(&self, step: Time) -> bool {
-        step < self.uneventful
+        step < self.uneventful && (step <= BLEND_STEP || !self.blends_travel)
     }
 
     /// Lets such a step pass.
     #[inline(always)]
     pub fn coast(&mut self, states: &[Cursor], step: Time) {
-        if self.is_solo {
+        if self.travels {
+            self.coast_travelling(states, step);
+        } else if self.is_solo {
             let reversed = self.speed.is_backwards();
             let track = &mut self.layers[0].timeline.tracks[0];
             track.clock.coast(&track.source, Pace::Own { reversed }, step);
@@ -91,6 +101,13 @@ impl Playback {
             self.coast_layers(states, step);
         }
         self.uneventful -= step;
+    }
+
+    #[inline(never)]
+    fn coast_travelling(&mut self, states: &[Cursor], step: Time) {
+        if step > Time::ZERO {
+            self.pass_layers::<true>(states, step);
+        }
     }
 
     fn coast_layers(&mut self, states: &[Cursor], step: Time) {
@@ -111,10 +128,14 @@ impl Playback {
             && base.weight() == 1.0
             && base.driver == Driver::Game
             && matches!(&base.timeline.tracks[..], [track] if track.source.clip().is_some());
-        self.uneventful = match self.layers.iter().any(LayerState::has_root_motion) {
-            true => Time::ZERO,
-            false => self.time_to_next_event(states, HORIZON),
-        };
+        self.travels = self.layers.iter().any(LayerState::has_root_motion);
+        self.blends_travel = self.travels && self.blends_root_motion();
+        self.uneventful = if self.is_warping() { Time::ZERO } else { self.time_to_next_event(states, HORIZON) };
+    }
+
+    #[inline]
+    pub fn is_warping(&self) -> bool {
+        self.warps.as_ref().is_some_and(|warps| !warps.0.is_empty())
     }
 
     /// The time until something next happens: at least a tick, and at most `limit`.
@@ -124,6 +145,8 @@ impl Playback {
         // A vast step goes in larger pieces, so that their number stays small.
         let piece = BLEND_STEP.max(Time::from_ticks(limit.ticks() / 1024));
         let limit = if limit > piece && self.blends_root_motion() { piece } else { limit };
+        let limit =
+            self.matching().map_or(limit, |matcher| limit.min(matcher.wait.max(Time::TICK)));
         self.layers.iter().enumerate().fold(limit, |limit, (index, layer)| {
             let limit = layer.weight.timer.time_to_next_event(limit);
             layer.timeline.time_to_next_event(layer.flow(states.get(index), reversed), limit)
@@ -144,34 +167,77 @@ impl Playback {
     /// Lets `step` pass, which does not go past the next event. Returns the index of its first event.
     #[inline]
     pub fn pass(&mut self, states: &[Cursor], step: Time) -> usize {
+        self.pass_layers::<false>(states, step)
+    }
+
+    /// A step that is `QUIET` ends before that event.
+    #[inline(always)]
+    fn pass_layers<const QUIET: bool>(&mut self, states: &[Cursor], step: Time) -> usize {
         let context = Context { asset: &self.asset, reversed: self.speed.is_backwards() };
         let instant = self.events.len();
         let mut travel = None;
+        let is_matching = self.matching().is_some();
+        let leg = self.warps.as_ref().and_then(|warps| {
+            let mut layers = self.layers.iter().enumerate().rev();
+            layers.find_map(|(index, layer)| {
+                warps.leg(layer, layer.flow(states.get(index), context.reversed), step)
+            })
+        });
         for (index, layer) in self.layers.iter_mut().enumerate() {
             let flow = layer.flow(states.get(index), context.reversed);
             let id = LayerId(index as u8);
-            layer.pass(id, flow, step, context, &mut self.events, &mut travel);
+            layer.pass::<QUIET>(id, flow, step, context, &mut self.events, &mut travel);
         }
-        if let Some((_, motion)) = travel {
-            self.root_motion = self.root_motion.then(motion);
+        if travel.is_some() || leg.is_some() || is_matching {
+            self.finish_travel(
+                travel.map_or(RootMotion::NONE, |(_, motion)| motion),
+                is_matching,
+                leg,
+                step,
+            );
         }
         instant
+    }
+
+    /// Adds the layers' motion in a step to the update's, once matching and warping have had their say.
+    fn finish_travel(
+        &mut self,
+        mut motion: RootMotion,
+        is_matching: bool,
+        leg: Option<Leg>,
+        step: Time,
+    ) {
+        if let Some(matcher) = self.matcher.as_mut().filter(|_| is_matching) {
+            motion = matcher.pass(motion, step, &self.asset);
+        }
+        if let Some(warps) = &mut self.warps {
+            let size = self.asset.skeleton().size();
+            motion =
+                leg.map_or(motion, |leg| warps.bend(&leg, motion, self.asset.rig().forward, size));
+            warps.follow(motion);
+        }
+        if let Some(matcher) = &mut self.matcher {
+            matcher.pilot.moved = matcher.pilot.moved.then(motion);
+        }
+        self.root_motion = self.root_motion.then(motion);
     }
 
     /// Ends an instant, whose events start at the index `instant`, once all its changes of clip are made.
     #[inline]
     pub fn finish_instant(&mut self, instant: usize) {
+        self.match_if_due();
         let reversed = self.speed.is_backwards();
         for (index, layer) in self.layers.iter_mut().enumerate() {
             layer.finish_instant(LayerId(index as u8), reversed, instant, &mut self.events);
         }
+        self.warps.iter_mut().for_each(|warps| warps.drop_finished(&self.layers));
     }
 }
 
 impl LayerState {
     #[inline]
     fn flow<'a>(&self, state: Option<&'a Cursor>, reversed: bool) -> Flow<'a> {
-        Flow { reversed, state: state.filter(|_| self.driver == Driver::State) }
+        Flow { reversed, state: state.filter(|_| self.driver == Driver::State && !self.is_matched) }
     }
 
     #[inline]
@@ -187,7 +253,7 @@ impl LayerState {
     }
 
     #[inline]
-    fn pass(
+    fn pass<const QUIET: bool>(
         &mut self,
         id: LayerId,
         flow: Flow<'_>,
@@ -201,10 +267,10 @@ impl LayerState {
         self.age_poses(step);
         let progress = self.timeline.progress(step);
         let mut weights = [0.0; SLOTS];
-        for (slot, weight) in weights[..self.timeline.tracks.len()].iter_mut().enumerate() {
+        for (slot, weight) in weights[..self.timeline.tracks.len()].iter_mut().enumerate().filter(|_| !QUIET) {
             *weight = self.timeline.weight(slot, progress) * self.weight();
         }
-        let next = self.timeline.advance(flow, step, |slot, source, passing| {
+        let next = self.timeline.advance::<QUIET>(flow, step, |slot, source, passing| {
             let cause = match passing {
                 Passing::Moved(from, to) => {
                     return travel

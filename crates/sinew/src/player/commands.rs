@@ -42,10 +42,12 @@ impl LayerMut<'_> {
     #[inline]
     pub fn change(&mut self, clip: impl ToClip, how: Play) -> Result<()> {
         let wanted = clip.to_clip(self.player.asset())?;
-        let is_playing = self.layer()?.timeline.current().is_some_and(|track| {
-            track.source.clip() == Some(wanted)
-                && track.source.mirror().is_some() == how.is_mirrored()
-        });
+        let layer = self.layer()?;
+        let is_playing = !layer.is_matched
+            && layer.timeline.current().is_some_and(|track| {
+                track.source.clip() == Some(wanted)
+                    && track.source.mirror().is_some() == how.is_mirrored()
+            });
         if is_playing {
             return how.checked().map(drop);
         }
@@ -64,6 +66,25 @@ impl LayerMut<'_> {
         let (source, how) = self.admit(&clip, how)?;
         let (layer, context) = self.unless_in_state()?;
         layer.enqueue(source, how, context);
+        Ok(())
+    }
+
+    /// Goes over to [motion matching](crate::matching) in one of the asset's databases, until something else is
+    /// played. It does nothing if the layer is at that already, so it can be called every frame.
+    ///
+    /// # Errors
+    /// There is no such database, or another layer is matching.
+    pub fn play_matching(&mut self, database: &str) -> Result<()> {
+        let index = self.player.asset().database_index(database)?;
+        let is_matched = self.layer()?.is_matched;
+        match self.player.playback.matching() {
+            Some(matcher) if is_matched && matcher.database == index => return Ok(()),
+            matcher => {
+                ensure!(is_matched || matcher.is_none(), "another layer is matching already")
+            }
+        }
+        self.take_over();
+        self.player.playback.start_matching(self.id, index, None);
         Ok(())
     }
 

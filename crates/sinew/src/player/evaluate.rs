@@ -149,7 +149,11 @@ impl Player {
         body: &Body<'_>,
         ground: &mut dyn FnMut(Vec3) -> Option<Ground>,
     ) -> Result<()> {
-        let world = &mut World { place: self.adjustments.place(), ground };
+        let world = &mut World {
+            place: self.adjustments.place(),
+            stride: &|| self.playback.stride_velocity(),
+            ground,
+        };
         self.adjustments.stages_mut()[stage].stage.sense(body, world)
     }
 }

@@ -22,12 +22,16 @@ mod adjusting;
 mod commands;
 mod evaluate;
 mod layers;
+mod matching;
 mod overrides;
+mod ragdoll;
 mod saving;
 mod secondary;
 mod to_clip;
+mod warping;
 
 pub use commands::LayerMut;
+pub use matching::Matching;
 pub use to_clip::ToClip;
 
 use crate::adjust::Adjustments;
@@ -81,7 +85,8 @@ impl Player {
     /// Sets aside the room that a busy character needs, for the layers that it has by now, so that even
     /// the first frame to need it allocates nothing. Clones keep the room.
     pub fn reserve(&mut self) {
-        let Playback { asset, layers, events, .. } = &mut self.playback;
+        let Playback { asset, layers, events, warps, .. } = &mut self.playback;
+        warps.get_or_insert_default();
         events.make_room(32);
         for layer in layers {
             layer.timeline.queue.to_mut().make_room(4);

@@ -2,6 +2,7 @@ use glam::{Quat, Vec3};
 
 use super::{Mask, ModelPose, check_weight};
 use crate::kernel::{self, Plane, Planes};
+use crate::math::Mat3x4;
 use crate::math::quat;
 use crate::{JointId, Result, Skeleton, Transform};
 
@@ -117,6 +118,12 @@ impl Pose {
     }
 
     #[inline]
+    /// One joint in model space, from those above it alone. `None` stands for model space itself.
+    pub(crate) fn joint_in_model(&self, joint: Option<JointId>) -> Mat3x4 {
+        let upwards = std::iter::successors(joint, |&joint| self.skeleton().parent(joint));
+        upwards.fold(Mat3x4::IDENTITY, |below, joint| self.joint(joint).to_matrix() * below)
+    }
+
     pub(crate) fn parts(&mut self) -> (&Skeleton, &mut Planes) {
         (&self.skeleton, &mut self.planes)
     }

@@ -17,6 +17,7 @@
 mod constraint;
 mod face;
 mod humanoid;
+mod ragdoll;
 mod role;
 mod spring;
 pub(crate) mod standard;
@@ -25,6 +26,7 @@ pub use constraint::{Constraint, ConstraintKind};
 pub use face::{Expression, GAZE_CURVES, Gaze, GazeRange, Suppression, expression_curve};
 use glam::{Quat, Vec3};
 pub use humanoid::{Drive, Humanoid};
+pub use ragdoll::RigidBody;
 pub use role::{Limb, Role, Segment};
 pub use spring::{Collider, Shape, Spring};
 pub use standard::standard_skeleton;
@@ -54,6 +56,8 @@ pub struct Rig {
     pub expressions: Vec<Expression>,
     /// How the eyes follow a direction.
     pub gaze: Option<Gaze>,
+    /// Its [ragdoll](crate::adjust::Ragdoll), with at most one body for each joint.
+    pub bodies: Vec<RigidBody>,
 }
 
 impl Default for Rig {
@@ -67,6 +71,7 @@ impl Default for Rig {
             constraints: Vec::new(),
             expressions: Vec::new(),
             gaze: None,
+            bodies: Vec::new(),
         }
     }
 }
@@ -118,6 +123,12 @@ impl Rig {
         self.constraints.iter().try_for_each(|constraint| constraint.check(skeleton))?;
         limits::check("expressions", self.expressions.len(), limits::EXPRESSIONS)?;
         self.expressions.iter().try_for_each(|expression| expression.check(morphs))?;
+        limits::check("bodies", self.bodies.len(), limits::BODIES)?;
+        for (index, body) in self.bodies.iter().enumerate() {
+            body.check(index, skeleton)?;
+            let is_first = self.bodies[..index].iter().all(|other| other.joint != body.joint);
+            ensure!(is_first, "joint {:?} has two bodies", skeleton.name(body.joint));
+        }
         self.gaze.iter().try_for_each(|gaze| gaze.check(skeleton))
     }
 }

@@ -6,6 +6,7 @@ mod logic;
 mod poses;
 mod secondary;
 mod source;
+mod travel;
 mod version1;
 
 use source::Library;
@@ -21,9 +22,12 @@ use crate::{Clip, Error, Result};
 const PLAYER: [u8; 4] = *b"SNWP";
 const CONTROLLER: [u8; 4] = *b"SNWC";
 const VERSION: u32 = 2;
+/// The bits of a player's flags.
+const PAUSED: u8 = 1;
+const TRAVELS: u8 = 2;
 
 /// All that a [`Player`](crate::Player) is doing: clips, clocks, running transitions, queues, weights,
-/// overrides, goals, expressions, what its stages and springs remember, and a controller's inputs and states.
+/// overrides, goals, steering, warps, expressions, what its stages and springs remember, and a controller's inputs and states.
 ///
 /// Restored, the player goes on bit for bit as it would have, on any platform. Set-up is not in it:
 /// restore it to a player of the same asset with the same layers, solvers and stages. Nor is its
@@ -93,8 +97,12 @@ pub(crate) fn save(character: &Saved<'_>, Snapshot(out): &mut Snapshot) {
     out.clear();
     (if logic.is_some() { CONTROLLER } else { PLAYER }, VERSION).put(out);
     logic.iter().for_each(|logic| logic::put(&logic.stepper, out));
-    (playback.speed, playback.paused).put(out);
+    let travels = travel::is_needed(playback);
+    (playback.speed, u8::from(playback.paused) * PAUSED + u8::from(travels) * TRAVELS).put(out);
     put_each(out, playback.layers.iter(), |state, out| layer::put(state, &playback.asset, out));
+    if travels {
+        travel::put(playback, out);
+    }
     adjustments::put(adjustments, playback.asset.skeleton(), out);
     secondary::put(adjustments, &playback.asset, out);
     crc32fast::hash(out).put(out);
@@ -134,18 +142,20 @@ fn get(
     if let Some(logic) = logic {
         logic::get(input, &mut logic.stepper, pass)?;
     }
-    let (speed, paused): (Speed, bool) = input.get()?;
+    let (speed, flags): (Speed, u8) = input.get()?;
+    ensure!(flags <= PAUSED | TRAVELS, "the snapshot has flags that need a newer Sinew");
     Speed::new(speed.value)?;
     ensure!(logic.is_none() || !speed.is_backwards(), "the snapshot runs a controller backwards");
     check_count(input, playback.layers.len(), "layers")?;
     let spaces = logic.as_ref().map_or(&[][..], |logic| &logic.clips.spaces);
     let library = Library { asset: &playback.asset, clips, spaces };
     playback.layers.iter_mut().try_for_each(|state| layer::get(input, state, &library, pass))?;
+    travel::get(Some(&mut *input).filter(|_| flags & TRAVELS != 0), playback, pass)?;
     adjustments::get(input, adjustments, playback.asset.skeleton(), pass)?;
     secondary::get(input, adjustments, &playback.asset, pass)?;
     if pass == Pass::Apply {
         playback.speed = speed;
-        playback.paused = paused;
+        playback.paused = flags & PAUSED != 0;
         playback.forget_results();
         playback.forget_caches();
     }

@@ -2,9 +2,11 @@
 
 mod looping;
 mod mirror;
+mod recentre;
 
 pub(crate) use looping::close_loop;
 pub(crate) use mirror::Mirror;
+pub(crate) use recentre::{recentre, recentre_take, roams};
 use sinew::pose::Pose;
 
 use crate::motion::draft::Draft;

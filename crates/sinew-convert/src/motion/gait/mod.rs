@@ -1,6 +1,7 @@
 //! How a clip moves over the ground.
 
 mod contacts;
+mod stride;
 mod travel;
 
 use sinew::glam::Vec3;
@@ -23,6 +24,8 @@ pub struct Gait {
     /// The body's mean speed along its path, in metres a second. A walk on the spot has the speed at
     /// which it must be moved.
     pub ground_speed: f32,
+    /// The body's mean velocity over the ground, from its start to its end, in model space.
+    pub velocity: Vec3,
     /// How fast the ground passes under a walk on the spot.
     pub(crate) ground: Vec3,
     /// In order of start.
@@ -62,7 +65,9 @@ pub(crate) struct Walker {
     pub reference: Reference,
     feet: Vec<Foot>,
     /// The length of a leg.
-    leg: f32,
+    pub leg: f32,
+    /// The way that the model faces.
+    pub forward: Vec3,
 }
 
 struct Foot {
@@ -81,7 +86,11 @@ impl Walker {
         let reach =
             |foot: &Foot| top.map_or(0.0, |top| body.place(top).distance(body.place(foot.ankle)));
         let leg = feet.iter().map(reach).reduce(f32::min).unwrap_or(0.0);
-        Self { body, humanoid, reference, feet, leg }
+        Self { body, humanoid, reference, feet, leg, forward: model.rig().forward }
+    }
+
+    pub fn has_two_feet(&self) -> bool {
+        self.humanoid.is_some() && self.feet.len() == 2
     }
 
     /// The joints from the root down to the hips.
@@ -116,7 +125,8 @@ impl Walker {
             }));
         }
         contacts.sort_by(|a, b| a.start.total_cmp(&b.start));
-        Ok(Gait { loop_seam, travel, ground_speed, ground: footing.ground, contacts })
+        let velocity = travel / seconds - footing.ground;
+        Ok(Gait { loop_seam, travel, ground_speed, velocity, ground: footing.ground, contacts })
     }
 
     /// Feet stand as high as at rest if the rest pose is on the floor, or else as the clip has them.

@@ -6,7 +6,7 @@ use sinew::{Asset, JointId, limits, rig};
 
 use super::figure::Figure;
 use super::puppet::Puppet;
-use super::{doubts, links};
+use super::{doubts, links, ragdoll};
 use crate::anatomy::{Body, Limb, Reference, Role, Segment, Side, twist_joints};
 use crate::warning::{Cause, Warning};
 
@@ -26,6 +26,8 @@ pub(crate) fn describe(model: &Asset, given: &[(Role, Option<JointId>)]) -> sine
         rig.forward =
             if forward.y == 0.0 && forward.is_normalized() { forward } else { rig.forward };
         rig.humanoid = measure(&figure);
+        rig.bodies =
+            rig.humanoid.iter().flat_map(|_| ragdoll::of_humanoid(model, &figure)).collect();
     }
     model.to_builder().rig(rig).build()
 }

@@ -138,6 +138,11 @@ impl Shape {
     }
 }
 
+/// Each vertex of the body itself in the T-pose, with the joint that moves it most.
+pub(super) fn flesh(model: &Asset, figure: &Figure<'_>, t_pose: &[Mat3x4]) -> Vec<(JointId, Vec3)> {
+    vertices(model, figure, t_pose).into_iter().map(|vertex| (vertex.joint, vertex.place)).collect()
+}
+
 fn region(role: Role) -> Region {
     match role {
         Role::Head => Region::Head,

@@ -18,6 +18,11 @@ impl Ground {
     pub const fn new(point: Vec3, normal: Vec3) -> Self {
         Self { point, normal }
     }
+
+    /// The query of a level floor at this height, for [`evaluate_on`](crate::Player::evaluate_on).
+    pub fn level(height: f32) -> impl Fn(Vec3) -> Option<Self> + Copy {
+        move |above| Some(Self::new(above.with_y(height), Vec3::Y))
+    }
 }
 
 /// How [`Feet`](super::Feet) behave. Lengths are shares of the leg's length, so the defaults suit any size.

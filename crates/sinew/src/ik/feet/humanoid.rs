@@ -15,7 +15,7 @@ const CURE: &str = "name the hips, knees and ankles to `Feet::new`";
 type Leg = [JointId; 3];
 
 /// The pelvis, and the left and the right leg.
-pub(super) fn find(skeleton: &Skeleton) -> Result<(JointId, [Leg; 2])> {
+pub(crate) fn find(skeleton: &Skeleton) -> Result<(JointId, [Leg; 2])> {
     let rig =
         Rig { skeleton, words: skeleton.joints().map(|j| Words::of(skeleton.name(j))).collect() };
     let named = Side::BOTH.map(|side| rig.named_leg(side));

@@ -6,13 +6,19 @@
 mod footing;
 mod humanoid;
 mod leg;
+mod lock;
+mod pelvis;
+mod sole;
+mod support;
 
 use std::sync::Arc;
 
 pub use footing::{Footing, Ground};
 use glam::Vec3;
+pub(crate) use humanoid::find as find_legs;
 pub(crate) use leg::Leg;
-use leg::Stride;
+use leg::Step;
+use pelvis::Pelvis;
 
 use super::body::Place;
 use super::{Body, TwoBone, turn};
@@ -37,8 +43,7 @@ pub struct Feet {
     steepest: f32,
     pub(crate) legs: Box<[Leg]>,
     pub(crate) airborne: bool,
-    /// How much lower than the lowest ground asks the pelvis is, for a held foot to be within reach.
-    pub(crate) crouch: f32,
+    pub(crate) lowered: Pelvis,
     /// Whether there is a last frame to go on from.
     pub(crate) settled: bool,
     /// Where the character was in that frame, in the world.
@@ -72,7 +77,7 @@ impl Feet {
             steepest: steepest(Footing::default()),
             legs,
             airborne: false,
-            crouch: 0.0,
+            lowered: Pelvis::default(),
             settled: false,
             origin: Vec3::ZERO,
             elapsed: Time::ZERO,
@@ -118,13 +123,13 @@ impl Feet {
     /// Whether a leg's foot is being held in place.
     #[must_use]
     pub fn is_planted(&self, leg: usize) -> bool {
-        self.legs.get(leg).is_some_and(|leg| leg.planted)
+        self.legs.get(leg).is_some_and(|leg| leg.lock.planted)
     }
 
     /// For feet that are no player's stage: lowers the pelvis, bends the legs and tilts the soles,
     /// `seconds` after the last call.
     ///
-    /// `character` is from model space to the world. `ground` is given a point in the world above each
+    /// `character` is from model space to the world. `ground` is given points in the world above each
     /// foot, and casts a ray from it down the character's Y; it gives `None` if that meets nothing.
     ///
     /// # Errors
@@ -159,30 +164,34 @@ impl Feet {
         if self.has_teleported(to_model, seconds) {
             self.reset();
         }
+        let travel = to_model.transform_vector(to_world.translation() - self.origin) * f32::from(self.settled);
         self.origin = to_world.translation();
         let fades = self.settled && self.footing.fade > 0.0;
         let pace = if fades { seconds / self.footing.fade } else { f32::MAX.sqrt() };
         let footing = self.footing;
-        let stride = Stride { to_world, to_model, footing, seconds, pace, fresh: !self.settled };
-        let mut lowest = f32::MAX;
-        let mut highest_rise = f32::MAX;
+        let rate = if seconds > 0.0 { 1.0 / seconds } else { 0.0 };
+        let step = Step { to_world, to_model, footing, travel, seconds, rate, pace, fresh: !self.settled };
+        let any_is_planted = self.legs.iter().any(|leg| leg.lock.planted);
+        let mut highest = f32::MAX;
+        let mut risen = 0.0_f32;
         for leg in &mut self.legs {
-            leg.follow(body, &stride, |point| ground(point).filter(|_| !self.airborne));
-            let rise = leg.ankle_rise(self.steepest);
-            lowest = lowest.min(rise);
-            highest_rise = highest_rise.min(leg.highest_pelvis_rise(body, &footing, rise));
+            let own = leg.follow(body, &step, any_is_planted, |point| ground(point).filter(|_| !self.airborne));
+            risen = if own.abs() > risen.abs() { own } else { risen };
         }
-        // The pelvis eases back up, as the need ends at once when a trailing foot lifts.
-        self.crouch = (lowest - highest_rise).max(self.crouch * (1.0 - pace).max(0.0));
+        for leg in &mut self.legs {
+            leg.support.approach(leg.ankle(body), risen, leg.length, &step);
+            highest = highest.min(leg.highest_pelvis_rise(body, &footing, leg.ankle_rise(self.steepest)));
+        }
+        let weight = self.weight();
+        self.lowered.follow(if weight > 0.0 { highest / weight } else { 0.0 }, risen, &step);
         self.settled = true;
         Ok(())
     }
 
     /// Poses the legs as the feet remember the ground.
     pub(crate) fn bend(&self, body: &mut Body<'_>) -> Result<()> {
-        let weight = self.legs.iter().map(|leg| leg.weight).fold(0.0, f32::max);
-        let rises = self.legs.iter().map(|leg| leg.ankle_rise(self.steepest));
-        let rise = rises.fold(f32::MAX, f32::min) - self.crouch * weight;
+        let weight = self.weight();
+        let rise = self.lowered.rise * weight;
         let pelvis = self.pelvis;
         let moved = turn::direction_in(body.parent_matrix(pelvis).linear(), Vec3::Y * rise);
         if weight == 0.0 || !moved.is_finite() {
@@ -200,7 +209,12 @@ impl Feet {
         let mut legs = self.legs.iter().zip(&goals);
         let result = legs.try_for_each(|(leg, goal)| leg.limb.solve(body, goal).map(drop));
         body.scratch.goals = goals;
+        self.legs.iter().for_each(|leg| leg.bend_toe(body));
         result
+    }
+
+    fn weight(&self) -> f32 {
+        self.legs.iter().map(|leg| leg.support.weight).fold(0.0, f32::max)
     }
 
     /// Whether the character has gone farther since the last frame than legs could have taken it.

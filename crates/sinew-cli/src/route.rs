@@ -1,0 +1,139 @@
+//! A file of wanted velocities, and a character that is steered along it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use sinew::glam::Vec3;
+use sinew::ik::{Feet, Ground};
+use sinew::matching::{Steering, Tags};
+use sinew::{Asset, Buffers, Frame, Player, Time, Transform};
+
+/// The updates in a second.
+pub const RATE: i64 = 60;
+/// In seconds.
+const LONGEST: f64 = 3600.0;
+
+/// Each holds until the next.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Order {
+    time: f64,
+    velocity: [f32; 2],
+    facing: Option<[f32; 2]>,
+    #[serde(default)]
+    tags: Vec<String>,
+}
+
+/// What is wanted from each time on, in order. The last ends it.
+pub struct Route(Vec<(Time, Steering)>);
+
+impl Route {
+    pub fn load(path: &Path, asset: &Asset) -> Result<Self> {
+        let read = || {
+            let bytes = std::fs::read(path)?;
+            let decoded = sinew_machine::settings::decode_text(&bytes).context("it is not text")?;
+            let orders: Vec<Order> = serde_json::from_str(&decoded.text)?;
+            ensure!(
+                !orders.is_empty(),
+                r#"it is empty; expected a list such as [{{"time": 0, "velocity": [0, 2]}}, {{"time": 3, "velocity": [0, 0]}}]"#
+            );
+            let mut route = Vec::<(Time, Steering)>::new();
+            for (index, order) in orders.iter().enumerate() {
+                let earliest = route.last().map_or(0.0, |last| last.0.seconds() - 1e-9);
+                route.push(
+                    order.resolve(earliest, asset).with_context(|| format!("entry {index}"))?,
+                );
+            }
+            Ok(Self(route))
+        };
+        read().with_context(|| path.display().to_string())
+    }
+
+    /// From pairs of a second and a velocity.
+    pub fn of(orders: impl IntoIterator<Item = (f64, Vec3)>) -> Result<Self> {
+        let order =
+            |(seconds, velocity)| Ok((Time::from_seconds(seconds)?, Steering::velocity(velocity)));
+        Ok(Self(orders.into_iter().map(order).collect::<Result<_>>()?))
+    }
+
+    pub fn end(&self) -> Time {
+        self.0.last().map_or(Time::ZERO, |last| last.0)
+    }
+
+    /// Before the first order, the character stands.
+    pub fn steering_at(&self, time: Time) -> Steering {
+        self.0[..self.0.partition_point(|order| order.0 <= time)]
+            .last()
+            .map_or(Steering::default(), |order| order.1)
+    }
+}
+
+impl Order {
+    fn resolve(&self, earliest: f64, asset: &Asset) -> Result<(Time, Steering)> {
+        let Self { time, velocity, facing, tags } = self;
+        ensure!(
+            (earliest..=LONGEST).contains(time),
+            "its time is {time}, but times must rise from 0 to at most {LONGEST} s"
+        );
+        let level = |[x, z]: [f32; 2]| {
+            Some(Vec3::new(x, 0.0, z))
+                .filter(|it| it.length() < 1e9)
+                .context("it has a number beyond a billion")
+        };
+        let tags = if tags.is_empty() {
+            Tags::NONE
+        } else {
+            asset.tags(tags.iter().map(String::as_str))?
+        };
+        let steering = Steering::velocity(level(*velocity)?).tags(tags);
+        Ok((
+            Time::from_seconds(*time)?,
+            facing.map(level).transpose()?.into_iter().fold(steering, Steering::facing),
+        ))
+    }
+}
+
+/// A matched character on a level floor, with its feet locked while they are planted.
+pub struct Runner {
+    pub player: Player,
+    pub place: Transform,
+    pub now: Time,
+}
+
+impl Runner {
+    /// It starts at the origin, facing +Z. By default it matches in the asset's first database.
+    pub fn new(asset: &Asset, database: Option<&str>, route: &Route) -> Result<Self> {
+        let mut player = Player::new(asset);
+        let place = Transform::from_rotation(asset.rig().rotation_to_face(Vec3::Z));
+        player.steer(place, route.steering_at(Time::ZERO))?;
+        player.play_matching(
+            database.or(asset.databases().first().map(|first| first.name())).unwrap_or_default(),
+        )?;
+        if let Ok(feet) = Feet::humanoid(asset.skeleton()) {
+            player.add_stage(feet)?;
+        }
+        Ok(Self { player, place, now: Time::ZERO })
+    }
+
+    /// Goes on to `end` in steps of at most one update, and gives the pose there.
+    pub fn run_to<'a>(
+        &mut self,
+        end: Time,
+        route: &Route,
+        buffers: &'a mut Buffers,
+    ) -> Result<Frame<'a>> {
+        loop {
+            let step = (end - self.now).min(Time::from_ticks(Time::SECOND.ticks() / RATE));
+            self.player.steer(self.place, route.steering_at(self.now))?;
+            self.player.advance(step)?;
+            self.player.root_motion().apply(&mut self.place);
+            self.player.set_place(self.place)?;
+            self.now += step;
+            if self.now == end {
+                return Ok(self.player.evaluate_on(buffers, Ground::level(0.0))?);
+            }
+            self.player.evaluate_on(buffers, Ground::level(0.0))?;
+        }
+    }
+}
