@@ -151,6 +151,9 @@ public:
         return detail::ask<SinewQuat>(sinew_asset_rotation_to_face, get(), &direction);
     }
     uint32_t find_role(const char* role) const { return detail::ask<uint32_t>(sinew_asset_find_role, get(), role); }
+    uint64_t tags(const std::vector<const char*>& names) const {
+        return detail::ask<uint64_t>(sinew_asset_tags, get(), names.data(), names.size());
+    }
     SinewSocket grip(uint32_t side) const { return detail::ask<SinewSocket>(sinew_asset_grip, get(), side); }
     std::string expression(uint32_t id) const { return to_string(detail::ask<SinewText>(sinew_asset_expression, get(), id)); }
     void add_room_for(const Asset& part) { require_ok(sinew_asset_add_room_for(get(), part.get())); }
@@ -240,6 +243,28 @@ public:
     void clear_expression(const char* name) { require_ok(sinew_character_set_expression(get(), name, nullptr)); }
     void set_gaze(const SinewVec3& target) { require_ok(sinew_character_set_gaze(get(), &target)); }
     void clear_gaze() { require_ok(sinew_character_set_gaze(get(), nullptr)); }
+    void play_matching(uint32_t layer, const char* database) { require_ok(sinew_player_play_matching(get(), layer, database)); }
+    void steer(const SinewMatrix& to_world, const SinewSteering& steering) {
+        require_ok(sinew_character_steer(get(), &to_world, &steering));
+    }
+    SinewPaths paths() const { return detail::ask<SinewPaths>(sinew_character_paths, get()); }
+    void warp_to(const char* range, const SinewMatrix& to_world, const SinewVec3& position, const SinewVec3* facing = nullptr) {
+        require_ok(sinew_character_warp_to(get(), range, &to_world, &position, facing));
+    }
+    void clear_warps() { require_ok(sinew_character_clear_warps(get())); }
+    void warp_stride(const SinewVec3* velocity) { require_ok(sinew_character_warp_stride(get(), velocity)); }
+    uint32_t add_aim(uint32_t side, const SinewTransform* barrel = nullptr) {
+        return detail::ask<uint32_t>(sinew_character_add_aim, get(), side, barrel);
+    }
+    uint32_t add_ragdoll() { return detail::ask<uint32_t>(sinew_character_add_ragdoll, get()); }
+    SinewBody body(uint32_t index) const { return detail::ask_sized<SinewBody>(sinew_character_body, get(), index); }
+    void set_body(uint32_t index, const SinewVec3& translation, const SinewQuat& rotation, float weight) {
+        require_ok(sinew_character_set_body(get(), index, &translation, &rotation, weight));
+    }
+    void release_ragdoll(float seconds) { require_ok(sinew_character_release_ragdoll(get(), seconds)); }
+    uint32_t get_up(const std::vector<const SinewClip*>& clips, SinewTransform& where, float seconds) {
+        return detail::ask<uint32_t>(sinew_character_get_up, get(), clips.data(), clips.size(), &where, seconds);
+    }
     void play_pose(uint32_t layer, const std::vector<SinewTransform>& joints, const SinewPlay& how = Play()) {
         require_ok(sinew_player_play_pose(get(), layer, joints.data(), joints.size(), &how));
     }

@@ -4,6 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
+use sinew::adjust::{Ragdoll, StageId, StrideWarp};
 use sinew::player::{Detail, EventKind, IkId, LayerId};
 use sinew::pose::Pose;
 use sinew::{Asset, Player};
@@ -23,13 +24,23 @@ pub struct SinewCharacter {
     pub(crate) inputs: Option<Arc<Inputs>>,
     pub(crate) solvers: Vec<IkId>,
     pub(crate) walker: Option<Walker>,
+    pub(crate) stride: Option<StageId<StrideWarp>>,
+    pub(crate) ragdoll: Option<StageId<Ragdoll>>,
     /// Memory for a pose on its way from C to the player.
     pub(crate) pose: Option<Box<Pose>>,
 }
 
 impl SinewCharacter {
     pub(crate) fn new(player: Player) -> Self {
-        Self { player, inputs: None, solvers: Vec::new(), walker: None, pose: None }
+        Self {
+            player,
+            inputs: None,
+            solvers: Vec::new(),
+            walker: None,
+            stride: None,
+            ragdoll: None,
+            pose: None,
+        }
     }
 
     pub(crate) fn asset(&self) -> &Asset {

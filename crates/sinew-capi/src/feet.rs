@@ -64,8 +64,11 @@ impl SinewCharacter {
         footing.fade = asked.fade;
         let feet = feet.with_footing(footing)?;
         let ground = Some(need!(ground));
-        self.player.clear_stages();
-        self.walker = Some(Walker { feet: self.player.add_stage(feet)?, ground, user });
+        self.walker = self.change_stages(|stages| stages.feet = Some(feet))?.map(|feet| Walker {
+            feet,
+            ground,
+            user,
+        });
         Ok(())
     }
 }
@@ -96,9 +99,7 @@ pub unsafe extern "C" fn sinew_character_set_feet(
         let legs = list("legs", legs, leg_count)?;
         let footing = options(footing)?;
         if legs.is_empty() {
-            character.player.clear_stages();
-            character.walker = None;
-            return Ok(());
+            return character.change_stages(|stages| stages.feet = None).map(drop);
         }
         let skeleton = character.asset().skeleton();
         let joint = |index| joint_of(character.asset(), index);

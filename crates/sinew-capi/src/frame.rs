@@ -32,10 +32,8 @@ impl SinewFrame {
         let player = &mut character.player;
         // SAFETY: the buffers are ours, and the only borrow of them has just ended.
         let buffers = unsafe { self.buffers.as_mut() };
-        let frame = match character.walker {
-            Some(walker) => player.evaluate_on(buffers, |from| walker.ground_below(from))?,
-            None => player.simulate(buffers),
-        };
+        let walker = character.walker;
+        let frame = player.evaluate_on(buffers, |from| walker?.ground_below(from))?;
         // Cloning counts references, which threads would contend for.
         if self.skeleton != *player.asset().skeleton() {
             self.skeleton = player.asset().skeleton().clone();

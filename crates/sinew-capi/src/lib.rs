@@ -43,6 +43,12 @@ pub mod feet;
 
 pub mod rig;
 
+pub mod matching;
+
+pub mod warping;
+
+pub mod ragdoll;
+
 pub mod frame;
 
 pub mod pose;
@@ -57,3 +63,4 @@ pub mod snapshot;
 
 mod arguments;
 mod inputs;
+mod stages;

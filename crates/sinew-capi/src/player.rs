@@ -164,7 +164,7 @@ impl SinewLayer {
     }
 }
 
-fn layer_mut(player: Option<&mut SinewCharacter>, layer: u32) -> Result<LayerMut<'_>> {
+pub(crate) fn layer_mut(player: Option<&mut SinewCharacter>, layer: u32) -> Result<LayerMut<'_>> {
     let player = &mut need!(player).player;
     Ok(player.layer_mut(layer_of(player, layer)?))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use sinew::player::Socket;
 use sinew::rig::Side;
-use sinew::{Asset, Buffers, Frame, Player, Skinning};
+use sinew::{Asset, Buffers, Frame, Player, Skinning, Transform};
 use sinew_preview::{Figure, Model};
 
 use crate::console::Console;
@@ -42,8 +42,8 @@ impl Attachments {
 }
 
 impl Prop {
-    pub fn held_in(&self, frame: &Frame<'_>) -> Figure {
-        self.figure.clone().attached(frame.socket(&self.socket))
+    pub fn held_in(&self, frame: &Frame<'_>, holder: Transform) -> Figure {
+        self.figure.clone().attached(holder.to_matrix() * frame.socket(&self.socket))
     }
 }
 

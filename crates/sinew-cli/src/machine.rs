@@ -21,7 +21,7 @@ pub struct Names {
 }
 
 /// The controller, if any, that goes with a command's character.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Attached {
     /// A controller: a .toml, a .sinew or a recipe that has one, or a .fsm for each layer from the bottom
     #[arg(id = "controller", long, value_name = "SOURCE", num_args = 1.., group = "motion")]

@@ -53,7 +53,7 @@ struct Record<'a> {
 pub fn run(Command::Run(args): &Command, console: Console) -> Result<()> {
     let asset = args.source.load(console)?;
     let route = Route::load(&args.path, &asset)?;
-    let mut runner = Runner::new(&asset, args.database.as_deref(), &route)
+    let mut runner = Runner::matched(&asset, args.database.as_deref(), &route)
         .with_context(|| args.source.file.display().to_string())?;
     let mut buffers = Buffers::new(&asset, Skinning::Linear);
     let joints = main_joints(&asset);

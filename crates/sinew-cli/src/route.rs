@@ -26,6 +26,7 @@ struct Order {
 }
 
 /// What is wanted from each time on, in order. The last ends it.
+#[derive(Default)]
 pub struct Route(Vec<(Time, Steering)>);
 
 impl Route {
@@ -48,13 +49,6 @@ impl Route {
             Ok(Self(route))
         };
         read().with_context(|| path.display().to_string())
-    }
-
-    /// From pairs of a second and a velocity.
-    pub fn of(orders: impl IntoIterator<Item = (f64, Vec3)>) -> Result<Self> {
-        let order =
-            |(seconds, velocity)| Ok((Time::from_seconds(seconds)?, Steering::velocity(velocity)));
-        Ok(Self(orders.into_iter().map(order).collect::<Result<_>>()?))
     }
 
     pub fn end(&self) -> Time {
@@ -94,7 +88,8 @@ impl Order {
     }
 }
 
-/// A matched character on a level floor, with its feet locked while they are planted.
+/// A character on a level floor, which goes where its root motion takes it.
+#[derive(Clone)]
 pub struct Runner {
     pub player: Player,
     pub place: Transform,
@@ -102,38 +97,67 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// It starts at the origin, facing +Z. By default it matches in the asset's first database.
-    pub fn new(asset: &Asset, database: Option<&str>, route: &Route) -> Result<Self> {
-        let mut player = Player::new(asset);
-        let place = Transform::from_rotation(asset.rig().rotation_to_face(Vec3::Z));
-        player.steer(place, route.steering_at(Time::ZERO))?;
-        player.play_matching(
-            database.or(asset.databases().first().map(|first| first.name())).unwrap_or_default(),
-        )?;
-        if let Ok(feet) = Feet::humanoid(asset.skeleton()) {
-            player.add_stage(feet)?;
-        }
-        Ok(Self { player, place, now: Time::ZERO })
+    /// It stands at the origin, as its file has it.
+    pub fn new(player: Player) -> Self {
+        Self { player, place: Transform::IDENTITY, now: Time::ZERO }
     }
 
-    /// Goes on to `end` in steps of at most one update, and gives the pose there.
+    /// It faces +Z, and its feet are locked while they are planted.
+    pub fn steered(mut player: Player, route: &Route) -> Result<Self> {
+        let place = Transform::from_rotation(player.asset().rig().rotation_to_face(Vec3::Z));
+        player.steer(place, route.steering_at(Time::ZERO))?;
+        if let Ok(feet) = Feet::humanoid(player.asset().skeleton()) {
+            player.add_stage(feet)?;
+        }
+        Ok(Self { place, ..Self::new(player) })
+    }
+
+    /// The same, and matched: by default in the asset's first database.
+    pub fn matched(asset: &Asset, database: Option<&str>, route: &Route) -> Result<Self> {
+        let mut runner = Self::steered(Player::new(asset), route)?;
+        let first = asset.databases().first().map(|first| first.name());
+        runner.player.play_matching(database.or(first).unwrap_or_default())?;
+        Ok(runner)
+    }
+
+    /// The times of the updates from now to `end`, which is the last.
+    pub fn times_to(&self, end: Time) -> impl Iterator<Item = Time> + use<> {
+        let step = Time::SECOND.ticks() / RATE;
+        (self.now.ticks() + step..end.ticks())
+            .step_by(step as usize)
+            .map(Time::from_ticks)
+            .chain([end])
+    }
+
+    /// Goes on to `end`, and gives the pose there.
     pub fn run_to<'a>(
         &mut self,
         end: Time,
         route: &Route,
         buffers: &'a mut Buffers,
     ) -> Result<Frame<'a>> {
-        loop {
-            let step = (end - self.now).min(Time::from_ticks(Time::SECOND.ticks() / RATE));
-            self.player.steer(self.place, route.steering_at(self.now))?;
-            self.player.advance(step)?;
-            self.player.root_motion().apply(&mut self.place);
-            self.player.set_place(self.place)?;
-            self.now += step;
-            if self.now == end {
-                return Ok(self.player.evaluate_on(buffers, Ground::level(0.0))?);
-            }
-            self.player.evaluate_on(buffers, Ground::level(0.0))?;
+        for time in self.times_to(end) {
+            self.steer(route)?;
+            self.advance(time - self.now)?;
+            self.sense(buffers)?;
         }
+        Ok(self.player.evaluate(buffers))
+    }
+
+    pub fn steer(&mut self, route: &Route) -> sinew::Result<()> {
+        self.player.steer(self.place, route.steering_at(self.now))
+    }
+
+    pub fn advance(&mut self, step: Time) -> sinew::Result<()> {
+        self.player.advance(step)?;
+        self.player.root_motion().apply(&mut self.place);
+        self.now += step;
+        Ok(())
+    }
+
+    /// Lets its feet and springs feel where it is.
+    pub fn sense(&mut self, buffers: &mut Buffers) -> sinew::Result<()> {
+        self.player.set_place(self.place)?;
+        self.player.evaluate_on(buffers, Ground::level(0.0)).map(drop)
     }
 }

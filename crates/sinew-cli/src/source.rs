@@ -41,7 +41,7 @@ pub struct Source {
     in_place: bool,
     /// Make the clip files takes for motion matching, in a database named Locomotion
     #[arg(long = "match")]
-    matching: bool,
+    pub matching: bool,
     #[arg(skip)]
     pub pack: bool,
     #[arg(skip)]

@@ -7,6 +7,7 @@ use sinew::machine::{FlagId, FloatId, Machine, StateEvent, Stepper, TriggerId};
 use sinew::{Controller, Time};
 
 use crate::numbers;
+use crate::route::Runner;
 
 /// One `--set`, as it was typed.
 #[derive(Clone)]
@@ -156,6 +157,19 @@ impl Driven for Stepper {
     fn pass(&mut self, step: Time) -> sinew::Result<&Stepper> {
         self.advance(step)?;
         Ok(self)
+    }
+}
+
+/// Its player is a controller.
+impl Driven for Runner {
+    fn apply(&mut self, change: Change) -> Result<()> {
+        self.player.as_controller_mut().context("there is no controller")?.apply(change)
+    }
+
+    fn pass(&mut self, step: Time) -> sinew::Result<&Stepper> {
+        self.advance(step)?;
+        let lack = || sinew::Error::Invalid("there is no controller".into());
+        self.player.as_controller().map(Controller::stepper).ok_or_else(lack)
     }
 }
 

@@ -98,6 +98,26 @@ pub fn sword() -> Asset {
     ASSET.clone()
 }
 
+/// The bare skeleton with three uncut takes for motion matching: `Walking`, `Jogging` and `Running`. As in a
+/// capture, the hips carry the travel. Made once, then shared.
+#[must_use]
+pub fn takes() -> Asset {
+    static ASSET: LazyLock<Asset> = LazyLock::new(|| bare(motion::takes).expect(VALID));
+    ASSET.clone()
+}
+
+/// The bare skeleton with `GetUpFromBack` and `GetUpFromFront`, for a ragdoll. Both end in `Idle`'s first pose.
+#[must_use]
+pub fn get_ups() -> Asset {
+    static ASSET: LazyLock<Asset> = LazyLock::new(|| bare(motion::get_up_clips).expect(VALID));
+    ASSET.clone()
+}
+
+fn bare(clips: fn(&Skeleton) -> Result<Vec<Clip>>) -> Result<Asset> {
+    let skeleton = rig::skeleton()?;
+    assemble(&skeleton, Vec::new(), clips(&skeleton)?)
+}
+
 fn character(armed: bool) -> Result<Asset> {
     let skeleton = rig::skeleton()?;
     let mut meshes = model::body()?;

@@ -33,7 +33,13 @@ impl Wanderers {
         let state = |index| (Transform::from_translation(Vec3::X * index as f32), Vec3::ZERO);
         let states = (0..count).map(state).collect();
         let top_speed = database.top_speed(Tags::NONE);
-        let mut all = Self { players: vec![player; count], states, top_speed, frame: 0, random: fastrand::Rng::with_seed(1) };
+        let mut all = Self {
+            players: vec![player; count],
+            states,
+            top_speed,
+            frame: 0,
+            random: fastrand::Rng::with_seed(1),
+        };
         for _ in 0..2 * ORDER {
             all.steer()?;
             all.players.iter_mut().try_for_each(|player| player.update(STEP))?;
@@ -46,7 +52,9 @@ impl Wanderers {
         self.frame += 1;
         for (_, velocity) in self.states.iter_mut().skip(self.frame % ORDER).step_by(ORDER) {
             let (x, z) = (self.random.f32() * std::f32::consts::TAU).sin_cos();
-            *velocity = Vec3::new(x, 0.0, z) * self.top_speed * [0.0, 0.3, 0.3, 0.6, 0.85][self.random.usize(..5)];
+            *velocity = Vec3::new(x, 0.0, z)
+                * self.top_speed
+                * [0.0, 0.3, 0.3, 0.6, 0.85][self.random.usize(..5)];
         }
         self.players.iter_mut().zip(&mut self.states).try_for_each(|(player, (place, velocity))| {
             player.root_motion().apply(place);
@@ -81,9 +89,12 @@ pub fn unmatched(asset: &Asset, count: usize) -> Result<Workload<'static>> {
 /// Whole searches, with no cost to beat, for what such characters look for.
 pub fn search(asset: &Asset) -> Result<Workload<'_>> {
     let all = Wanderers::new(asset, SEARCHES)?;
-    let queries: Vec<Features> = all.players.iter().filter_map(|player| Some(player.matching()?.query)).collect();
+    let queries: Vec<Features> =
+        all.players.iter().filter_map(|player| Some(player.matching()?.query)).collect();
     Ok(Box::new(move || {
-        queries.iter().for_each(|query| _ = black_box(asset.databases()[0].search(query, Tags::NONE, f32::MAX)));
+        queries.iter().for_each(|query| {
+            _ = black_box(asset.databases()[0].search(query, Tags::NONE, f32::MAX))
+        });
         Ok(())
     }))
 }

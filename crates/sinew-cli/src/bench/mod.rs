@@ -17,7 +17,10 @@ use sinew::InstructionSet;
 use crate::console::{self, Console};
 use crate::numbers;
 use crate::source::Source;
-use workloads::{PER_CHARACTER, PER_HUMANOID, PER_LIBRARY, PER_MATCHED, PER_SEARCH, PER_VERTEX, Recipe, Scene, Workload};
+use workloads::{
+    PER_CHARACTER, PER_HUMANOID, PER_LIBRARY, PER_MATCHED, PER_SEARCH, PER_VERTEX, Recipe, Scene,
+    Workload,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -151,7 +154,11 @@ impl Report {
         let row = |(name, time): &(&str, f64)| [name.to_string(), format!("{time:9.1} ns")];
         console::table(out, ["Workload", "Per character"], self.ns_per_character.iter().map(row))?;
         console::table(out, ["CPU skinning", "Per vertex"], self.ns_per_vertex.iter().map(row))?;
-        console::table(out, ["Inverse kinematics", "Per solve"], self.ns_per_solve.iter().map(row))?;
+        console::table(
+            out,
+            ["Inverse kinematics", "Per solve"],
+            self.ns_per_solve.iter().map(row),
+        )?;
         console::table(out, ["Motion matching", "Per search"], self.ns_per_search.iter().map(row))?;
         writeln!(out, "\nReading and converting took {:.2} s.", self.seconds_to_read)
     }

@@ -233,7 +233,8 @@ impl Scene {
     }
 
     fn library_clips(&self) -> Result<Workload<'_>> {
-        let bare = self.asset.to_builder().set_clips([]).set_machines([]).set_databases([]).build()?;
+        let bare =
+            self.asset.to_builder().set_clips([]).set_machines([]).set_databases([]).build()?;
         let asset =
             self.library.iter().try_fold(bare, |asset, library| asset.with_pack(library))?;
         let clip = asset.clip(self.clips[0].name())?;

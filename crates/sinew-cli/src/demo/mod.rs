@@ -1,5 +1,6 @@
 //! `sinew demo`: the path from a rigged file and a controller to a moving, skinned character.
 
+mod matching;
 mod performance;
 mod sole;
 mod terrain;
@@ -23,7 +24,7 @@ use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder for the character, its controller and the GIF
+    /// The folder for the character, its controller, its takes and the GIFs
     #[arg(short, long, value_name = "DIR", default_value = "sinew-demo")]
     output: PathBuf,
     #[command(flatten)]
@@ -40,7 +41,7 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
     let mut outputs = Outputs::default();
     output::write_all(&model, &mut outputs, console)?;
     let controller = Attached::new(args.output.join(CONTROLLER[0].0));
-    let character = Converted::new(&Source::new(glb), &controller, &converted, console)?;
+    let character = Converted::new(&Source::new(glb.clone()), &controller, &converted, console)?;
     character.write(Claim::Derived, &mut outputs, Style::Summary, console)?;
 
     let hero = Asset::load(&converted)?;
@@ -66,5 +67,6 @@ pub fn run(args: &Args, console: Console) -> Result<()> {
         let position = shots[frame].1;
         camera.moved(0.0, position.z).draw(&scene(set.clone(), frame, position))
     })?;
-    picture.write(&gif, Claim::Editable, console)
+    picture.write(&gif, Claim::Editable, console)?;
+    matching::run(&glb, &args.look, &mut outputs, console)
 }

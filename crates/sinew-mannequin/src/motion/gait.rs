@@ -115,6 +115,16 @@ pub const CROUCH_WALK: Gait = Gait {
 };
 
 impl Gait {
+    /// Cycles in a second.
+    pub fn cadence(&self) -> f64 {
+        FRAME_RATE / self.frames
+    }
+
+    /// Metres in a cycle.
+    pub fn stride(&self) -> f64 {
+        f64::from(self.speed) / self.cadence()
+    }
+
     pub fn pose(&self, frame: f64) -> Pose {
         let phase = (frame / self.frames).fract();
         let phases = [phase, (phase + 0.5).fract()];

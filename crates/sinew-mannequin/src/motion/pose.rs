@@ -35,6 +35,27 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// A `share` of the way to another.
+    pub fn mix(&self, other: &Self, share: f64) -> Self {
+        fn mix<const N: usize>(from: [f64; N], to: [f64; N], share: f64) -> [f64; N] {
+            std::array::from_fn(|part| from[part] + (to[part] - from[part]) * share)
+        }
+        let foot = |side: usize| {
+            let [from, to] = [self, other].map(|pose| pose.feet[side]);
+            let [pitch, splay, toes] =
+                mix([from.pitch, from.splay, from.toes], [to.pitch, to.splay, to.toes], share);
+            Foot { ankle: from.ankle.lerp(to.ankle, share), pitch, splay, toes }
+        };
+        Self {
+            shift: mix(self.shift, other.shift, share),
+            pelvis: mix(self.pelvis, other.pelvis, share),
+            chest: mix(self.chest, other.chest, share),
+            gaze: mix(self.gaze, other.gaze, share),
+            arms: [0, 1].map(|side| mix(self.arms[side], other.arms[side], share)),
+            feet: [0, 1].map(foot),
+        }
+    }
+
     pub fn hips(&self) -> DVec3 {
         Joint::Hips.offset() + DVec3::from(self.shift)
     }

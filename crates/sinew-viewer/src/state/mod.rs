@@ -8,6 +8,7 @@ mod levels;
 pub mod playback;
 pub mod reach;
 mod scene;
+pub mod steering;
 mod viewer;
 
 pub use scene::Scene;

@@ -1,6 +1,7 @@
 //! What plays on the character: a clip, a controller or nothing.
 
 use sinew::clip::Level;
+use sinew::ik::Feet;
 use sinew::machine::Machine;
 use sinew::player::EventKind;
 use sinew::{Asset, Buffers, Controller, Play, Player, Result, Skinning};
@@ -8,12 +9,13 @@ use sinew::{Asset, Buffers, Controller, Play, Player, Result, Skinning};
 use super::levels::Baking;
 use crate::files::Document;
 
-/// The indices are into the document's clips and machines.
+/// The indices are into the document's clips, machines and matching databases.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Choice {
     Rest,
     Clip(usize),
     Controller(usize),
+    Matching(usize),
 }
 
 pub struct Playback {
@@ -34,7 +36,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// Starts the first controller, or else a clip that looks like an idle, or else the first clip.
+    /// Starts the first controller, or else matching, or else a clip that looks like an idle, or else the first clip.
     pub fn new(document: &Document) -> Self {
         let asset = &document.asset;
         let mut playback = Self {
@@ -51,10 +53,15 @@ impl Playback {
             controller: None,
         };
         let controller = (!document.machines.is_empty()).then_some(Choice::Controller(0));
+        let matching = (!asset.databases().is_empty()).then_some(Choice::Matching(0));
         let idle = asset.clips().iter().position(|clip| is_idle(clip.name()));
         let clip = (!asset.clips().is_empty()).then_some(Choice::Clip(idle.unwrap_or(0)));
         // One that fails stays in the list, and gives its error when it is picked.
-        _ = controller.into_iter().chain(clip).any(|choice| playback.choose(choice).is_ok());
+        _ = controller
+            .into_iter()
+            .chain(matching)
+            .chain(clip)
+            .any(|choice| playback.choose(choice).is_ok());
         playback
     }
 
@@ -69,6 +76,7 @@ impl Playback {
                 self.asset.clips().iter().position(|clip| clip.name() == name).map(Choice::Clip)
             }
             Choice::Controller(index) => self.machines.get(index).map(|_| old.choice),
+            Choice::Matching(index) => self.asset.databases().get(index).map(|_| old.choice),
         };
         let choice = same.unwrap_or(self.choice);
         // What the new version cannot do is left as it starts.
@@ -85,7 +93,7 @@ impl Playback {
                 Ok(())
             }
             // Most controllers have masks, which need level 0.
-            (_, Choice::Controller(_)) => {
+            (_, Choice::Controller(_) | Choice::Matching(_)) => {
                 self.cut_to(choice, Baking { level: Level::ParentSpace, ..self.baking }, 0.0, None)
             }
             _ => self.cut_to(choice, self.baking, 0.0, None),
@@ -117,7 +125,10 @@ impl Playback {
     /// Pauses at a time in the clip. A controller has no timeline, so it only pauses.
     pub fn scrub(&mut self, seconds: f32) -> Result<()> {
         self.paused = true;
-        let Some(clip) = self.player.clip().cloned() else { return Ok(()) };
+        let Some(clip) = self.player.clip().cloned().filter(|_| self.player.matching().is_none())
+        else {
+            return Ok(());
+        };
         self.player.play(&clip, self.how().cut())?;
         self.player.seek(f64::from(seconds).clamp(0.0, clip.end().seconds()))
     }
@@ -226,6 +237,12 @@ impl Playback {
         let (mut player, mut controller) = (Player::new(&self.asset), None);
         match choice {
             Choice::Rest => {}
+            Choice::Matching(index) => {
+                player.play_matching(self.asset.databases()[index].name())?;
+                if let Ok(feet) = Feet::humanoid(self.asset.skeleton()) {
+                    player.add_stage(feet)?;
+                }
+            }
             Choice::Clip(index) => {
                 player.play(baking.clip(&self.asset.clips()[index], &self.asset)?, self.how())?;
                 player.seek(time)?;

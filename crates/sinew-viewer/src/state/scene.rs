@@ -1,13 +1,15 @@
 //! One document, posed and looked at.
 
 use sinew::glam::Vec3;
+use sinew::ik::Ground;
 use sinew::{Buffers, Frame, JointId, Result};
 
 use super::bounds::Bounds;
 use super::camera::Camera;
 use super::crowd::Formation;
-use super::playback::Playback;
+use super::playback::{Choice, Playback};
 use super::reach::{self, Reach};
+use super::steering::Steered;
 use crate::files::Document;
 
 pub struct Scene {
@@ -21,6 +23,7 @@ pub struct Scene {
     pub reach: Option<Reach>,
     /// Whether the camera goes with the character over the ground.
     pub follow: bool,
+    pub steered: Steered,
     /// The mean of the joints at the last update.
     middle: Vec3,
 }
@@ -43,8 +46,11 @@ impl Scene {
         let mut buffers = playback.buffers();
         let frame = playback.player().evaluate(&mut buffers);
         let (extent, skeleton) = (Bounds::of(asset, &frame), asset.meshes().is_empty());
+        let mut camera = Camera::framing(extent);
+        camera.yaw += asset.rig().forward.x.atan2(asset.rig().forward.z);
         Self {
-            camera: Camera::framing(extent),
+            camera,
+            steered: Steered::default(),
             show: Show {
                 meshes: true,
                 skeleton,
@@ -87,8 +93,19 @@ impl Scene {
 
     /// Lets time pass.
     pub fn update(&mut self, seconds: f32, buffers: &mut Buffers) -> Result<()> {
+        self.steered.steer(self.playback.player_mut(), self.camera.yaw)?;
         self.playback.update(seconds)?;
-        let middle = middle(&self.document, &self.playback.player_mut().simulate(buffers));
+        let travels = !self.playback.paused && !matches!(self.playback.choice(), Choice::Clip(_));
+        let player = self.playback.player_mut();
+        if travels {
+            player.root_motion().apply(&mut self.steered.place);
+            self.camera.yaw -= player.root_motion().yaw;
+        }
+        player.set_place(self.steered.place)?;
+        let middle = middle(
+            &self.document,
+            &player.evaluate_on(buffers, Ground::level(self.steered.place.translation.y))?,
+        );
         let moved = middle - std::mem::replace(&mut self.middle, middle);
         if self.follow && moved.is_finite() {
             self.camera.target += moved.with_y(0.0);
@@ -158,7 +175,6 @@ mod tests {
     use sinew::clip::Level;
 
     use super::*;
-    use crate::state::playback::Choice;
 
     fn reaching() -> (Scene, Vec3) {
         let mut scene = Scene::new(Document::mannequin());
@@ -179,6 +195,33 @@ mod tests {
         assert!(hand(&scene).distance(target) < 0.002);
         scene.replace(Document::mannequin());
         assert!(hand(&scene).distance(target) < 0.002);
+    }
+
+    #[test]
+    fn a_matched_character_goes_where_the_stick_points_as_the_camera_sees_it() {
+        let bytes = |asset| {
+            sinew_convert::encode(&asset, "a.glb").unwrap().files().next().unwrap().1.to_vec()
+        };
+        let options = sinew_convert::Options::default().matching(true);
+        let no_files = |_: &std::path::Path| Err(std::io::ErrorKind::NotFound.into());
+        let matched = sinew_convert::convert_bytes(
+            "takes.glb",
+            &bytes(sinew_mannequin::takes()),
+            &no_files,
+            &options,
+        )
+        .unwrap();
+        let mut scene = Scene::new(Document {
+            asset: matched.asset().clone(),
+            machines: Vec::new(),
+            ..Document::mannequin()
+        });
+        let mut buffers = scene.playback.buffers();
+        scene.camera.yaw = 0.0;
+        scene.steered.stick.x = 0.5;
+        (0..180).for_each(|_| scene.update(1.0 / 60.0, &mut buffers).unwrap());
+        let way = scene.steered.place.translation;
+        assert!(way.x > 4.0 && way.z.abs() < 0.6, "{way}");
     }
 
     #[test]

@@ -71,6 +71,13 @@ fn controllers(ui: &mut Ui, viewer: &mut Viewer) {
     for (index, machine) in machines.iter().enumerate() {
         row(ui, viewer, Choice::Controller(index), machine.name(), "");
     }
+    let asset = viewer.scene.document.asset.clone();
+    if !asset.databases().is_empty() {
+        theme::heading(ui, "Motion matching");
+    }
+    for (index, database) in asset.databases().iter().enumerate() {
+        row(ui, viewer, Choice::Matching(index), database.name(), "");
+    }
     if let Some(controller) = viewer.scene.playback.controller_mut() {
         let result = controller::show_inputs(ui, controller);
         viewer.report(result);

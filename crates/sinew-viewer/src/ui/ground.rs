@@ -15,7 +15,7 @@ pub fn paint(canvas: &Canvas, scene: &Scene) {
         return;
     }
     let cell = steps::round_up(scene.camera.span() / 9.0);
-    let middle = scene.camera.target.with_y(0.0) / cell;
+    let middle = scene.steered.place.transform_point(scene.camera.target).with_y(0.0) / cell;
     let lines = || (-REACH..=REACH).map(f32::from);
     for corner in lines().flat_map(|x| lines().map(move |z| middle.round() + Vec3::new(x, 0.0, z)))
     {
@@ -23,7 +23,10 @@ pub fn paint(canvas: &Canvas, scene: &Scene) {
             let strength = 1.0 - (corner + along / 2.0).distance(middle) / f32::from(REACH);
             if strength > 0.0 {
                 let color = color(corner, along).gamma_multiply(strength);
-                canvas.line([corner * cell, (corner + along) * cell], (1.0, color));
+                canvas.line(
+                    [corner, corner + along].map(|end| scene.steered.in_view(end * cell)),
+                    (1.0, color),
+                );
             }
         }
     }

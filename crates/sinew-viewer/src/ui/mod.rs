@@ -4,12 +4,14 @@ mod canvas;
 mod clips;
 mod controller;
 mod file_dialog;
+mod gamepad;
 mod ground;
 mod inspector;
 mod messages;
 mod overlay;
 mod shortcuts;
 mod springs;
+mod steering;
 mod steps;
 mod theme;
 mod timeline;
@@ -25,6 +27,7 @@ use crate::stage::Stage;
 use crate::state::Viewer;
 use clips::ClipList;
 use file_dialog::FileDialog;
+use gamepad::Gamepad;
 use inspector::Inspector;
 use viewport::Viewport;
 
@@ -48,6 +51,7 @@ struct App {
     dialog: FileDialog,
     clips: ClipList,
     inspector: Inspector,
+    gamepad: Gamepad,
     shows_keys: bool,
     title: String,
 }
@@ -63,6 +67,7 @@ impl App {
             dialog: FileDialog::default(),
             clips: ClipList::default(),
             inspector: Inspector::default(),
+            gamepad: Gamepad::default(),
             shows_keys: false,
             title: String::new(),
         })
@@ -113,6 +118,9 @@ impl eframe::App for App {
         let context = &ui.ctx().clone();
         self.take_files(context);
         shortcuts::handle(context, self);
+        if self.viewer.scene.playback.player().matching().is_some() {
+            self.viewer.scene.steered.stick = steering::stick(context, &mut self.gamepad);
+        }
         let result = self.viewport.advance(&mut self.viewer.scene);
         self.viewer.report(result);
         self.lay_out(ui);

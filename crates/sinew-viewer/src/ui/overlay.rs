@@ -15,6 +15,7 @@ const FONT: FontId = FontId::proportional(13.0);
 /// `pointed` is the joint under the pointer.
 pub fn paint(canvas: &Canvas, scene: &Scene, frame: &Frame<'_>, pointed: Option<JointId>) {
     let mut notes = Vec::new();
+    notes.extend(super::steering::paint(canvas, scene));
     if scene.show.bounds {
         notes.push(paint_bounds(canvas, Bounds::of(&scene.document.asset, frame)));
     }

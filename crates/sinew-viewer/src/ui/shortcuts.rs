@@ -6,7 +6,7 @@ use sinew::clip::Level;
 
 use super::{App, theme};
 
-const LISTED: [(&str, &str); 17] = [
+const LISTED: [(&str, &str); 19] = [
     ("Drag", "Orbit"),
     ("Right, middle or Shift drag", "Pan"),
     ("Wheel", "Zoom"),
@@ -15,6 +15,8 @@ const LISTED: [(&str, &str); 17] = [
     ("Left, Right", "Step a frame"),
     ("Home", "Go to the clip's start"),
     ("Up, Down", "Previous or next clip"),
+    ("Arrows, Shift", "While matching: steer, run"),
+    ("T", "While matching: the next set of tags"),
     ("L", "Loop"),
     ("M, S, P, W, B, G", "Meshes, skeleton, springs, weights, bounds, ground"),
     ("D", "Linear or dual-quaternion skinning"),
@@ -46,6 +48,9 @@ fn press(app: &mut App, key: Key, modifiers: Modifiers) -> sinew::Result<()> {
         Key::R if modifiers.command => app.viewer.reload(),
         // Others with a modifier are egui's or the desktop's.
         _ if modifiers.command || modifiers.alt => {}
+        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown
+            if playback.player().matching().is_some() => {}
+        Key::T => scene.steered.set += 1,
         Key::Space => playback.toggle_pause()?,
         Key::ArrowLeft => playback.step(-1)?,
         Key::ArrowRight => playback.step(1)?,

@@ -56,8 +56,13 @@ impl RootTrack {
             }
         }
         let keys = moments.iter().map(|(time, _)| time.seconds()).zip(&path);
-        let translation = Channel::linear(keys.clone().map(|(time, root)| (time, root.translation)))?;
-        Ok(Self::new(how.joint, translation, Channel::linear(keys.map(|(time, root)| (time, root.yaw)))?))
+        let translation =
+            Channel::linear(keys.clone().map(|(time, root)| (time, root.translation)))?;
+        Ok(Self::new(
+            how.joint,
+            translation,
+            Channel::linear(keys.map(|(time, root)| (time, root.yaw)))?,
+        ))
     }
 }
 

@@ -49,8 +49,8 @@ pub use marker::{Marker, MarkerRange};
 pub(crate) use marker::{Markers, Stop};
 pub use measure::Accuracy;
 pub use named_curve::{Curve, CurveId};
-use root_track::RootTrack;
 pub use root_motion::{Extraction, RootMotion};
+use root_track::RootTrack;
 pub use stride::Stride;
 
 use crate::curve::Animation;

@@ -41,7 +41,10 @@ impl RootMotion {
         let square = half * half;
         // A frame's turn is small, and then two terms of each series are as exact as a float.
         let (sine, cosine) = match square < 0.01 {
-            true => (half + half * square * (square * (1.0 / 120.0) - 1.0 / 6.0), 1.0 + square * (square * (1.0 / 24.0) - 0.5)),
+            true => (
+                half + half * square * (square * (1.0 / 120.0) - 1.0 / 6.0),
+                1.0 + square * (square * (1.0 / 24.0) - 0.5),
+            ),
             false => libm::sincosf(half),
         };
         Quat::from_xyzw(0.0, sine, 0.0, cosine)
@@ -96,7 +99,11 @@ impl RootMotion {
 
 #[inline]
 pub(super) fn turned(vector: Vec3, yaw: f32) -> Vec3 {
-    if yaw == 0.0 { vector } else { quat::rotate(RootMotion::new(Vec3::ZERO, yaw).rotation(), vector) }
+    if yaw == 0.0 {
+        vector
+    } else {
+        quat::rotate(RootMotion::new(Vec3::ZERO, yaw).rotation(), vector)
+    }
 }
 
 /// Which part of a joint's motion becomes root motion. The rest stays in the pose.

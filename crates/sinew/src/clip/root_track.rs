@@ -38,19 +38,28 @@ impl RootTrack {
     fn sample(&self, time: Time) -> Vec4 {
         let frame = time.ticks().div_euclid(self.interval);
         match usize::try_from(frame).ok().and_then(|frame| self.frames.get(frame..)) {
-            Some(&[from, to, ..]) => from + (to - from) * ((time.ticks() - frame * self.interval) as f32 / self.interval as f32),
+            Some(&[from, to, ..]) => {
+                from + (to - from)
+                    * ((time.ticks() - frame * self.interval) as f32 / self.interval as f32)
+            }
             _ => self.translation.sample_at(time).extend(self.yaw.sample_at(time)),
         }
     }
 
     pub fn size_in_bytes(&self) -> usize {
-        size_of::<Self>() + self.translation.size_in_bytes() + self.yaw.size_in_bytes() + size_of_val(&*self.frames)
+        size_of::<Self>()
+            + self.translation.size_in_bytes()
+            + self.yaw.size_in_bytes()
+            + size_of_val(&*self.frames)
     }
 }
 
 /// How many of its first keys are linear, and on frames that are so many ticks apart.
 fn even_keys<T: Value>(channel: &Channel<T>, interval: i64) -> usize {
     let keys = channel.keys().iter().zip(channel.times()).zip(0_i64..);
-    let is_even = keys.map(|((key, time), frame)| key.interpolation() == Interpolation::Linear && Some(time.ticks()) == frame.checked_mul(interval));
+    let is_even = keys.map(|((key, time), frame)| {
+        key.interpolation() == Interpolation::Linear
+            && Some(time.ticks()) == frame.checked_mul(interval)
+    });
     is_even.take_while(|&is_even| is_even && channel.wrap() == Wrap::Clamp).count()
 }

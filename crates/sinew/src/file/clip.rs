@@ -6,12 +6,12 @@ use glam::Vec3;
 
 use super::motion;
 use super::wire::{Reader, Wire, Writer, put_each, put_str, wire_as, wire_enum, wire_struct};
-use crate::curve::Channel;
 use crate::clip::body::{Body, InModel, Shear};
 use crate::clip::grid::Grid;
 use crate::clip::palettes::Palettes;
 use crate::clip::root_track::RootTrack;
 use crate::clip::{Accuracy, Curve, Level, Markers, Shared, Stride};
+use crate::curve::Channel;
 use crate::error::ensure;
 use crate::math::Mat3x4;
 use crate::skin::{Skin, Skinning};

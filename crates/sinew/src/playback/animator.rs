@@ -125,7 +125,9 @@ impl Animator {
         self.timeline.check_step(left)?;
         while left > Time::ZERO {
             let step = self.timeline.time_to_next_event(Flow::default(), left);
-            if let Some((entry, how)) = self.timeline.advance::<false>(Flow::default(), step, |_, _, _| {}) {
+            if let Some((entry, how)) =
+                self.timeline.advance::<false>(Flow::default(), step, |_, _, _| {})
+            {
                 self.timeline.start(entry, how, false, false);
             }
             left -= step;

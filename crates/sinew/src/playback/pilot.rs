@@ -97,9 +97,14 @@ impl Pilot {
         let spring =
             Spring::new(self.spring.map(|it| quat::rotate(back, it)), wanted.velocity, table);
         let swerve = yaw_between(quat::rotate(back, self.last_wanted), wanted.velocity);
-        let is_gradual = swerve.abs() < SHARP && self.last_wanted != Vec3::ZERO && wanted.velocity != Vec3::ZERO;
+        let is_gradual =
+            swerve.abs() < SHARP && self.last_wanted != Vec3::ZERO && wanted.velocity != Vec3::ZERO;
         let memory = CURVE_MEMORY;
-        self.curve = if is_gradual { (self.curve * memory + swerve) / (memory + elapsed.seconds() as f32) } else { 0.0 };
+        self.curve = if is_gradual {
+            (self.curve * memory + swerve) / (memory + elapsed.seconds() as f32)
+        } else {
+            0.0
+        };
         self.last_wanted = wanted.velocity;
         let [_, velocity, acceleration] = spring.after(elapsed.seconds() as f32);
         self.spring = [
@@ -127,9 +132,13 @@ impl Pilot {
         let turn = goal.map_or(0.0, |goal| yaw_between(table.forward, goal));
         PATH_SECONDS.map(|seconds| {
             let bend = self.curve * seconds / 2.0;
-            let way = quat::rotate(RootMotion::new(Vec3::ZERO, bend).rotation(), spring.after(seconds)[0]);
+            let way = quat::rotate(
+                RootMotion::new(Vec3::ZERO, bend).rotation(),
+                spring.after(seconds)[0],
+            );
             let onward = if wanted.facing.is_some() { 0.0 } else { self.curve * seconds };
-            let yaw = onward + turn * (1.0 - (1.0 + spring.rate * seconds) * libm::expf(-spring.rate * seconds));
+            let yaw = onward
+                + turn * (1.0 - (1.0 + spring.rate * seconds) * libm::expf(-spring.rate * seconds));
             Waypoint {
                 position: start + way,
                 facing: quat::rotate(RootMotion::new(Vec3::ZERO, yaw).rotation(), table.forward),

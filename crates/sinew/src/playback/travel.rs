@@ -76,7 +76,9 @@ impl LayerTravel {
         let joint = self.joint?;
         let masked = layer.settings.joint_mask().map_or(1.0, |mask| mask.weight(joint));
         let share = self.layer_weight.midpoint(layer.weight()) * masked;
-        if let (&[_], (only, 1.0), 1.0) = (&layer.timeline.tracks[..], self.deltas[0], share * self.coverage) {
+        if let (&[_], (only, 1.0), 1.0) =
+            (&layer.timeline.tracks[..], self.deltas[0], share * self.coverage)
+        {
             return Some((joint, only));
         }
         let deltas = self.deltas.into_iter().map(|(delta, weight)| (delta, weight * share));

@@ -130,7 +130,8 @@ impl Playback {
             && matches!(&base.timeline.tracks[..], [track] if track.source.clip().is_some());
         self.travels = self.layers.iter().any(LayerState::has_root_motion);
         self.blends_travel = self.travels && self.blends_root_motion();
-        self.uneventful = if self.is_warping() { Time::ZERO } else { self.time_to_next_event(states, HORIZON) };
+        self.uneventful =
+            if self.is_warping() { Time::ZERO } else { self.time_to_next_event(states, HORIZON) };
     }
 
     #[inline]
@@ -267,7 +268,9 @@ impl LayerState {
         self.age_poses(step);
         let progress = self.timeline.progress(step);
         let mut weights = [0.0; SLOTS];
-        for (slot, weight) in weights[..self.timeline.tracks.len()].iter_mut().enumerate().filter(|_| !QUIET) {
+        for (slot, weight) in
+            weights[..self.timeline.tracks.len()].iter_mut().enumerate().filter(|_| !QUIET)
+        {
             *weight = self.timeline.weight(slot, progress) * self.weight();
         }
         let next = self.timeline.advance::<QUIET>(flow, step, |slot, source, passing| {

@@ -16,6 +16,10 @@ const SLOW: (f32, f32) = (0.5, 0.5);
 const TOUCH: f32 = 0.025;
 /// The percentile that is taken for the lowest, so that a few stray frames do not count.
 const LOW: usize = 15;
+/// The same for one foot of a cycle, which in a run is down only briefly.
+const LOWEST_STEPS: usize = 5;
+/// The most that a walk may hover, in legs.
+const HOVER: f32 = 0.3;
 
 /// The way of a foot's ankle and its ball.
 pub(crate) struct Sole {
@@ -58,6 +62,24 @@ pub(crate) struct Footing {
 }
 
 impl Footing {
+    /// As [`new`](Self::new). A walk on the spot that hovers a little above the floor goes by its own lowest steps.
+    pub fn on_any_floor(mut soles: Vec<Sole>, body: &[Vec3], times: &[Time], leg: f32) -> Self {
+        let footing = Self::new(&soles, body, times, leg);
+        if soles.is_empty() || footing.planted.iter().all(|foot| foot.contains(&true)) {
+            return footing;
+        }
+        let lowest = |sole: &Sole| {
+            percentile(LOWEST_STEPS, (0..times.len()).map(|frame| sole.lowest(frame).1))
+        };
+        for sole in &mut soles {
+            let hover = lowest(sole).clamp(0.0, leg * HOVER);
+            sole.standing = sole.standing.map(|height| height + hover);
+        }
+        Some(Self::new(&soles, body, times, leg))
+            .filter(|raised| raised.ground != Vec3::ZERO)
+            .unwrap_or(footing)
+    }
+
     /// `body` is the way of the hips.
     pub fn new(soles: &[Sole], body: &[Vec3], times: &[Time], leg: f32) -> Self {
         let on_the_spot = ((body[body.len() - 1] - body[0]) * LEVEL).length() < leg * 0.2;

@@ -108,8 +108,8 @@ impl Walker {
             draft.paths(&self.body.skeleton, &Vec::from_iter(feet.chain([hips])))?;
         let (middle, loop_seam) = (paths.pop().unwrap_or_default(), seam(draft, &self.body, hips)?);
         let travel = (middle[middle.len() - 1] - middle[0]) * LEVEL;
-        let soles = self.soles(paths, draft.duration);
-        let footing = Footing::new(&soles, &middle, &times, self.leg);
+        let footing =
+            Footing::on_any_floor(self.soles(paths, draft.duration), &middle, &times, self.leg);
         let over_ground =
             |(at, time): (&Vec3, &Time)| at - footing.ground * draft.moving_for(*time);
         let path = Vec::from_iter(middle.iter().zip(&times).map(over_ground));

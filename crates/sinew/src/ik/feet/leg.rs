@@ -50,10 +50,18 @@ impl Leg {
         Links::with_a_bone(skeleton, pelvis, limb.links.links[0].joint)?;
         let at_rest = |joint| skeleton.rest_in_model(joint).translation();
         let bones = limb.links.links.windows(2);
-        let length = bones.map(|bone| at_rest(bone[0].joint).distance(at_rest(bone[1].joint))).sum();
+        let length =
+            bones.map(|bone| at_rest(bone[0].joint).distance(at_rest(bone[1].joint))).sum();
         let ankle = limb.links.tip().joint;
         ensure!(length > 0.0, "the leg to {:?} has no length", skeleton.name(ankle));
-        Ok(Self { limb, length, sole: Sole::new(skeleton, ankle, length), lock: Lock::default(), support: Support::NONE, lift: 0.0 })
+        Ok(Self {
+            limb,
+            length,
+            sole: Sole::new(skeleton, ankle, length),
+            lock: Lock::default(),
+            support: Support::NONE,
+            lift: 0.0,
+        })
     }
 
     pub(super) fn sole_joints(&self) -> impl Iterator<Item = JointId> {
@@ -75,21 +83,34 @@ impl Leg {
 
     /// Plants or lifts the foot, and finds the ground under it. Gives how far the character has risen above that.
     /// It may scuff unless `another` foot is planted.
-    pub(super) fn follow(&mut self, body: &Body<'_>, step: &Step, another: bool, query: impl FnMut(Vec3) -> Option<Ground>) -> f32 {
+    pub(super) fn follow(
+        &mut self,
+        body: &Body<'_>,
+        step: &Step,
+        another: bool,
+        query: impl FnMut(Vec3) -> Option<Ground>,
+    ) -> f32 {
         let contact = step.footing.contact * self.length;
-        let is_down = self.sole.clearance(body) <= contact && (self.support.weight > 0.0 || step.fresh);
+        let is_down =
+            self.sole.clearance(body) <= contact && (self.support.weight > 0.0 || step.fresh);
         self.lock.follow(&mut self.sole, body, is_down, self.length, step);
         let swings = !self.lock.planted;
-        let velocity = step.to_model.transform_vector(self.lock.velocity).with_y(0.0) * f32::from(swings);
+        let velocity =
+            step.to_model.transform_vector(self.lock.velocity).with_y(0.0) * f32::from(swings);
         // A foot that is pushing off will soon go where the character does, and may have a stair right before it.
         let is_leaving = swings || self.sole.heel_lift(body) > PUSH_OFF * self.length;
         let onward = step.travel.with_y(0.0) * step.rate * f32::from(is_leaving);
-        let wanted = contact * (velocity.length() / (CLEARING_SPEED * self.length)).min(f32::from(another));
+        let wanted =
+            contact * (velocity.length() / (CLEARING_SPEED * self.length)).min(f32::from(another));
         let most = contact * step.pace * 4.0;
         self.lift += (wanted - self.lift).clamp(-most, most);
         let [heel, tip] = self.sole.print(body, &self.lock);
         let is_behind = (self.ankle(body) - body.position(self.limb.places[0])).dot(onward) < 0.0;
-        let velocity = if is_behind && onward.length_squared() > velocity.length_squared() { onward } else { velocity };
+        let velocity = if is_behind && onward.length_squared() > velocity.length_squared() {
+            onward
+        } else {
+            velocity
+        };
         let print = Print { ankle: self.ankle(body), heel, tip, velocity };
         self.support.look(&print, self.length, step, query)
     }
@@ -113,7 +134,8 @@ impl Leg {
         let target = self.target(body, self.sole.clearance(body), rise);
         // A held foot may be farther out than the clip has it, and then needs the pelvis lower still.
         let longest = ((hip.distance(knee) + knee.distance(ankle)) * 0.99).max(hip.distance(ankle));
-        let drop = (longest * longest - (target - hip).with_y(0.0).length_squared()).max(0.0).sqrt();
+        let drop =
+            (longest * longest - (target - hip).with_y(0.0).length_squared()).max(0.0).sqrt();
         (target.y + drop - hip.y).max(rise - footing.hold * self.length).min(rise)
     }
 
@@ -121,7 +143,8 @@ impl Leg {
         let Support { normal, weight, .. } = self.support;
         let clearance = self.sole.clearance(body);
         // A swinging foot levels out as it rises.
-        let flat_on = weight * (1.0 - (clearance / self.length - footing.contact) * 4.0).clamp(0.0, 1.0);
+        let flat_on =
+            weight * (1.0 - (clearance / self.length - footing.contact) * 4.0).clamp(0.0, 1.0);
         let mut rotation = turn::rotation_of(body.matrix(self.limb.places[2]));
         if self.lock.twist() != 0.0 {
             rotation = quat::mul(turn::about(Vec3::Y, self.lock.twist() * weight), rotation);
@@ -144,6 +167,8 @@ impl Leg {
     fn target(&self, body: &Body<'_>, clearance: f32, rise: f32) -> Vec3 {
         // A cross-fade between two planted poses swings the foot through the floor on the way.
         let sunk = (self.lift - clearance).max(0.0);
-        body.position(self.limb.places[2]) + (Vec3::Y * sunk + self.lock.slip()) * self.support.weight + Vec3::Y * rise
+        body.position(self.limb.places[2])
+            + (Vec3::Y * sunk + self.lock.slip()) * self.support.weight
+            + Vec3::Y * rise
     }
 }

@@ -39,13 +39,24 @@ impl Lock {
     }
 
     /// A planted foot rolls from heel to toe. `length` is the leg's.
-    pub(super) fn follow(&mut self, sole: &mut Sole, body: &Body<'_>, is_down: bool, length: f32, step: &Step) {
+    pub(super) fn follow(
+        &mut self,
+        sole: &mut Sole,
+        body: &Body<'_>,
+        is_down: bool,
+        length: f32,
+        step: &Step,
+    ) {
         let heading = sole.heading(body);
         let most_twist = if step.footing.hold > 0.0 { TWIST } else { 0.0 };
-        let twist = yaw_between(heading, step.to_model.transform_vector(self.heading)).clamp(-most_twist, most_twist);
+        let twist = yaw_between(heading, step.to_model.transform_vector(self.heading))
+            .clamp(-most_twist, most_twist);
         let pivot = sole.pivot(body);
-        let held = (step.to_model.transform_point(pivot.last_point) - sole.place_of(pivot, body, twist)).with_y(0.0);
-        let is_slow = held.distance(self.slip()) <= SWING_SPEED * length * step.seconds + step.travel.length() * 0.5;
+        let held = (step.to_model.transform_point(pivot.last_point)
+            - sole.place_of(pivot, body, twist))
+        .with_y(0.0);
+        let is_slow = held.distance(self.slip())
+            <= SWING_SPEED * length * step.seconds + step.travel.length() * 0.5;
         self.planted = is_down && (self.planted || is_slow || step.fresh);
         if step.fresh {
             self.offset = Vec3::ZERO;
@@ -54,7 +65,8 @@ impl Lock {
             let offset = held.clamp_length_max(step.footing.hold * length).with_y(twist);
             let wanted = (offset - self.offset) * step.rate;
             self.drift = self.drift.move_towards(wanted, BRAKING * length * step.seconds);
-            self.offset = if self.drift == wanted { offset } else { self.offset + self.drift * step.seconds };
+            self.offset =
+                if self.drift == wanted { offset } else { self.offset + self.drift * step.seconds };
         } else {
             self.release(step);
         }

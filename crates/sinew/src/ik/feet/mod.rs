@@ -164,23 +164,28 @@ impl Feet {
         if self.has_teleported(to_model, seconds) {
             self.reset();
         }
-        let travel = to_model.transform_vector(to_world.translation() - self.origin) * f32::from(self.settled);
+        let travel = to_model.transform_vector(to_world.translation() - self.origin)
+            * f32::from(self.settled);
         self.origin = to_world.translation();
         let fades = self.settled && self.footing.fade > 0.0;
         let pace = if fades { seconds / self.footing.fade } else { f32::MAX.sqrt() };
         let footing = self.footing;
         let rate = if seconds > 0.0 { 1.0 / seconds } else { 0.0 };
-        let step = Step { to_world, to_model, footing, travel, seconds, rate, pace, fresh: !self.settled };
+        let step =
+            Step { to_world, to_model, footing, travel, seconds, rate, pace, fresh: !self.settled };
         let any_is_planted = self.legs.iter().any(|leg| leg.lock.planted);
         let mut highest = f32::MAX;
         let mut risen = 0.0_f32;
         for leg in &mut self.legs {
-            let own = leg.follow(body, &step, any_is_planted, |point| ground(point).filter(|_| !self.airborne));
+            let own = leg.follow(body, &step, any_is_planted, |point| {
+                ground(point).filter(|_| !self.airborne)
+            });
             risen = if own.abs() > risen.abs() { own } else { risen };
         }
         for leg in &mut self.legs {
             leg.support.approach(leg.ankle(body), risen, leg.length, &step);
-            highest = highest.min(leg.highest_pelvis_rise(body, &footing, leg.ankle_rise(self.steepest)));
+            highest =
+                highest.min(leg.highest_pelvis_rise(body, &footing, leg.ankle_rise(self.steepest)));
         }
         let weight = self.weight();
         self.lowered.follow(if weight > 0.0 { highest / weight } else { 0.0 }, risen, &step);

@@ -50,14 +50,32 @@ impl Sole {
         let at_rest = |place: Place| skeleton.rest_in_model(place.joint(skeleton)).translation();
         let places = Place::subtree(skeleton, ankle);
         let ahead = |index: usize| (at_rest(places[index]) - at_rest(places[0])).with_y(0.0);
-        let toe = (0..places.len()).max_by(|&a, &b| ahead(a).length().total_cmp(&ahead(b).length())).unwrap_or(0);
+        let toe = (0..places.len())
+            .max_by(|&a, &b| ahead(a).length().total_cmp(&ahead(b).length()))
+            .unwrap_or(0);
         let reach = ahead(toe).length();
-        let ends = if reach > 0.0 { [-reach - HEEL * length, (TIP * length - reach).max(reach * 0.6).min(length * 0.12)] } else { [-HEEL * length, HEEL * length] };
+        let ends = if reach > 0.0 {
+            [-reach - HEEL * length, (TIP * length - reach).max(reach * 0.6).min(length * 0.12)]
+        } else {
+            [-HEEL * length, HEEL * length]
+        };
         let across = Vec3::Y.cross(ahead(toe).normalize_or(Vec3::Z));
-        let joint = |&place: &Place| SoleJoint { place, rest: at_rest(place).y, last_lift: 0.0, last_point: Vec3::ZERO };
+        let joint = |&place: &Place| SoleJoint {
+            place,
+            rest: at_rest(place).y,
+            last_lift: 0.0,
+            last_point: Vec3::ZERO,
+        };
         let toe_at_rest = skeleton.rest_in_model(places[toe].joint(skeleton));
-        let tip = (ahead(toe).normalize_or_zero() * ends[1]).with_y(-toe_at_rest.translation().y.clamp(0.0, ends[1] / 2.0));
-        Self { tip: turn::direction_in(toe_at_rest.linear(), tip), joints: places.iter().map(joint).collect(), toe, across: turn::direction_in(skeleton.rest_in_model(ankle).linear(), across), ends }
+        let tip = (ahead(toe).normalize_or_zero() * ends[1])
+            .with_y(-toe_at_rest.translation().y.clamp(0.0, ends[1] / 2.0));
+        Self {
+            tip: turn::direction_in(toe_at_rest.linear(), tip),
+            joints: places.iter().map(joint).collect(),
+            toe,
+            across: turn::direction_in(skeleton.rest_in_model(ankle).linear(), across),
+            ends,
+        }
     }
 
     /// The ankle's height at rest.
@@ -89,7 +107,10 @@ impl Sole {
 
     /// Where it would point if it came down flat.
     pub(super) fn heading(&self, body: &Body<'_>) -> Vec3 {
-        body.matrix(self.joints[0].place).transform_vector(self.across).cross(Vec3::Y).normalize_or(Vec3::Z)
+        body.matrix(self.joints[0].place)
+            .transform_vector(self.across)
+            .cross(Vec3::Y)
+            .normalize_or(Vec3::Z)
     }
 
     /// Where its heel and its tip would then be.
@@ -102,7 +123,10 @@ impl Sole {
     /// The joint that it turns on, which was low both then and now.
     pub(super) fn pivot(&self, body: &Body<'_>) -> &SoleJoint {
         let highest = |joint: &SoleJoint| joint.last_lift.max(joint.lift(body));
-        self.joints.iter().min_by(|a, b| highest(a).total_cmp(&highest(b))).unwrap_or(&self.joints[0])
+        self.joints
+            .iter()
+            .min_by(|a, b| highest(a).total_cmp(&highest(b)))
+            .unwrap_or(&self.joints[0])
     }
 
     /// A joint once the foot is turned about its ankle.

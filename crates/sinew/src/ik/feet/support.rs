@@ -42,11 +42,25 @@ pub(super) struct Print {
 }
 
 impl Support {
-    pub(super) const NONE: Self = Self { weight: 0.0, point: Vec3::ZERO, height: 0.0, normal: Vec3::Y, climb: 0.0, gap: 0.0, found: None };
+    pub(super) const NONE: Self = Self {
+        weight: 0.0,
+        point: Vec3::ZERO,
+        height: 0.0,
+        normal: Vec3::Y,
+        climb: 0.0,
+        gap: 0.0,
+        found: None,
+    };
 
     /// Casts its rays. `length` is the leg's. Gives how far the character has risen above ground that stayed where it was,
     /// and did not go along as a lift does.
-    pub(super) fn look(&mut self, print: &Print, length: f32, step: &Step, mut query: impl FnMut(Vec3) -> Option<Ground>) -> f32 {
+    pub(super) fn look(
+        &mut self,
+        print: &Print,
+        length: f32,
+        step: &Step,
+        mut query: impl FnMut(Vec3) -> Option<Ground>,
+    ) -> f32 {
         let reach = step.footing.step * length;
         let is_following = self.weight > 0.0 && !step.fresh;
         let stayed = height_at(step.to_model.transform_point(self.point), self.normal, print.ankle);
@@ -57,13 +71,19 @@ impl Support {
             let ground = query(step.to_world.transform_point(point.with_y(highest)))?;
             let point = step.to_model.transform_point(ground.point);
             let normal = step.to_world.linear().transpose() * ground.normal;
-            ((lowest..=highest).contains(&point.y) && normal.is_finite()).then(|| (point, normal.normalize_or(Vec3::Y)))
+            ((lowest..=highest).contains(&point.y) && normal.is_finite())
+                .then(|| (point, normal.normalize_or(Vec3::Y)))
         };
         let ahead = (print.velocity * LOOK_AHEAD[0]).clamp_length_max(LOOK_AHEAD[1] * length);
         let leading = if ahead.dot(print.tip - print.heel) < 0.0 { print.heel } else { print.tip };
-        let hits = [below(print.heel), below(print.tip), (ahead != Vec3::ZERO).then(|| below(leading + ahead)).flatten()];
+        let hits = [
+            below(print.heel),
+            below(print.tip),
+            (ahead != Vec3::ZERO).then(|| below(leading + ahead)).flatten(),
+        ];
         self.found = hits[0].or(hits[1]).map(|(_, normal)| {
-            let heights = hits.iter().flatten().map(|&(point, _)| height_at(point, normal, print.ankle));
+            let heights =
+                hits.iter().flatten().map(|&(point, _)| height_at(point, normal, print.ankle));
             (heights.fold(lowest, f32::max).min(highest), normal)
         });
         let Some((goal, _)) = self.found.filter(|_| is_following) else { return 0.0 };
@@ -84,13 +104,19 @@ impl Support {
             let most = step.footing.step * length / step.footing.fade;
             let acceleration = ACCELERATION * most / step.footing.fade;
             let gap = goal - (self.height - risen);
-            let speed = (2.0 * acceleration * gap.abs()).sqrt().min(most + step.travel.length() * step.rate);
-            self.climb += (speed.copysign(gap) - self.climb).clamp(-acceleration * step.seconds, acceleration * step.seconds);
+            let speed = (2.0 * acceleration * gap.abs())
+                .sqrt()
+                .min(most + step.travel.length() * step.rate);
+            self.climb += (speed.copysign(gap) - self.climb)
+                .clamp(-acceleration * step.seconds, acceleration * step.seconds);
             let moved = self.climb * step.seconds;
             let arrives = moved * gap >= gap * gap;
             self.height = if arrives { goal } else { goal - gap + moved };
             self.climb *= f32::from(!arrives);
-            self.normal = self.normal.move_towards(normal, step.footing.step * step.pace).normalize_or(Vec3::Y);
+            self.normal = self
+                .normal
+                .move_towards(normal, step.footing.step * step.pace)
+                .normalize_or(Vec3::Y);
         }
         self.gap = goal - self.height;
         self.point = step.to_world.transform_point(ankle.with_y(self.height));
