@@ -46,6 +46,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     )?;
     seed("sinew", &hero.to_builder().set_clips([]).build()?.to_bytes()?)?;
     seed("sinew", include_bytes!("../../crates/sinew-cli/tests/stored/2/avatar.sinew"))?;
+    seed("sinew", include_bytes!("../../crates/sinew-cli/tests/stored/2/performer.sinew"))?;
+    seed("snapshot", include_bytes!("../../crates/sinew-cli/tests/stored/2/performer.snapshot"))?;
 
     let (player, mut controller) = CHARACTERS.clone();
     seed("snapshot", player.snapshot().as_bytes())?;

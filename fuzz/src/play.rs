@@ -1,8 +1,11 @@
 //! Doing with an asset what a game would.
 
+use sinew::adjust::Ragdoll;
 use sinew::crowd::Crowd;
+use sinew::glam::Vec3;
+use sinew::matching::Steering;
 use sinew::skin::Vertices;
-use sinew::{Asset, Buffers, Controller, Play, Player, Skinning};
+use sinew::{Asset, Buffers, Controller, Play, Player, Skinning, Transform};
 
 use crate::random::Random;
 
@@ -12,6 +15,14 @@ pub fn asset(asset: &Asset) {
         player.play(clip, Play::looping().fade(0.2)).expect("an asset's own clip plays");
         player.update(0.13).expect("a short step passes");
         pose(&player);
+    }
+    for database in asset.databases().iter().take(2) {
+        player.steer(Transform::IDENTITY, Steering::velocity(Vec3::X)).expect("it has a database");
+        player.play_matching(database.name()).expect("it is listed");
+        player.update(0.5).expect("a short step passes");
+    }
+    if let Ok(ragdoll) = Ragdoll::new(asset) {
+        player.add_stage(ragdoll).expect("it is the asset's own");
     }
     for _ in 0..2 {
         player.update(0.05).expect("a short step passes");

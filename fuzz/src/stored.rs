@@ -28,6 +28,12 @@ pub static CHARACTERS: LazyLock<(Player, Controller)> = LazyLock::new(|| {
     (player, Controller::new(&asset, &random.machine()).expect("the machine is for the asset"))
 });
 
+/// One that can be matched and warped.
+static PERFORMER: LazyLock<Player> = LazyLock::new(|| {
+    let bytes = include_bytes!("../../crates/sinew-cli/tests/stored/2/performer.sinew");
+    Player::new(&Asset::from_bytes(bytes).expect("a stored file loads"))
+});
+
 /// Replaces the last four bytes with the checksum of those before.
 fn seal(bytes: &mut [u8]) {
     if let Some((covered, checksum)) = bytes.split_last_chunk_mut() {
@@ -62,6 +68,10 @@ pub fn snapshot(bytes: &[u8]) {
         }
         player.play("B", Play::looping()).expect("the clip is there");
         player.restore(&player.snapshot()).expect("its own snapshot fits");
+    }
+    let mut performer = PERFORMER.clone();
+    if performer.restore(&snapshot).is_ok() && performer.update(0.3).is_ok() {
+        play::pose(&performer);
     }
     if controller.restore(&snapshot).is_ok() && controller.player().speed().abs() < 100.0 {
         play::controller(&mut controller);

@@ -697,6 +697,74 @@ typedef struct SinewSocket {
     struct SinewTransform offset;
 } SinewSocket;
 
+// Where a character will be.
+typedef struct SinewWaypoint {
+    // Its place.
+    struct SinewVec3 position;
+    // The way that it faces.
+    struct SinewVec3 facing;
+} SinewWaypoint;
+
+// Where a matched character should go, in the world.
+typedef struct SinewSteering {
+    // Set by `sinew_steering_defaults`.
+    uint32_t size;
+    // Unless it is 0, `path` counts in place of `velocity` and `facing`.
+    uint32_t has_path;
+    // From `sinew_asset_tags`. 0 by default, for the takes with none.
+    uint64_t tags;
+    // In metres a second.
+    struct SinewVec3 velocity;
+    // With no length, as by default, the character turns to where it goes.
+    struct SinewVec3 facing;
+    // The game's own prediction, for 1/3, 2/3 and 1 s ahead.
+    struct SinewWaypoint path[3];
+    // The place of the game's capsule at the end of the coming update.
+    struct SinewVec3 capsule;
+    // Its velocity.
+    struct SinewVec3 capsule_velocity;
+    // Unless it is 0, that capsule leads, and root motion keeps the character near it.
+    uint32_t follows_capsule;
+    // Zero. It keeps later fields out of the padding.
+    uint32_t reserved;
+} SinewSteering;
+
+// The paths of a matched character, in model space.
+typedef struct SinewPaths {
+    // What it is steered along.
+    struct SinewWaypoint wanted[3];
+    // Where the take that plays goes by itself.
+    struct SinewWaypoint chosen[3];
+} SinewPaths;
+
+// One of a ragdoll's capsules, as the last pose has it before the ragdoll has its say.
+typedef struct SinewBody {
+    // The index of its joint.
+    uint32_t joint;
+    // The body that it hangs on, or `SINEW_NONE`.
+    uint32_t parent;
+    // The centres of its ends, in its own space.
+    struct SinewVec3 ends[2];
+    // In metres.
+    float radius;
+    // In kilograms.
+    float mass;
+    // Of its origin, in the world.
+    struct SinewVec3 translation;
+    // In the world.
+    struct SinewQuat rotation;
+    // Of that origin.
+    struct SinewVec3 velocity;
+    // About the world's axes, in radians a second.
+    struct SinewVec3 angular_velocity;
+    // The frame of what joins it to its parent, in the parent's space.
+    struct SinewTransform in_parent;
+    // The same in its own.
+    struct SinewTransform in_body;
+    // The least and the greatest angle about each of that frame's axes, widened to hold the pose.
+    float limits[3][2];
+} SinewBody;
+
 // A rotation and a translation.
 typedef struct SinewDualQuat {
     // The rotation.
@@ -1278,6 +1346,83 @@ SinewStatus sinew_character_set_expression(struct SinewCharacter *character,
 
 // Has the eyes follow a point in model space, until null leaves them to the clips again.
 SinewStatus sinew_character_set_gaze(struct SinewCharacter *character, const struct SinewVec3 *target);
+
+// Starts steering that has a character stand.
+SinewStatus sinew_steering_defaults(struct SinewSteering *out, size_t size);
+
+// The number that stands for a set of takes' tags.
+SinewStatus sinew_asset_tags(const struct SinewAsset *asset,
+                             const char *const *names,
+                             size_t count,
+                             uint64_t *out);
+
+// Has a layer go over to motion matching in one of the asset's databases. It can be called every frame.
+SinewStatus sinew_player_play_matching(struct SinewCharacter *player, uint32_t layer, const char *database);
+
+// Says where a matched character should go, from where it is now.
+SinewStatus sinew_character_steer(struct SinewCharacter *character,
+                                  const struct SinewMatrix *to_world,
+                                  const struct SinewSteering *steering);
+
+// Tells the paths of a character that is matching.
+SinewStatus sinew_character_paths(const struct SinewCharacter *character, struct SinewPaths *out);
+
+// Has root motion bent while a clip is in a marker range, so that the character is at `position` as that ends, and
+// has `facing` unless that is null. Call it again in each frame if the target moves.
+SinewStatus sinew_character_warp_to(struct SinewCharacter *character,
+                                    const char *range,
+                                    const struct SinewMatrix *to_world,
+                                    const struct SinewVec3 *position,
+                                    const struct SinewVec3 *facing);
+
+// Forgets all such targets.
+SinewStatus sinew_character_clear_warps(struct SinewCharacter *character);
+
+// Has a humanoid's legs step at this velocity in the world, whatever their cycle's is, until null leaves them to
+// the clips again. The first call sets that up, so make one before taking snapshots.
+SinewStatus sinew_character_warp_stride(struct SinewCharacter *character,
+                                        const struct SinewVec3 *velocity);
+
+// The velocity in model space at which a cycle's planted feet stand still. It is zero if none is known.
+SinewStatus sinew_clip_stride(const struct SinewClip *clip, struct SinewVec3 *out);
+
+// The speed to play a cycle at, while its stride is warped to so many metres a second.
+SinewStatus sinew_clip_pace(const struct SinewClip *clip, float speed, float *out);
+
+// Adds a solver that aims what the hand on a `SINEW_SIDE_*` holds, by the spine, and gives its index. `barrel` is in
+// the grip's space and shoots along its +Z; null is the grip itself.
+SinewStatus sinew_character_add_aim(struct SinewCharacter *character,
+                                    uint32_t side,
+                                    const struct SinewTransform *barrel,
+                                    uint32_t *out);
+
+// Gives the character its asset's ragdoll, and tells the number of bodies. Keep its place up to date.
+SinewStatus sinew_character_add_ragdoll(struct SinewCharacter *character, uint32_t *out);
+
+// Tells of a body, once a pose has been computed. Parents come first.
+SinewStatus sinew_character_body(const struct SinewCharacter *character,
+                                 uint32_t body,
+                                 struct SinewBody *out,
+                                 size_t size);
+
+// Says where the physics has a body, in the world, and how much of that shows, from 0 to 1.
+SinewStatus sinew_character_set_body(struct SinewCharacter *character,
+                                     uint32_t body,
+                                     const struct SinewVec3 *translation,
+                                     const struct SinewQuat *rotation,
+                                     float weight);
+
+// Fades from the bodies back to the animation.
+SinewStatus sinew_character_release_ragdoll(struct SinewCharacter *character, float seconds);
+
+// Plays the one of `clips` that starts most like the fallen bodies, gives its index, and moves `place` to lie as they do.
+// The bodies fade out over `seconds`.
+SinewStatus sinew_character_get_up(struct SinewCharacter *character,
+                                   const struct SinewClip *const *clips,
+                                   size_t count,
+                                   struct SinewTransform *place,
+                                   float seconds,
+                                   uint32_t *out);
 
 // Makes a frame for an asset's characters, with palettes for a `SINEW_SKINNING_*`.
 SinewStatus sinew_frame_create(const struct SinewAsset *asset, uint32_t skinning, struct SinewFrame **out);

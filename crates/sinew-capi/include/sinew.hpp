@@ -104,6 +104,12 @@ struct Solver : SinewSolver {
 struct Footing : SinewFooting {
     Footing() { require_ok(sinew_footing_defaults(this, sizeof(SinewFooting))); }
 };
+struct Steering : SinewSteering {
+    explicit Steering(SinewVec3 wanted_velocity = {0, 0, 0}) {
+        require_ok(sinew_steering_defaults(this, sizeof(SinewSteering)));
+        velocity = wanted_velocity;
+    }
+};
 struct Goal : SinewGoal {
     explicit Goal(SinewVec3 at, float strength = 1) : SinewGoal{at, strength, nullptr, nullptr} {}
 };
@@ -116,6 +122,8 @@ public:
     SinewClipInfo info() const { return detail::ask_sized<SinewClipInfo>(sinew_clip_info, get()); }
     void add_marker(const char* name, double seconds) { require_ok(sinew_clip_add_marker(get(), name, seconds)); }
     void add_range(const char* name, double start, double end) { require_ok(sinew_clip_add_range(get(), name, start, end)); }
+    SinewVec3 stride() const { return detail::ask<SinewVec3>(sinew_clip_stride, get()); }
+    float pace(float speed) const { return detail::ask<float>(sinew_clip_pace, get(), speed); }
     SinewRange range(uint32_t id) const { return detail::ask<SinewRange>(sinew_clip_range, get(), id); }
 };
 

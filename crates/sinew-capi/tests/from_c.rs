@@ -11,7 +11,7 @@ use sinew::{Asset, Clip, Skeleton, Time, Transform};
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Writes the mannequin with its controller as `hero.sinew`, and as `Hero.bbmod` with its clips, `hatted.sinew`,
-/// and an avatar with a library.
+/// an avatar with a library, and a performer.
 fn write_models(folder: &Path) {
     for (name, text) in sinew_mannequin::CONTROLLER {
         std::fs::write(folder.join(name), text).unwrap();
@@ -24,7 +24,7 @@ fn write_models(folder: &Path) {
     {
         std::fs::write(file.path, file.bytes).unwrap();
     }
-    for name in ["avatar.sinew", "library.sinew"] {
+    for name in ["avatar.sinew", "library.sinew", "performer.sinew"] {
         std::fs::copy(format!("{CRATE}/../sinew-cli/tests/stored/2/{name}"), folder.join(name))
             .unwrap();
     }
@@ -102,6 +102,7 @@ programs! {
     the_wrapper_owns_its_handles_and_throws: "c++" "-std=c++11" "wrapper.cpp";
     frames_and_crowds_tell_what_to_draw_and_refuse_other_meshes: "c++" "-std=c++11" "drawing.cpp";
     an_avatar_swings_smiles_and_plays_a_library: "c++" "-std=c++11" "avatar.cpp";
+    a_performer_is_steered_warped_and_dropped: "c++" "-std=c++11" "motion.cpp";
 }
 
 #[test]

@@ -53,6 +53,7 @@ struct Shared {
     rest_in_model: Vec<Mat3x4>,
     layout: Layout,
     fingerprint: u64,
+    size: f32,
 }
 
 /// Where the joints lie in a pose: breadth-first, one in each lane.
@@ -175,19 +176,7 @@ impl Skeleton {
     /// with the most joints counts: the others are mostly cameras and lights that stand far off.
     #[must_use]
     pub fn size(&self) -> f32 {
-        let mut roots = Vec::with_capacity(self.len());
-        let mut trees = vec![(0, Vec3::MAX, Vec3::MIN); self.len()];
-        for joint in self.joints() {
-            let root = self.parent(joint).map_or(joint.index(), |parent| roots[parent.index()]);
-            let ((count, min, max), position) =
-                (trees[root], self.rest_in_model(joint).translation());
-            trees[root] = (count + 1, min.min(position), max.max(position));
-            roots.push(root);
-        }
-        trees
-            .into_iter()
-            .max_by_key(|&(count, ..)| count)
-            .map_or(0.0, |(_, min, max)| min.distance(max))
+        self.0.size
     }
 
     /// A hash of the joints' names, parents and rest pose. Skeletons with the same fingerprint can
@@ -268,9 +257,27 @@ impl SkeletonBuilder {
                 "joint {name:?} is too far away or too large"
             );
         }
-        let (layout, fingerprint) = (Layout::new(&joints), fingerprint(&joints));
-        Ok(Skeleton(Arc::new(Shared { joints, rest_in_model, layout, fingerprint })))
+        let layout = Layout::new(&joints);
+        let fingerprint = fingerprint(&joints);
+        let size = size(&joints, &rest_in_model);
+        Ok(Skeleton(Arc::new(Shared { joints, rest_in_model, layout, fingerprint, size })))
     }
+}
+
+fn size(joints: &[Joint], rest_in_model: &[Mat3x4]) -> f32 {
+    let mut roots = Vec::with_capacity(joints.len());
+    let mut trees = vec![(0, Vec3::MAX, Vec3::MIN); joints.len()];
+    for (index, joint) in joints.iter().enumerate() {
+        let root = joint.parent.map_or(index, |parent| roots[parent.index()]);
+        let (count, min, max) = trees[root];
+        let position = rest_in_model[index].translation();
+        trees[root] = (count + 1, min.min(position), max.max(position));
+        roots.push(root);
+    }
+    trees
+        .into_iter()
+        .max_by_key(|&(count, ..)| count)
+        .map_or(0.0, |(_, min, max)| min.distance(max))
 }
 
 fn fingerprint(joints: &[Joint]) -> u64 {

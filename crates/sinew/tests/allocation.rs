@@ -2,6 +2,8 @@
 
 #[path = "runtime/avatar.rs"]
 mod avatar;
+#[path = "runtime/performer.rs"]
+mod performer;
 #[path = "runtime/random.rs"]
 #[allow(dead_code, reason = "other test programs use the rest")]
 mod random;
@@ -297,6 +299,24 @@ fn a_library_springs_and_a_face_allocate_nothing() {
         }
         players[0].reset_springs();
         players[0].restore(&snapshot)
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn matching_warps_aiming_and_a_ragdoll_allocate_nothing() {
+    let random = &mut random::Random(3);
+    let asset = performer::performer(random);
+    let mut tour = performer::Tour::new(&asset).unwrap();
+    tour.player.reserve();
+    let mut buffers = Buffers::new(&asset, Skinning::Linear);
+    let mut snapshot = sinew::player::Snapshot::from_bytes(Vec::with_capacity(16_384));
+    let count = allocations(|| {
+        (0..performer::TOUR).try_for_each(|frame| {
+            tour.frame(frame, random, &mut buffers)?;
+            tour.player.snapshot_into(&mut snapshot);
+            tour.player.restore(&snapshot)
+        })
     });
     assert_eq!(count, 0);
 }

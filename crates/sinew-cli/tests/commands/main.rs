@@ -15,6 +15,7 @@ mod ik;
 mod inspect;
 mod levels;
 mod limits;
+mod matching;
 mod overwriting;
 mod paths;
 mod pose;

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Once;
 
 use sinew::Asset;
+use sinew::adjust::{BodyLink, BodyTarget};
 use sinew::crowd::Bounds;
-use sinew::glam::Vec3;
+use sinew::glam::{Quat, Vec3};
 use sinew::ik::Ground;
 use sinew::machine::{Definition, Layer, Machine, State, Transition};
-use sinew::rig::{Expression, Gaze, GazeRange, Spring};
+use sinew::rig::{Expression, Gaze, GazeRange, RigidBody, Spring};
 
 /// Stands for a button, the physics and the camera.
 pub struct Engine;
@@ -25,6 +26,19 @@ impl Engine {
     /// The ground is 0.1 m high.
     pub fn ray_down(&self, above: Vec3) -> Option<Ground> {
         Some(Ground::new(above.with_y(0.1), Vec3::Y))
+    }
+
+    pub fn add_body(&self, body: &RigidBody, target: BodyTarget, link: Option<BodyLink>) {
+        assert!(
+            body.mass > 0.0
+                && target.translation.y > 0.0
+                && link.is_some() == body.parent.is_some()
+        );
+    }
+
+    /// The first body has been thrown along X.
+    pub fn bodies(&self) -> [(usize, Vec3, Quat); 1] {
+        [(0, Vec3::X * 5.0, Quat::IDENTITY)]
     }
 
     pub fn touches(&self, bounds: Bounds) -> bool {
@@ -80,6 +94,13 @@ fn write_files() -> Result<(), Box<dyn std::error::Error>> {
     sinew_convert::convert("sword.sinew", &sinew_convert::Options::default().library(true))?
         .asset()
         .save("moves.sinew")?;
+    sinew_mannequin::takes().save("takes.sinew")?;
+    let takes = "['takes.sinew', { clip = 'CrouchWalk', tags = 'crouch' }]";
+    std::fs::write(
+        "runner.toml",
+        format!("model = 'sword.sinew'\nmatching.Locomotion.takes = {takes}"),
+    )?;
+    sinew_convert::convert("runner.toml", &Default::default())?.asset().save("runner.sinew")?;
     std::fs::write("hero.toml", "model = 'sword.sinew'\nsockets.Grip = 'Hand.R'")?;
     let hero = sinew_convert::convert("hero.toml", &Default::default())?.asset().clone();
     hero.to_builder()

@@ -384,3 +384,108 @@ fn walkthrough() -> Outcome {
     assert_eq!(controller.state_name(LayerId::BASE), "Attack");
     Ok(())
 }
+
+#[test]
+fn matching() -> Outcome {
+    game::start();
+    let (stick, aim, physics, dt, mut character) = (Vec3::Z, Vec3::X, Engine, 2.0, Transform::IDENTITY);
+    let draw = |at: Transform, palette: Palette<'_>| assert!(at.translation.z > 4.0 && !palette.is_empty());
+    use sinew::ik::Feet;
+    use sinew::matching::Steering;
+
+    let hero = Asset::load("runner.sinew")?;
+    let mut player = Player::new(&hero);
+    let mut buffers = Buffers::new(&hero, Skinning::DualQuat);
+    player.add_stage(Feet::humanoid(hero.skeleton())?)?;        // holds planted feet still
+    player.play_matching("Locomotion")?;
+
+    // every frame, where `character` is the hero's Transform in the world
+    player.steer(character, Steering::velocity(stick * 3.0))?;
+    player.update(dt)?;
+    player.root_motion().apply(&mut character);
+    player.set_place(character)?;
+    let frame = player.evaluate_on(&mut buffers, |above| physics.ray_down(above))?;
+    draw(character, frame.palette());
+
+    let crouch = hero.tags(["crouch"])?;                        // once
+    player.steer(character, Steering::velocity(stick).facing(aim).tags(crouch))?;
+    player.update(0.3)?;
+    assert_eq!(player.clip().unwrap().name(), "CrouchWalk");
+    Ok(())
+}
+
+#[test]
+fn warping() -> Outcome {
+    let hero = game::start();
+    let walk = hero.clip("Walk")?;
+    let vault = walk.with_name("Vault").with_root_motion(hero.role("hips")?)?.with_range("Leap", 0.2..0.8)?;
+    let hero = hero.to_builder().clip(vault).build()?;
+    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));
+    let (landing, facing, velocity, physics, dt, mut character) = (Vec3::ONE, Vec3::X, Vec3::X, Engine, 0.8, Transform::IDENTITY);
+    player.play("Vault", Play::once())?;
+    player.warp_to("Leap", character, landing, facing)?;        // in the world
+
+    // every frame
+    player.update(dt)?;
+    player.root_motion().apply(&mut character);
+    assert!(character.translation.distance(landing) < 1e-3);
+    use sinew::adjust::StrideWarp;
+
+    let stride = player.add_stage(StrideWarp::humanoid(hero.skeleton())?)?;     // once, before any feet
+    player.play(&walk, Play::looping())?;
+
+    // every frame, while the game moves the character at `velocity`
+    player.layer_mut(LayerId::BASE).set_clip_speed(StrideWarp::pace(&walk, velocity.length()))?;
+    player.stage_mut(stride)?.set_velocity(velocity)?;
+    player.update(dt)?;
+    player.set_place(character)?;
+    let frame = player.evaluate_on(&mut buffers, |above| physics.ray_down(above))?;
+    assert!(player.stride_velocity().length() < sinew_mannequin::WALK_SPEED * 0.9);
+    Ok(())
+}
+
+#[test]
+fn aiming() -> Outcome {
+    use sinew::rig::Side;
+    let hero = game::start();
+    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));
+    let enemy = Vec3::new(-5.0, 0.0, 3.0);
+    let aim = player.add_ik(hero.aim(Side::Right, Transform::IDENTITY)?)?;      // once
+
+    player.set_goal(aim, Goal::at(enemy))?;                                     // every frame
+    let frame = player.evaluate(&mut buffers);
+    assert!(frame.outcome(aim).unwrap().reached);
+    Ok(())
+}
+
+#[test]
+fn ragdolls() -> Outcome {
+    let hero = game::start();
+    let (mut player, mut buffers) = (Player::new(&hero), Buffers::new(&hero, Skinning::Linear));
+    let [from_back, from_front] = ["Idle", "Crouch"].map(|name| hero.clip(name).unwrap());
+    let (physics, dt, mut character) = (Engine, 0.1, Transform::IDENTITY);
+    use sinew::adjust::Ragdoll;
+
+    let ragdoll = player.add_stage(Ragdoll::new(&hero)?)?;      // once, as the last stage
+
+    // every frame
+    player.update(dt)?;
+    player.set_place(character)?;
+    player.evaluate_on(&mut buffers, |above| physics.ray_down(above))?;
+
+    // to go limp
+    let doll = player.stage(ragdoll)?;
+    for (index, body) in doll.bodies().iter().enumerate() {
+        physics.add_body(body, doll.target(index)?, doll.link(index)?);
+    }
+
+    // every frame while it is limp, before the pose
+    for (index, translation, rotation) in physics.bodies() {
+        player.stage_mut(ragdoll)?.set_body(index, translation, rotation, 1.0)?;
+    }
+
+    // to rise, in place of that
+    player.get_up(ragdoll, &[from_back, from_front], &mut character, 0.4)?;
+    assert!(character.translation.x > 0.1);
+    Ok(())
+}

@@ -33,7 +33,7 @@ fn write_files(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let model = |name: &str, asset: &Asset| -> Result<(), Box<dyn std::error::Error>> {
         Ok(write(name, sinew_convert::encode(asset, "a.glb")?.files().next().unwrap().1)?)
     };
-    for name in ["models", "datafiles", "src"] {
+    for name in ["models", "datafiles", "src", "takes"] {
         std::fs::create_dir(folder.join(name))?;
     }
     let mannequin = sinew_mannequin::asset();
@@ -42,9 +42,10 @@ fn write_files(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
     model("hero.fbx", &hero)?;
     model("sword.fbx", &sinew_mannequin::sword())?;
     model("models/sword.fbx", &sinew_mannequin::sword())?;
+    model("avatar.vrm", &with_tail_and_cape(&hero)?)?;
     model("mixamo.fbx", &arm()?)?;
     for (clip, names) in [
-        ("Idle", "idle.fbx capture.bvh dance.bvh dances.fbx"),
+        ("Idle", "idle.fbx capture.bvh dance.bvh dance.fbx dances.fbx wave.vrma"),
         ("Walk", "walk.fbx walk.bvh"),
         ("Run", "run.fbx"),
         ("Attack", "slash.fbx"),
@@ -52,6 +53,10 @@ fn write_files(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
         let alone = Asset::builder(hero.skeleton()).clip(hero.clip(clip)?.with_name("Take 001"));
         let alone = alone.build()?;
         names.split(' ').try_for_each(|name| model(name, &alone))?;
+    }
+    let takes = sinew_mannequin::takes();
+    for (clip, name) in [("Walking", "takes/walking.fbx"), ("Running", "takes/running.fbx")] {
+        model(name, &takes.to_builder().set_clips([takes.clip(clip)?]).build()?)?;
     }
     let walker = hero.to_builder().set_clips([hero.clip("Walk")?]).build()?;
     sinew_convert::write(&walker, folder.join("Character.bbmod"))?;
@@ -63,6 +68,18 @@ fn write_files(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
         write(&format!("{name}.fsm"), text.as_bytes())?;
     }
     Ok(())
+}
+
+fn with_tail_and_cape(hero: &Asset) -> sinew::Result<Asset> {
+    let (old, mut skeleton) = (hero.skeleton(), Skeleton::builder());
+    old.joints()
+        .for_each(|joint| _ = skeleton.add(old.name(joint), old.parent(joint), old.rest(joint)));
+    let behind = sinew::Transform::from_translation([0.0, 0.0, -0.2].into());
+    for (name, parent) in [("Tail", "Hips"), ("Cape", "Chest")] {
+        let first = skeleton.add(name, Some(old.joint(parent)?), behind);
+        skeleton.add(format!("{name}End"), Some(first), behind);
+    }
+    Asset::builder(&skeleton.build()?).build()
 }
 
 fn arm() -> sinew::Result<Asset> {

@@ -78,6 +78,26 @@ fn an_avatar_keeps_its_rig_and_plays_a_library() {
     listing.assert_as(&stored(2, "avatar.txt"), LOADED);
 }
 
+#[test]
+fn a_matched_character_keeps_its_database_and_goes_on_as_it_did() {
+    let asset = Asset::load(stored(2, "performer.sinew")).unwrap();
+    assert_eq!(asset.rig().bodies.len(), 4);
+    assert_eq!(asset.clip("Cycle").unwrap().stride().unwrap().velocity, Vec3::Z * 1.5);
+    assert_eq!(
+        asset.database("Moves").unwrap().spans().map(|(.., tags)| tags.len()).collect::<Vec<_>>(),
+        [0, 1]
+    );
+    let mut player = Player::new(&asset);
+    player.restore(&snapshot(2, "performer.snapshot")).unwrap();
+    assert!(player.matching().is_some() && player.is_warping());
+    let mut listing = Listing::default();
+    for _ in 0..2 {
+        listing.player(&player);
+        player.update(0.02).unwrap();
+    }
+    listing.assert_as(&stored(2, "performer.txt"), LOADED);
+}
+
 /// With the layers and the solver that the stored snapshots are of.
 fn layered_player(asset: &Asset) -> Player {
     let skeleton = asset.skeleton();

@@ -9,3 +9,4 @@ mod meshes;
 mod people;
 mod recipes;
 mod retargeting;
+mod takes;

@@ -133,3 +133,26 @@ fn the_manuals_example_checks_clean() {
     let example = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(messages(&toml(example).unwrap().check(None)), [""; 0]);
 }
+
+#[test]
+fn a_state_can_match_motion_or_leave_its_clips_positions_to_their_strides() {
+    let layer = |states: &str| {
+        format!("floats = ['x']\n[[layers]]\nname = 'Body'\n[layers.states]\n{states}")
+    };
+    let read = |states| {
+        load_text(&[("a.toml", layer(states))])
+            .map(|source| source.machine().definition().layers[0].states[0].clone())
+    };
+    assert_eq!(read("Go = { match = 'Moves' }").unwrap(), State::matching("Go", "Moves"));
+    let Plays::Space(space) = read("Go = { by = 'x', clips = ['Walk', 'Run'] }").unwrap().plays
+    else {
+        panic!()
+    };
+    assert!(space.is_unplaced && space.matches_speed && space.points.len() == 2);
+    assert!(
+        read("Go = { match = 'Moves', speed = 2 }")
+            .unwrap_err()
+            .to_string()
+            .contains("has no \"speed\"")
+    );
+}

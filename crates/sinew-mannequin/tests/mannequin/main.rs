@@ -2,6 +2,7 @@
 
 mod figure;
 mod limbs;
+mod locomotion;
 mod motion;
 mod shape;
 mod sword;

@@ -47,13 +47,15 @@ impl Playback {
     /// The matcher, while a layer is matched.
     #[inline]
     pub fn matching(&self) -> Option<&Matcher> {
-        self.matcher.as_deref().filter(|matcher| self.layers[usize::from(matcher.layer)].is_matched)
+        let matcher = &self.guides.as_ref()?.matcher;
+        self.layers[usize::from(matcher.layer)].is_matched.then_some(matcher)
     }
 
     /// Goes over from what a layer shows to the frame that fits it best. The asset has that database.
     pub fn start_matching(&mut self, id: LayerId, database: usize, blend: Option<Time>) {
         self.forget_caches();
-        let Self { asset, layers, matcher: Some(matcher), speed, .. } = self else { return };
+        let Self { asset, layers, guides: Some(guides), speed, .. } = self else { return };
+        let matcher = &mut guides.matcher;
         layers[usize::from(matcher.layer)].is_matched = false;
         let context = Context { asset, reversed: speed.is_backwards() };
         let layer = &mut layers[id.index()];
@@ -74,7 +76,8 @@ impl Playback {
     /// Searches and steers, if a tick has come.
     #[inline]
     pub(super) fn match_if_due(&mut self) {
-        let Self { asset, layers, matcher: Some(matcher), speed, .. } = self else { return };
+        let Self { asset, layers, guides: Some(guides), speed, .. } = self else { return };
+        let matcher = &mut guides.matcher;
         let layer = &mut layers[usize::from(matcher.layer)];
         if layer.is_matched && matcher.wait == Time::ZERO {
             matcher.tick(layer, Context { asset, reversed: speed.is_backwards() });

@@ -56,10 +56,15 @@ pub(crate) struct Playback {
     blends_travel: bool,
     pub events: Reserved<Event>,
     pub root_motion: RootMotion,
-    /// There if the asset has a matching database.
-    pub matcher: Option<Box<Matcher>>,
-    /// There once a warp has been asked for, or room for one.
-    pub warps: Option<Box<Warps>>,
+    /// There if the asset has a matching database, and once a warp has been asked for, or room for one.
+    pub guides: Option<Box<Guides>>,
+}
+
+/// What bends a character's way. Most have neither.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Guides {
+    pub matcher: Matcher,
+    pub warps: Warps,
 }
 
 impl Playback {
@@ -76,8 +81,7 @@ impl Playback {
             blends_travel: false,
             events: Reserved::new(events),
             root_motion: RootMotion::NONE,
-            matcher: (!asset.databases().is_empty()).then(Box::default),
-            warps: None,
+            guides: (!asset.databases().is_empty()).then(Box::default),
         }
     }
 

@@ -66,15 +66,18 @@ impl Pilot {
     #[inline]
     pub fn steer(&mut self, steering: Steering, leg: f32) -> bool {
         let old = std::mem::replace(&mut self.steering, steering);
-        self.moved = RootMotion::NONE;
-        // One frame's turn of the character is small beside these limits, so the two spaces count as one.
-        let has_turned = |old: Option<Vec3>, new: Option<Vec3>| {
-            old.zip(new).is_some_and(|(old, new)| old.dot(new) < 0.0)
+        let turn = std::mem::take(&mut self.moved).yaw;
+        let has_jumped = |old: &Steering| {
+            let has_turned =
+                old.facing.zip(steering.facing).is_some_and(|(old, new)| old.dot(new) < 0.0);
+            let limit = 0.25 * (leg * leg).max(old.velocity.length_squared());
+            old.tags != steering.tags
+                || has_turned
+                || old.velocity.distance_squared(steering.velocity) > limit
         };
-        old.tags != steering.tags
-            || old.velocity.distance_squared(steering.velocity)
-                > 0.25 * (leg * leg).max(old.velocity.length_squared())
-            || has_turned(old.facing, steering.facing)
+        // The old one is seldom worth turning into the new space, but the character's own turn must not count as a jump.
+        let back = |vector| quat::rotate(RootMotion::new(Vec3::ZERO, -turn).rotation(), vector);
+        has_jumped(&old) && has_jumped(&old.moved(back, back))
     }
 
     /// The steering in model space as it is now.
@@ -150,8 +153,14 @@ impl Pilot {
     #[inline]
     pub fn guide(&mut self, motion: RootMotion, step: Time, table: &Table) -> RootMotion {
         let nudge = self.assist.nudge.scaled(step.seconds() as f32);
-        let mut motion =
-            RootMotion::new(motion.translation + nudge.translation, motion.yaw + nudge.yaw);
+        // Along an arc, the chord points half way through the turn. The angles are small.
+        let swerve = Vec3::Y
+            .cross(motion.translation * nudge.yaw + nudge.translation * (motion.yaw + nudge.yaw))
+            / 2.0;
+        let mut motion = RootMotion::new(
+            motion.translation + nudge.translation + swerve,
+            motion.yaw + nudge.yaw,
+        );
         if let Some([capsule, _]) = self.steering.capsule {
             let gap = (self.moved.undo(capsule) - motion.translation).with_y(0.0);
             motion.translation += gap - gap.clamp_length_max(table.tuning.leash * table.leg);

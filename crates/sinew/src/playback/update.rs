@@ -10,7 +10,7 @@ use super::event::Cause;
 use super::timeline::{Flow, SLOTS};
 use super::travel::{LayerTravel, Travel};
 use super::warp::Leg;
-use super::{Context, Driver, Event, EventKind, LayerState, Playback, Source};
+use super::{Context, Driver, Event, EventKind, Guides, LayerState, Playback, Source};
 use crate::clip::RootMotion;
 use crate::machine::{Cursor, LayerId};
 use crate::{Error, Result, Time};
@@ -136,7 +136,7 @@ impl Playback {
 
     #[inline]
     pub fn is_warping(&self) -> bool {
-        self.warps.as_ref().is_some_and(|warps| !warps.0.is_empty())
+        self.guides.as_ref().is_some_and(|guides| !guides.warps.0.is_empty())
     }
 
     /// The time until something next happens: at least a tick, and at most `limit`.
@@ -178,10 +178,10 @@ impl Playback {
         let instant = self.events.len();
         let mut travel = None;
         let is_matching = self.matching().is_some();
-        let leg = self.warps.as_ref().and_then(|warps| {
+        let leg = self.guides.as_ref().filter(|_| self.is_warping()).and_then(|guides| {
             let mut layers = self.layers.iter().enumerate().rev();
             layers.find_map(|(index, layer)| {
-                warps.leg(layer, layer.flow(states.get(index), context.reversed), step)
+                guides.warps.leg(layer, layer.flow(states.get(index), context.reversed), step)
             })
         });
         for (index, layer) in self.layers.iter_mut().enumerate() {
@@ -208,16 +208,19 @@ impl Playback {
         leg: Option<Leg>,
         step: Time,
     ) {
-        if let Some(matcher) = self.matcher.as_mut().filter(|_| is_matching) {
-            motion = matcher.pass(motion, step, &self.asset);
-        }
-        if let Some(warps) = &mut self.warps {
-            let size = self.asset.skeleton().size();
-            motion =
-                leg.map_or(motion, |leg| warps.bend(&leg, motion, self.asset.rig().forward, size));
+        if let Some(Guides { matcher, warps }) = self.guides.as_deref_mut() {
+            if is_matching {
+                motion = matcher.pass(motion, step, &self.asset);
+            }
+            if let Some(leg) = leg {
+                motion = warps.bend(
+                    &leg,
+                    motion,
+                    self.asset.rig().forward,
+                    self.asset.skeleton().size(),
+                );
+            }
             warps.follow(motion);
-        }
-        if let Some(matcher) = &mut self.matcher {
             matcher.pilot.moved = matcher.pilot.moved.then(motion);
         }
         self.root_motion = self.root_motion.then(motion);
@@ -231,7 +234,7 @@ impl Playback {
         for (index, layer) in self.layers.iter_mut().enumerate() {
             layer.finish_instant(LayerId(index as u8), reversed, instant, &mut self.events);
         }
-        self.warps.iter_mut().for_each(|warps| warps.drop_finished(&self.layers));
+        self.guides.iter_mut().for_each(|guides| guides.warps.drop_finished(&self.layers));
     }
 }
 

@@ -42,9 +42,10 @@ impl Player {
         if !local.is_modest() {
             return steering.check().and(local.check());
         }
-        let Some(matcher) = &mut self.playback.matcher else {
-            return self.playback.asset.database_index("").map(drop);
-        };
+        if self.asset().databases().is_empty() {
+            return self.asset().database_index("").map(drop);
+        }
+        let matcher = &mut self.playback.guides.get_or_insert_default().matcher;
         if matcher.pilot.steer(local, matcher.takes(&self.playback.asset).table.leg) {
             matcher.hurry();
         }

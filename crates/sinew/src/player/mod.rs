@@ -85,8 +85,8 @@ impl Player {
     /// Sets aside the room that a busy character needs, for the layers that it has by now, so that even
     /// the first frame to need it allocates nothing. Clones keep the room.
     pub fn reserve(&mut self) {
-        let Playback { asset, layers, events, warps, .. } = &mut self.playback;
-        warps.get_or_insert_default();
+        let Playback { asset, layers, events, guides, .. } = &mut self.playback;
+        guides.get_or_insert_default();
         events.make_room(32);
         for layer in layers {
             layer.timeline.queue.to_mut().make_room(4);

@@ -43,7 +43,7 @@ impl Player {
         );
         let range = Warp::key(self.find_range(range)?);
         self.playback.forget_caches();
-        let warps = &mut self.playback.warps.get_or_insert_default().0;
+        let warps = &mut self.playback.guides.get_or_insert_default().warps.0;
         if let Some(warp) = warps.iter_mut().find(|warp| warp.range == range) {
             *warp = Warp { position: local, facing, ..*warp };
         } else {
@@ -55,7 +55,7 @@ impl Player {
 
     /// Forgets all targets of [`warp_to`](Self::warp_to).
     pub fn clear_warps(&mut self) {
-        self.playback.warps.iter_mut().for_each(|warps| warps.0.clear());
+        self.playback.guides.iter_mut().for_each(|guides| guides.warps.0.clear());
     }
 
     /// Whether any such target has yet to be reached.

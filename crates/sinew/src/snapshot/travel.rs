@@ -19,17 +19,29 @@ wire_struct!(Matcher { pilot, layer, span, wait, rests, is_staggered; database }
 wire_struct!(Warp { range, position, facing, turned, has_begun });
 
 pub(super) fn is_needed(playback: &Playback) -> bool {
-    playback.matcher.is_some() || playback.is_warping()
+    matcher_of(playback).is_some() || playback.is_warping()
+}
+
+fn matcher_of(playback: &Playback) -> Option<&Matcher> {
+    playback
+        .guides
+        .as_ref()
+        .filter(|_| !playback.asset.databases().is_empty())
+        .map(|guides| &guides.matcher)
 }
 
 pub(super) fn put(playback: &Playback, out: &mut Writer) {
-    playback.matcher.is_some().put(out);
-    if let Some(matcher) = &playback.matcher {
+    matcher_of(playback).is_some().put(out);
+    if let Some(matcher) = matcher_of(playback) {
         put_str(matcher.takes(&playback.asset).name(), out);
         playback.matching().is_some().put(out);
         matcher.put(out);
     }
-    put_each(out, playback.warps.as_ref().map_or(&[][..], |warps| &warps.0).iter(), Warp::put);
+    put_each(
+        out,
+        playback.guides.as_ref().map_or(&[][..], |guides| &guides.warps.0).iter(),
+        Warp::put,
+    );
 }
 
 /// Without an `input`, nothing is matched or warped.
@@ -40,8 +52,7 @@ pub(super) fn get(
 ) -> Result<()> {
     if pass == Pass::Apply {
         playback.layers.iter_mut().for_each(|layer| layer.is_matched = false);
-        playback.matcher.iter_mut().for_each(|matcher| **matcher = Matcher::default());
-        playback.warps.iter_mut().for_each(|warps| warps.0.clear());
+        playback.guides.iter_mut().for_each(|guides| **guides = Default::default());
     }
     let Some(input) = input else { return Ok(()) };
     if input.get()? {
@@ -56,7 +67,7 @@ pub(super) fn get(
                 && warp.turned.abs() < 1e9;
         ensure!(is_sound, "the snapshot has a warp that cannot be");
         if pass == Pass::Apply {
-            playback.warps.get_or_insert_default().0.push(warp);
+            playback.guides.get_or_insert_default().warps.0.push(warp);
         }
     }
     Ok(())
@@ -79,7 +90,7 @@ fn get_matcher(input: &mut Reader<'_>, playback: &mut Playback, pass: Pass) -> R
     ensure!(is_sound, "the snapshot has matching that cannot be");
     if pass == Pass::Apply {
         playback.layers[usize::from(matcher.layer)].is_matched = is_matched;
-        playback.matcher.iter_mut().for_each(|own| **own = Matcher { database, ..matcher.clone() });
+        playback.guides.get_or_insert_default().matcher = Matcher { database, ..matcher };
     }
     Ok(())
 }

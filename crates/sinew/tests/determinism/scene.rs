@@ -1,8 +1,11 @@
 //! A scene that runs every kernel: compression, the file, fades, layers, overrides, levels, root
-//! motion, a controller, IK, inertial transitions, mirroring, poses, crowds, a library, springs, both palettes and skinning.
+//! motion, a controller, IK, inertial transitions, mirroring, poses, crowds, a library, springs,
+//! matching, warps, aiming, a ragdoll, both palettes and skinning.
 
 #[path = "../runtime/avatar.rs"]
 mod avatar;
+#[path = "../runtime/performer.rs"]
+mod performer;
 #[path = "../runtime/random.rs"]
 mod random;
 
@@ -65,7 +68,20 @@ pub fn hash_of(seed: u64, joints: usize, scaled: bool) -> Result<u32> {
     crowd_of(&random.asset(joints / 2 + 1, false, false), &mut random, &mut hasher)?;
     mixed_crowd(joints, scaled, &mut random, &mut hasher)?;
     avatars(&mut random, &mut hasher)?;
+    locomotion(&mut random, &mut hasher)?;
     Ok(hasher.finalize())
+}
+
+/// Matching, warps, aiming and a ragdoll.
+fn locomotion(random: &mut Random, hasher: &mut crc32fast::Hasher) -> Result<()> {
+    let bytes = performer::performer(random).to_bytes()?;
+    hasher.update(&bytes);
+    let mut tour = performer::Tour::new(&Asset::from_bytes(&bytes)?)?;
+    let mut buffers = [Buffers::new(tour.player.asset(), Skinning::Linear)];
+    (0..performer::TOUR).try_for_each(|frame| {
+        tour.frame(frame, random, &mut buffers[0])?;
+        record(&tour.player, &mut buffers, hasher)
+    })
 }
 
 /// A library's clips, springs, constraints and a face.

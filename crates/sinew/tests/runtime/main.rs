@@ -11,10 +11,14 @@ mod fixtures;
 mod ik;
 mod levels;
 mod loop_start;
+mod matching;
 mod math;
 mod mixed_crowd;
+#[allow(dead_code, reason = "other test programs use the rest")]
+mod performer;
 mod player;
 mod pose;
+mod ragdoll;
 #[allow(dead_code, reason = "other test programs use the rest")]
 mod random;
 mod rig;

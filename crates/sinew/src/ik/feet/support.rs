@@ -1,7 +1,7 @@
 //! The ground that one foot goes by.
 //!
-//! It is the plane under the heel, raised by whatever stands above that plane under the tip, or where a swinging
-//! foot is about to be. So a slope is followed exactly, and a foot is over a stair before it gets there.
+//! It is a plane with the mean slope under the heel and the tip, raised to the highest of those two and of where a
+//! swinging foot is about to be. So a slope is followed exactly, and a foot is over a stair before it gets there.
 
 use glam::Vec3;
 
@@ -81,7 +81,8 @@ impl Support {
             below(print.tip),
             (ahead != Vec3::ZERO).then(|| below(leading + ahead)).flatten(),
         ];
-        self.found = hits[0].or(hits[1]).map(|(_, normal)| {
+        let normals = hits[..2].iter().flatten().map(|&(_, normal)| normal);
+        self.found = normals.reduce(|heel, tip| (heel + tip).normalize_or(heel)).map(|normal| {
             let heights =
                 hits.iter().flatten().map(|&(point, _)| height_at(point, normal, print.ankle));
             (heights.fold(lowest, f32::max).min(highest), normal)

@@ -242,3 +242,25 @@ fn sync_markers_become_their_times_from_the_first_name_on() {
     assert!(space.sync.is_empty());
     assert_refused(synced_by(["left", "heel"]), "no marker \"heel\"");
 }
+
+#[test]
+fn clips_without_positions_stand_at_their_strides_and_give_the_velocity_that_is_asked_for() {
+    let cycle = |name, seconds, velocity| {
+        let stride = sinew::clip::Stride { velocity, stances: Some([0.1, 0.4]) };
+        gait(name, seconds, 0.0, &[]).without_root_motion().with_stride(stride).unwrap()
+    };
+    let clips = vec![
+        cycle("On", 1.0, Vec3::Z * 1.5),
+        cycle("Left", 0.5, Vec3::X * 3.0),
+        cycle("Back", 0.8, Vec3::NEG_Z),
+    ];
+    let space = |x, y| BlendSpace::plane(x, y).at_strides(["On", "Left", "Back"]);
+    let (mut controller, [x, z]) = blending(clips.clone(), space).unwrap();
+    for wanted in [Vec3::Z * 1.5, Vec3::X * 3.0, Vec3::NEG_Z * 2.0] {
+        controller.set_float(x, wanted.x).and(controller.set_float(z, wanted.z)).unwrap();
+        controller.update(0.01).unwrap();
+        assert_near(controller.stride_velocity(), wanted, 0.02);
+    }
+    let unmeasured = [&clips[..2], &[gait("Back", 1.0, 0.0, &[])]].concat();
+    assert_refused(blending(unmeasured, space), "give each clip its position");
+}

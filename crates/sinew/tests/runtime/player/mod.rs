@@ -13,3 +13,4 @@ mod ranges;
 mod root_motion;
 mod snapshot;
 mod stages;
+mod warping;
