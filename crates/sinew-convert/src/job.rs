@@ -159,8 +159,11 @@ impl<'a> Job<'a> {
                 let Some(file) = &take.file else { continue };
                 if !known.contains_key(file) {
                     let before = character.clips.len();
-                    let mut source =
-                        ClipSource { is_for_clips: true, ..source_of(file, &self.options) };
+                    let mut source = ClipSource {
+                        is_for_clips: true,
+                        is_take: true,
+                        ..source_of(file, &self.options)
+                    };
                     source.how.target_roles =
                         self.recipe.as_ref().map_or(Vec::new(), |recipe| recipe.roles.clone());
                     self.maps.extend(loader.import(&mut character, &source, &self.options)?);

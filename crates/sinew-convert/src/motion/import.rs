@@ -30,6 +30,8 @@ pub(crate) struct ClipSource {
     pub how: Retargeting,
     /// Whether the user has made it plain that its meshes are not wanted.
     pub is_for_clips: bool,
+    /// Whether it is for any rig, even one with no joint of the same name.
+    pub is_take: bool,
 }
 
 /// How one file's clips were retargeted.
@@ -87,8 +89,9 @@ fn fit(
     let bodies = rigs.map(Body::of);
     // A `.vrma` is made for any avatar.
     let is_for_any = !rig.rig().roles.is_empty() && !model.rig().roles.is_empty();
-    let wants_retargeting =
-        source.retarget.unwrap_or_else(|| is_for_any || is_other_rig(&bodies, &drafts));
+    let wants_retargeting = source
+        .retarget
+        .unwrap_or_else(|| is_for_any || is_other_rig(&bodies, &drafts).unwrap_or(source.is_take));
     let (drafts, pairs) = if wants_retargeting && !keyed_joints(&drafts).is_empty() {
         let (drafts, pairs) = retarget(drafts, rigs, &bodies, reference, &source.how, warnings)?;
         (drafts, Some(pairs))

@@ -40,6 +40,7 @@ pub(super) fn read_all(
             ignored: table.items("ignore").iter().map(Value::text).collect::<Result<_>>()?,
             retarget,
             is_for_clips: true,
+            is_take: false,
         })
     };
     root.items("sources").iter().map(source).collect()

@@ -3,8 +3,6 @@
 //! Points come with their widest dimensions first. Boxes bound only those, and a leaf is left as soon as none of
 //! its points can win. A box's distance is summed as a point's is, so even rounding never makes it the larger.
 
-use std::ops::Range;
-
 use super::{BLOCK, Lanes, Plane, dispatch};
 
 pub(crate) const DIMENSIONS: usize = 27;
@@ -74,12 +72,12 @@ impl Tree {
         Self { levels, leaves: points.chunks(BLOCK).map(leaf).collect(), ids }
     }
 
-    /// The nearest point whose squared distance is under `limit` and whose id is not `skipped`, with that distance.
+    /// The nearest point whose squared distance is under `limit` and whose id is not skipped, with that distance.
     pub fn nearest(
         &self,
         query: &Point,
         mut limit: f32,
-        skipped: Range<u32>,
+        is_skipped: impl Fn(u32) -> bool,
     ) -> Option<(u32, f32)> {
         let root = self.levels.first()?.first()?;
         dispatch!(at most 8 lanes => {
@@ -104,7 +102,7 @@ impl Tree {
                     level[child].measure(lanes, query, &mut open[depth].1);
                 } else if let Some(distances) = measure_leaf(lanes, &self.leaves[child], query, limit) {
                     for (&id, &distance) in self.ids[child * BLOCK..].iter().zip(&distances.0) {
-                        if distance < limit && !skipped.contains(&id) {
+                        if distance < limit && !is_skipped(id) {
                             limit = distance;
                             best = Some((id, distance));
                         }

@@ -64,10 +64,11 @@ impl Take {
         ticks.step_by(INTERVAL.ticks() as usize).map(Time::from_ticks).collect()
     }
 
-    /// The root motion of the `length` after `from`. Past the clip's end it goes round, or else on as it went.
+    /// The root motion of the `length` after `from`. At its end it goes round, or else on as it went: a turn that is
+    /// never played must not draw the search.
     fn travel(&self, mut from: Time, mut length: Time) -> RootMotion {
         let Some(root) = self.clip.root_track() else { return RootMotion::NONE };
-        let end = self.clip.end();
+        let end = self.span.as_ref().map_or(self.clip.end(), |span| span.end.min(self.clip.end()));
         let mut motion = RootMotion::NONE;
         while length > Time::ZERO {
             let to = (from + length).min(end);

@@ -119,7 +119,8 @@ impl Database {
     #[must_use]
     pub fn search(&self, query: &Features, tags: Tags, limit: f32) -> Option<(Match<'_>, f32)> {
         let tree = &self.table.groups[self.table.group(tags)].tree;
-        tree.nearest(&self.normalized(query), limit, 0..0).map(|(id, cost)| (self.frame(id), cost))
+        tree.nearest(&self.normalized(query), limit, |_| false)
+            .map(|(id, cost)| (self.frame(id), cost))
     }
 
     fn frame(&self, id: u32) -> Match<'_> {
@@ -197,6 +198,12 @@ impl Table {
 
     pub fn features(&self, id: u32) -> Features {
         self.on_side(&self.rows[(id & !MIRRORED) as usize], id & MIRRORED != 0)
+    }
+
+    /// A frame's facing at its first waypoint.
+    #[inline]
+    pub fn next_facing(&self, id: u32) -> Vec3 {
+        self.features(id).path[0].facing
     }
 
     /// Between two rows.

@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use super::pilot::{Assist, Pilot};
+use super::pilot::{Assist, Heading, Pilot};
 use super::{CheckedPlay, Context, LayerState, Playback, Source};
 use crate::clip::RootMotion;
 use crate::curve::Ease;
@@ -22,8 +22,9 @@ pub(crate) const SEARCH_TICKS: u8 = 2;
 const RESERVE: Time = Time::from_ticks(Time::SECOND.ticks() / 4);
 /// The rows on each side of the present one that are not switched to.
 const NEARBY: u32 = 8;
-/// A switch must cost less than this share of going on, less the margin.
-const GAIN: f32 = 0.7;
+/// A switch must save this share of what going on costs, up to a bound, and then the margin.
+const GAIN: f32 = 0.3;
+const MOST_GAIN: f32 = 20.0;
 const MARGIN: f32 = 3.0;
 
 #[derive(Clone, Debug, Default)]
@@ -68,7 +69,7 @@ impl Playback {
         matcher.pilot.start(velocity);
         let query = Features { path: matcher.pilot.predict(&takes.table), ..shown };
         let tree = &takes.table.groups[takes.table.group(matcher.pilot.steering.tags)].tree;
-        let found = tree.nearest(&takes.normalized(&query), f32::MAX, 0..0);
+        let found = tree.nearest(&takes.normalized(&query), f32::MAX, |_| false);
         matcher.switch(found.map_or(tree.ids[0], |(id, _)| id), blend, layer, context);
         layer.is_matched = true;
     }
@@ -159,17 +160,22 @@ impl Matcher {
         table: &Table,
     ) -> Option<u32> {
         let query = Features { path, ..*present }.to_array();
-        let limit = if must_leave {
-            f32::MAX
-        } else {
-            table.basis.path_cost(&query, &present.to_array()) * GAIN - MARGIN
-        };
-        if limit <= 0.0 {
+        let heading = Heading::of(&path, table.forward);
+        let lags = !heading.is_met_by(present.path[0].facing);
+        let cost = table.basis.path_cost(&query, &present.to_array());
+        let limit =
+            if must_leave { f32::MAX } else { cost - (cost * GAIN).min(MOST_GAIN) - MARGIN };
+        if limit <= 0.0 && !lags {
             return None;
         }
         let tree = &table.groups[table.group(self.pilot.steering.tags)].tree;
-        let nearby = id.saturating_sub(NEARBY)..id + NEARBY + 1;
-        let found = tree.nearest(&table.basis.project(&query), limit, nearby);
+        let point = table.basis.project(&query);
+        let is_nearby = |other: u32| (other & !MIRRORED).abs_diff(id & !MIRRORED) <= NEARBY;
+        let is_unfit = |id: u32| is_nearby(id) || !heading.is_met_by(table.next_facing(id));
+        let turning = tree.nearest(&point, if lags { f32::MAX } else { limit }, is_unfit);
+        // The takes may have no such turn.
+        let found = turning
+            .or_else(|| (lags || must_leave).then(|| tree.nearest(&point, limit, is_nearby))?);
         found.map(|(id, _)| id).or(must_leave.then(|| tree.ids[0]))
     }
 

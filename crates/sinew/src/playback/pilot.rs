@@ -22,6 +22,9 @@ const SHARP: f32 = 0.6;
 const CURVE_MEMORY: f32 = 0.4;
 /// A character that is slower than this stands, in lengths of a leg a second.
 const STANDING: f32 = 0.1;
+/// At most this share of a turn may be left at the first waypoint, or so many radians.
+const PROGRESS: f32 = 0.85;
+const ON_COURSE: f32 = 0.45;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pilot {
@@ -197,6 +200,28 @@ impl Assist {
             .map_or(Vec3::ZERO, |[position, _]| pilot.moved.undo(position).with_y(0.0));
         let push = (goal - own * pace + lag / CATCH_UP).clamp_length_max(PUSH * strength * speed);
         Self { pace, nudge: RootMotion::new(push, yaw) }
+    }
+}
+
+/// How a frame must face at its first waypoint. By cost alone, a character could run backwards for good, or keep
+/// going back to where a take is about to turn.
+pub(super) struct Heading {
+    goal: Vec3,
+    least_cosine: f32,
+}
+
+impl Heading {
+    /// Any will do for a path that strafes, since the takes may not.
+    pub fn of(path: &[Waypoint; 3], forward: Vec3) -> Self {
+        let goal = path[2].facing;
+        let way = path[2].position - path[1].position;
+        let strafes = way.dot(goal) < way.length() * 0.7;
+        let widest = (yaw_between(forward, goal).abs() * PROGRESS).max(ON_COURSE);
+        Self { goal, least_cosine: if strafes { f32::MIN } else { libm::cosf(widest) } }
+    }
+
+    pub fn is_met_by(&self, facing: Vec3) -> bool {
+        facing.dot(self.goal) >= self.least_cosine
     }
 }
 

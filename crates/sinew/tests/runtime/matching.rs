@@ -315,3 +315,34 @@ fn what_cannot_be_matched_says_why() {
     let mut plain = player_of([walk]);
     assert_refused(plain.steer(Transform::IDENTITY, order(0)), "--match");
 }
+
+#[test]
+fn a_character_turns_round_even_if_a_take_runs_backwards_just_as_wanted() {
+    let skeleton = HERO.skeleton();
+    let hips = HERO.role("hips").unwrap();
+    let rest = skeleton.rest(hips).translation;
+    let way = sinew::curve::Channel::linear([(0.0, rest), (4.0, rest - Vec3::Z * 12.0)]).unwrap();
+    let backwards = sinew::Clip::builder("Backwards", skeleton)
+        .translation(hips, way)
+        .root_motion(hips)
+        .build()
+        .unwrap();
+    let takes =
+        [HERO.clip("Walk").unwrap(), backwards.clone()].map(|clip| Take::new(&clip).mirrored(true));
+    let database = takes
+        .into_iter()
+        .fold(Database::builder("Moves", HERO.rig()), |database, take| database.take(take));
+    let asset = HERO
+        .to_builder()
+        .clip(backwards)
+        .set_databases([database.build().unwrap()])
+        .build()
+        .unwrap();
+    let back = Steering::velocity(Vec3::NEG_Z * 3.0);
+    for (steering, facing) in [(back, Vec3::NEG_Z), (back.facing(Vec3::Z), Vec3::Z)] {
+        let mut runner = Runner { player: Player::new(&asset), place: Transform::IDENTITY };
+        runner.player.play_matching("Moves").unwrap();
+        runner.run(steering, 3);
+        assert_near(runner.place.rotation * Vec3::Z, facing, 0.3);
+    }
+}

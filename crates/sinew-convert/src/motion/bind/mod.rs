@@ -36,7 +36,8 @@ pub(crate) fn is_same_rig(source: &Skeleton, target: &Skeleton, drafts: &[Draft]
 }
 
 /// Whether the rigs share names, but binding would not do: their bones differ, or a limb would stay behind.
-pub(crate) fn is_other_rig([source, target]: &[Body; 2], drafts: &[Draft]) -> bool {
+/// `None` if no track names a joint of the target.
+pub(crate) fn is_other_rig([source, target]: &[Body; 2], drafts: &[Draft]) -> Option<bool> {
     let partners = pair(&source.skeleton, &target.skeleton).partners;
     let is_paired = |joint: JointId| partners[joint.index()].is_some();
     let bones = fixed_bones(&source.skeleton, target, &partners, drafts);
@@ -45,7 +46,10 @@ pub(crate) fn is_other_rig([source, target]: &[Body; 2], drafts: &[Draft]) -> bo
     let humanoid = Humanoid::find(target, &[]).and(Humanoid::find(source, &[]));
     let mut limbs = humanoid.iter().flat_map(|it| [it.uppers(Limb::Arm), it.uppers(Limb::Leg)]);
     let loses_a_limb = limbs.any(|uppers| !uppers.into_iter().all(is_paired));
-    keyed_joints(drafts).into_iter().any(is_paired) && (frames.misfit > OTHER_RIG || loses_a_limb)
+    keyed_joints(drafts)
+        .into_iter()
+        .any(is_paired)
+        .then_some(frames.misfit > OTHER_RIG || loses_a_limb)
 }
 
 /// For each joint of the source, whether its translation is a bone's length and no part of a pose.

@@ -14,10 +14,16 @@ use crate::motion::sampling::percentile;
 const HEIGHTS: Range<f32> = -0.2..0.12;
 /// How far the lower foot may be above its usual height, as in a run.
 const FLIGHT: f32 = 0.25;
+/// A hand that is above the shoulders, and so far above its usual height, is making a gesture.
+const GESTURE: f32 = 0.3;
+/// How much more than usual the trunk may lean to a side, as a sine.
+const LURCH: f32 = 0.3;
 /// The seconds on each side of an odd frame that are left out with it.
 const MARGIN: f64 = 0.3;
 /// The shortest stretch that is kept, in seconds.
 const SHORTEST: f64 = 1.0;
+/// A longer take, in seconds, is no cycle just for ending as it starts.
+const LONGEST_CYCLE: f64 = 5.0;
 /// How far one hand may on average be from the other's reflection, in a take that is mirrored.
 const UNEVEN: f32 = 0.2;
 
@@ -26,6 +32,10 @@ pub(super) struct Posture {
     /// The heights of the shoulders and of the lower ankle.
     shoulders: f32,
     ankle: f32,
+    /// How far the higher hand is above the shoulders.
+    hand: f32,
+    /// The sine of the trunk's lean to a side.
+    lean: f32,
     /// Whether both arms are held out, as they are to calibrate a capture or to keep from falling.
     is_spread: bool,
 }
@@ -52,7 +62,7 @@ impl Postures {
         let (times, paths) = draft.paths(&walker.body.skeleton, &joints)?;
         let mut unevenness = Vec3::ZERO;
         let posture = |frame: usize| {
-            let [left, left_hand, right, right_hand, _, left_foot, _, right_foot] =
+            let [left, left_hand, right, right_hand, left_hip, left_foot, right_hip, right_foot] =
                 std::array::from_fn(|joint| paths[joint][frame] / walker.leg);
             let across = (left - right).normalize_or(Vec3::X);
             let arms = [left_hand - left, right_hand - right];
@@ -70,6 +80,11 @@ impl Postures {
             Posture {
                 shoulders: left.y.midpoint(right.y),
                 ankle: left_foot.y.min(right_foot.y),
+                hand: left_hand.y.max(right_hand.y) - left.y.midpoint(right.y),
+                lean: (left + right - left_hip - right_hip)
+                    .normalize_or_zero()
+                    .dot(across.with_y(0.0).normalize_or_zero())
+                    .abs(),
                 is_spread,
             }
         };
@@ -88,17 +103,22 @@ impl Postures {
         })
     }
 
-    /// The stretches in which it is about as is `usual`. A loop is used whole, which is `None`.
+    /// The stretches in which it is about as is `usual`. A cycle is used whole, which is `None`.
     pub fn usable(&self, usual: Posture) -> Vec<Option<Range<Time>>> {
-        if self.loops || !self.has_steps {
+        if !self.has_steps || (self.loops && self.seconds <= LONGEST_CYCLE) {
             return Vec::from_iter(self.has_steps.then_some(None));
         }
         let is_usual = |frame: &Posture| {
             HEIGHTS.contains(&(frame.shoulders - usual.shoulders))
                 && frame.ankle < usual.ankle + FLIGHT
+                && frame.hand < (usual.hand + GESTURE).max(0.0)
+                && frame.lean < usual.lean + LURCH
                 && (usual.is_spread || !frame.is_spread)
         };
         let flags: Vec<_> = self.frames.iter().map(is_usual).collect();
+        if self.loops && !flags.contains(&false) {
+            return vec![None];
+        }
         let margin = |is_cut: bool| {
             Time::from_seconds(if is_cut { MARGIN } else { 0.0 }).unwrap_or_default()
         };
@@ -117,6 +137,8 @@ pub(super) fn usual<'a>(takes: impl Iterator<Item = &'a Postures> + Clone) -> Po
     Posture {
         shoulders: median(|it| it.shoulders),
         ankle: median(|it| it.ankle),
+        hand: median(|it| it.hand),
+        lean: median(|it| it.lean),
         is_spread: median(|it| f32::from(it.is_spread)) > 0.5,
     }
 }
