@@ -47,7 +47,10 @@ static void fall(const sinew::Asset& hero) {
     const SinewBody hips = player.body(0);
     EXPECT(hips.parent == SINEW_NONE && player.body(1).parent == 0);
     NEAR(hips.translation.y, 0.92);
-    player.set_body(0, {2, 0.2f, 0}, hips.rotation, 1);
+    for (uint32_t index = 0; index < 4; ++index) {
+        const SinewBody body = player.body(index);
+        player.set_body(index, {body.translation.x + 2, body.translation.y - 0.72f, body.translation.z}, body.rotation, 1);
+    }
     player.evaluate(frame);
     AT(frame.joint(hips.joint), 2, 0.2, 0);
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use sinew::Asset;
-use sinew::machine::{Machine, Plays, State};
+use sinew::machine::{Machine, Placing, Plays, State};
 use sinew_convert::Claim;
 use sinew_machine::Language;
 
@@ -140,8 +140,7 @@ fn refuse_without_asset(machine: &Machine) -> Result<()> {
         !states().any(is_synced),
         "a blend space keeps its clips in step by their markers; {CURE}"
     );
-    let is_unplaced =
-        |state: &State| matches!(&state.plays, Plays::Space(space) if space.is_unplaced);
+    let is_unplaced = |state: &State| matches!(&state.plays, Plays::Space(space) if space.placing == Placing::Pending);
     ensure!(!states().any(is_unplaced), "a blend space takes its positions from its clips; {CURE}");
     for (index, name) in definition.marker_ranges.iter().enumerate() {
         let mut windows = states().flat_map(|state| &state.windows);

@@ -9,7 +9,7 @@ use crate::figures::*;
 
 /// `seconds` of a walk, with the hips moved and turned by `change` at each time.
 fn capture(seconds: f32, change: impl Fn(f32, Transform) -> Transform) -> Asset {
-    let walk = PLAIN.walk("Walk", false).clips()[0].clone();
+    let walk = Figure { droop: 70.0, ..PLAIN }.walk("Walk", false).clips()[0].clone();
     let skeleton = walk.skeleton();
     let mut pose = sinew::pose::Pose::new(skeleton);
     let hips = skeleton.joint("Hips").unwrap();

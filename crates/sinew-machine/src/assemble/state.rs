@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use heck::ToSnakeCase;
-use sinew::machine::{BlendSpace, Definition, FloatId, Layer, Machine, Plays, Repeat, State};
+use sinew::machine::{
+    BlendSpace, Definition, FloatId, Layer, Machine, Placing, Plays, Repeat, State,
+};
 
 use super::SECONDS;
 use super::inputs::Inputs;
@@ -56,7 +58,7 @@ pub(super) fn read(draft: &StateDraft, inputs: &mut Inputs) -> Result<(State, Ve
     state.mirrored = settings.read("mirror", Value::switch)?.unwrap_or(false);
     if let Plays::Space(space) = &mut state.plays {
         let by_default = state.repeat == Repeat::Loop
-            && (space.is_unplaced || goes_by_speed(space, &inputs.definition));
+            && (space.placing == Placing::Pending || goes_by_speed(space, &inputs.definition));
         space.matches_speed = settings.read("match-speed", Value::switch)?.unwrap_or(by_default);
         try_alone(&state, &inputs.definition).map_err(|cause| name.place.error(cause))?;
     }

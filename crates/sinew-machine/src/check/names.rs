@@ -1,6 +1,6 @@
 //! The clips, joints and markers that a layer needs of an asset.
 
-use sinew::machine::{BlendPoint, BlendSpace, Layer, Mode, Plays};
+use sinew::machine::{BlendPoint, BlendSpace, Layer, Mode, Placing, Plays};
 use sinew::{Asset, Clip};
 
 use crate::diagnostic::Diagnostic;
@@ -52,7 +52,7 @@ pub(super) fn check(layer: &Layer, origin: &LayerOrigin, asset: &Asset) -> Vec<D
 fn sync_fault(space: &BlendSpace, point: &BlendPoint, clip: &Clip) -> Option<String> {
     let name = clip.name();
     let length = clip.duration();
-    if space.is_unplaced && clip.stride().is_none() {
+    if space.placing == Placing::Pending && clip.stride().is_none() {
         return Some(format!(
             "clip {name:?} is not known as a cycle with planted feet; give each clip its position"
         ));

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use sinew::curve::Ease;
-use sinew::machine::{self, Bits, Definition, LayerId, Machine, Mode, Plays, StateId, Term};
+use sinew::machine::{
+    self, Bits, Definition, LayerId, Machine, Mode, Placing, Plays, StateId, Term,
+};
 
 use super::Language;
 use super::identifiers::enumerators;
@@ -79,6 +81,7 @@ struct State<'a> {
     speed: f32,
     axes: [Option<usize>; 2],
     matches_speed: bool,
+    by_direction: bool,
     mirrored: bool,
     windows: Span,
     points: Span,
@@ -209,6 +212,7 @@ impl<'a> Tables<'a> {
             repeat: format!("{:?}", state.repeat),
             speed: state.speed,
             axes,
+            by_direction: matches!(&state.plays, Plays::Space(space) if space.placing == Placing::Velocities),
             matches_speed: matches!(&state.plays, Plays::Space(space) if space.matches_speed),
             mirrored: state.mirrored,
             windows: append(&mut self.windows, windows),

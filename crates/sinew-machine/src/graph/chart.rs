@@ -1,6 +1,6 @@
 //! What a diagram shows: a layer as boxes and arrows with their words, but no places.
 
-use sinew::machine::{Definition, Layer, Mode, Plays, Repeat, State, Transition};
+use sinew::machine::{Definition, Layer, Mode, Placing, Plays, Repeat, State, Transition};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Longer lines are broken.
@@ -88,7 +88,7 @@ pub fn node(definition: &Definition, state: &State, name: &str) -> Node {
             let floats = std::iter::once(space.x).chain(space.y);
             let floats: Vec<_> = floats.map(|id| &*definition.floats[id.index()].name).collect();
             let points = space.points.iter().map(|point| match (point.position, space.y) {
-                _ if space.is_unplaced => point.clip.clone(),
+                _ if space.placing == Placing::Pending => point.clip.clone(),
                 ([x, _], None) => format!("{} at {x}", point.clip),
                 ([x, y], Some(_)) => format!("{} at {x}, {y}", point.clip),
             });

@@ -160,6 +160,10 @@ fn state(rng: &mut Rng, name: String, floats: &[FloatId]) -> State {
                 space = space.at_xy(x, y, clip(rng));
             }
             space.matches_speed = rng.bool();
+            if space.y.is_some() && space.points.len() % 2 == 1 {
+                space.placing = sinew::machine::Placing::Velocities;
+                space.points[0].position = [0.0, 0.0];
+            }
             if rng.u8(..4) == 0 {
                 let count = rng.usize(1..4);
                 for point in &mut space.points {

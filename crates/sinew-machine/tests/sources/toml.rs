@@ -1,5 +1,5 @@
 use sinew::curve::Ease;
-use sinew::machine::{BlendSpace, Definition, Layer, Mode, Plays, State, Transition};
+use sinew::machine::{BlendSpace, Definition, Layer, Mode, Placing, Plays, State, Transition};
 use sinew_machine::load_text;
 
 use crate::write::{assert_refused, definition, diagram, layer, messages, toml};
@@ -148,7 +148,7 @@ fn a_state_can_match_motion_or_leave_its_clips_positions_to_their_strides() {
     else {
         panic!()
     };
-    assert!(space.is_unplaced && space.matches_speed && space.points.len() == 2);
+    assert!(space.placing == Placing::Pending && space.matches_speed && space.points.len() == 2);
     assert!(
         read("Go = { match = 'Moves', speed = 2 }")
             .unwrap_err()

@@ -4,6 +4,7 @@ use super::wire::{Reader, Wire, Writer, put_each, unknown, wire_as, wire_enum, w
 use crate::Result;
 use crate::error::ensure;
 use crate::limits;
+use crate::machine::Placing;
 use crate::machine::{
     Bits, BlendPoint, BlendSpace, Condition, Definition, Float, FloatId, Layer, LayerId, MaskPart,
     Mode, Plays, Range, RangeId, Repeat, State, StateId, Term, Transition, Trigger, Window,
@@ -19,7 +20,7 @@ wire_struct!(Float { name, initial });
 wire_struct!(Layer { name, weight, mode, mask, start, states, transitions });
 wire_struct!(MaskPart { joint, weight, feather });
 wire_struct!(State { name, plays, repeat, speed; mirrored, nesting, windows });
-wire_struct!(BlendSpace { x, y, points, sync, matches_speed; is_unplaced });
+wire_struct!(BlendSpace { x, y, points, sync, matches_speed; placing });
 wire_struct!(BlendPoint { clip, position, sync });
 wire_struct!(StateId { layer, index; tag });
 wire_struct!(Transition { from, to, condition, text, blend, ease, priority, exit, after, locks; inertial });
@@ -119,7 +120,12 @@ impl Wire for Plays {
             Self::Nothing => 0_u8.put(out),
             Self::Clip(name) => (1_u8, name.clone()).put(out),
             Self::Space(space) => {
-                (if space.is_unplaced { 4_u8 } else { 2 }, space.clone()).put(out)
+                let code: u8 = match space.placing {
+                    Placing::Points => 2,
+                    Placing::Pending => 4,
+                    Placing::Velocities => 5,
+                };
+                (code, space.clone()).put(out)
             }
             Self::Matching(name) => (3_u8, name.clone()).put(out),
         }
@@ -129,9 +135,9 @@ impl Wire for Plays {
         match input.get()? {
             0_u8 => Ok(Self::Nothing),
             1 => input.get().map(Self::Clip),
-            code @ (2 | 4) => {
-                Ok(Self::Space(BlendSpace { is_unplaced: code == 4, ..input.get()? }))
-            }
+            2 => input.get().map(Self::Space),
+            4 => Ok(Self::Space(BlendSpace { placing: Placing::Pending, ..input.get()? })),
+            5 => Ok(Self::Space(BlendSpace { placing: Placing::Velocities, ..input.get()? })),
             3 => input.get().map(Self::Matching),
             code => Err(unknown("kind of state", code)),
         }

@@ -3,19 +3,22 @@
 use glam::Vec3;
 
 use crate::clip::Stride;
-use crate::machine::{BlendSpace, Machine, Plays, Repeat};
+use crate::machine::{BlendSpace, Machine, Placing, Plays, Repeat};
 use crate::math::quat;
 use crate::{Asset, Clip, Error, Result};
 
 /// The machine with no space that is unplaced.
 pub(super) fn place(machine: &Machine, asset: &Asset) -> Result<Machine> {
     let mut states = machine.definition().layers.iter().flat_map(|layer| &layer.states);
-    if !states.any(|state| matches!(&state.plays, Plays::Space(space) if space.is_unplaced)) {
+    if !states.any(
+        |state| matches!(&state.plays, Plays::Space(space) if space.placing == Placing::Pending),
+    ) {
         return Ok(machine.clone());
     }
     let mut definition = machine.definition().clone();
     for state in definition.layers.iter_mut().flat_map(|layer| &mut layer.states) {
-        if let Plays::Space(space @ BlendSpace { is_unplaced: true, .. }) = &mut state.plays {
+        if let Plays::Space(space @ BlendSpace { placing: Placing::Pending, .. }) = &mut state.plays
+        {
             place_clips(space, state.repeat, asset)
                 .map_err(|cause| cause.within("state", &state.name))?;
         }
@@ -45,7 +48,7 @@ fn place_clips(space: &mut BlendSpace, repeat: Repeat, asset: &Asset) -> Result<
             point.sync = stride.stances.unwrap_or([start, start.midpoint(clip.duration())]).into();
         }
     }
-    space.is_unplaced = false;
+    space.placing = if space.y.is_some() { Placing::Velocities } else { Placing::Points };
     Ok(())
 }
 

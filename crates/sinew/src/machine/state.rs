@@ -171,8 +171,20 @@ pub struct BlendSpace {
     pub sync: Vec<String>,
     /// Whether the floats are the character's velocity, and the cycle [follows it](Self::matching_speed).
     pub matches_speed: bool,
-    /// Whether the clips have yet to be put [at their strides](Self::at_strides).
-    pub is_unplaced: bool,
+    /// What the positions are.
+    pub placing: Placing,
+}
+
+/// What the positions of a [`BlendSpace`] are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placing {
+    /// Points, among which the nearest count.
+    #[default]
+    Points,
+    /// Velocities, among which the direction counts first, and then the speed.
+    Velocities,
+    /// None yet: the clips are to be put [at their strides](BlendSpace::at_strides).
+    Pending,
 }
 
 impl BlendSpace {
@@ -184,7 +196,7 @@ impl BlendSpace {
             points: Vec::new(),
             sync: Vec::new(),
             matches_speed: false,
-            is_unplaced: false,
+            placing: Placing::Points,
         }
     }
 
@@ -208,7 +220,8 @@ impl BlendSpace {
     /// line its speed, negative if it goes backwards, and on a plane its X and Z for a character that faces +Z. The space
     /// [matches speed](Self::matching_speed), and without sync markers keeps the clips' feet in step.
     pub fn at_strides(self, clips: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let empty = Self { points: Vec::new(), matches_speed: true, is_unplaced: true, ..self };
+        let empty =
+            Self { points: Vec::new(), matches_speed: true, placing: Placing::Pending, ..self };
         clips
             .into_iter()
             .enumerate()
@@ -269,7 +282,10 @@ impl BlendSpace {
                 .fold(1.0, f32::min)
                 .max(0.0)
         };
-        let mut weights: ArrayVec<_, _> = places.clone().map(influence).collect();
+        let mut weights: ArrayVec<_, _> = match self.placing {
+            Placing::Velocities => super::polar::influences(places, position),
+            _ => places.clone().map(influence).collect(),
+        };
         // Far outside the clips, rounding can leave none with any influence.
         if weights.iter().all(|&weight| weight == 0.0) {
             weights[0] = 1.0;

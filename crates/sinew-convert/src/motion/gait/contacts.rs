@@ -35,6 +35,16 @@ impl Sole {
         if ankle < ball { (0, ankle) } else { (1, ball) }
     }
 
+    /// The ball's move over the ground, into a frame.
+    fn step(&self, frame: usize) -> Vec3 {
+        (self.paths[1][frame] - self.paths[1][frame - 1]) * LEVEL
+    }
+
+    /// In a cycle on the spot, the way that it goes in the lower half of its round.
+    fn way_while_low(&self) -> Vec3 {
+        (1..self.paths[1].len()).map(|frame| self.step(frame) * -self.lowest(frame).1).sum()
+    }
+
     /// For a rig with no standing pose.
     pub fn stand_at_lowest(&mut self) {
         let lowest = |path: &Vec<Vec3>| percentile(LOW, path.iter().map(|place| place.y));
@@ -68,22 +78,28 @@ impl Footing {
         if soles.is_empty() || footing.planted.iter().all(|foot| foot.contains(&true)) {
             return footing;
         }
-        let lowest = |sole: &Sole| {
-            percentile(LOWEST_STEPS, (0..times.len()).map(|frame| sole.lowest(frame).1))
-        };
+        let back = soles.iter().map(Sole::way_while_low).sum();
         for sole in &mut soles {
-            let hover = lowest(sole).clamp(0.0, leg * HOVER);
+            let pushing = (1..times.len()).filter(|&frame| sole.step(frame).dot(back) > 0.0);
+            let hover = percentile(LOWEST_STEPS, pushing.map(|frame| sole.lowest(frame).1))
+                .clamp(0.0, leg * HOVER);
             sole.standing = sole.standing.map(|height| height + hover);
         }
-        Some(Self::new(&soles, body, times, leg))
+        Some(Self::going(&soles, body, times, leg, back))
             .filter(|raised| raised.ground != Vec3::ZERO)
             .unwrap_or(footing)
     }
 
     /// `body` is the way of the hips.
     pub fn new(soles: &[Sole], body: &[Vec3], times: &[Time], leg: f32) -> Self {
+        Self::going(soles, body, times, leg, Vec3::ZERO)
+    }
+
+    /// A foot that moves against `back` scuffs, and tells nothing of the ground.
+    fn going(soles: &[Sole], body: &[Vec3], times: &[Time], leg: f32, back: Vec3) -> Self {
         let on_the_spot = ((body[body.len() - 1] - body[0]) * LEVEL).length() < leg * 0.2;
-        let found = [TOUCH, NEAR].into_iter().find_map(|near| ground(soles, times, leg * near));
+        let found =
+            [TOUCH, NEAR].into_iter().find_map(|near| ground(soles, times, leg * near, back));
         let ground = found.filter(|it| on_the_spot && it.length() > leg * 0.15).unwrap_or_default();
         let mut down = Vec::new();
         let mut planted = Vec::new();
@@ -129,12 +145,12 @@ impl Footing {
 
 /// The mean velocity of the lowest foot while it is `near` the floor, if it ever is; or zero unless it
 /// keeps going that way.
-fn ground(soles: &[Sole], times: &[Time], near: f32) -> Option<Vec3> {
+fn ground(soles: &[Sole], times: &[Time], near: f32, back: Vec3) -> Option<Vec3> {
     let steps = (1..times.len()).filter_map(|frame| {
         let height = |sole: &&Sole| sole.lowest(frame - 1).1.max(sole.lowest(frame).1);
         let sole = soles.iter().min_by(|a, b| height(a).total_cmp(&height(b)))?;
         let (path, seconds) = (&sole.paths[sole.lowest(frame).0], times[frame] - times[frame - 1]);
-        (height(&sole) < near)
+        (height(&sole) < near && sole.step(frame).dot(back) >= 0.0)
             .then(|| ((path[frame] - path[frame - 1]) * LEVEL, seconds.seconds() as f32))
     });
     let (way, seconds) = steps.clone().reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;

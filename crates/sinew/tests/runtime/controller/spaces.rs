@@ -251,7 +251,7 @@ fn clips_without_positions_stand_at_their_strides_and_give_the_velocity_that_is_
     };
     let clips = vec![
         cycle("On", 1.0, Vec3::Z * 1.5),
-        cycle("Left", 0.5, Vec3::X * 3.0),
+        cycle("Left", 0.5, Vec3::X * 4.0),
         cycle("Back", 0.8, Vec3::NEG_Z),
     ];
     let space = |x, y| BlendSpace::plane(x, y).at_strides(["On", "Left", "Back"]);
@@ -260,6 +260,16 @@ fn clips_without_positions_stand_at_their_strides_and_give_the_velocity_that_is_
         controller.set_float(x, wanted.x).and(controller.set_float(z, wanted.z)).unwrap();
         controller.update(0.01).unwrap();
         assert_near(controller.stride_velocity(), wanted, 0.02);
+    }
+    // Half way between a walk and a run they are mixed, and a little to either side they are not.
+    for (degrees, weights) in [(35.0, vec![1.0]), (45.0, vec![0.5, 0.5]), (55.0, vec![1.0])] {
+        let wanted = ry(degrees) * Vec3::Z;
+        controller.set_float(x, wanted.x).and(controller.set_float(z, wanted.z)).unwrap();
+        controller.update(0.01).unwrap();
+        assert_eq!(
+            Vec::from_iter(mix(&controller).iter().map(|clip| (clip.2 * 100.0).round() / 100.0)),
+            weights
+        );
     }
     let unmeasured = [&clips[..2], &[gait("Back", 1.0, 0.0, &[])]].concat();
     assert_refused(blending(unmeasured, space), "give each clip its position");
