@@ -9,12 +9,13 @@ use sinew::machine::{BlendSpace, Definition, Layer, LayerId, Machine, State};
 use sinew::{Asset, Buffers, Controller, Skinning, Transform};
 use sinew_convert::{Gait, Options, convert};
 
-use crate::{Result, STEP, report};
+use crate::{Figure, Result, STEP};
 
 const CLIPS: [&str; 5] =
     ["Idle", "Running_A", "Running_Strafe_Left", "Running_Strafe_Right", "Walking_Backwards"];
 
-pub fn check_contacts(corpus: &Path) -> Result<()> {
+pub fn headings(corpus: &Path) -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
     let done = convert(
         corpus.join("gltf/kaykit-animations/Med_MovementAdvanced.glb"),
         &Options::default(),
@@ -35,9 +36,9 @@ pub fn check_contacts(corpus: &Path) -> Result<()> {
         }
         let miss =
             gait.velocity.angle_between(Quat::from_rotation_y(heading.to_radians()) * Vec3::Z);
-        report(&format!("{name}, degrees from {heading}"), miss.to_degrees(), 2.0)?;
+        figures.push(Figure(format!("{name}, degrees from {heading}"), miss.to_degrees(), 2.0));
     }
-    Ok(())
+    Ok(figures)
 }
 
 fn gait_of<'a>(asset: &Asset, gaits: &'a [Gait], name: &str) -> Result<&'a Gait> {
@@ -45,7 +46,8 @@ fn gait_of<'a>(asset: &Asset, gaits: &'a [Gait], name: &str) -> Result<&'a Gait>
     Ok(asset.clips().iter().zip(gaits).find(|(other, _)| **other == clip).ok_or("no gait")?.1)
 }
 
-pub fn check_eight_ways(corpus: &Path) -> Result<()> {
+pub fn eight_ways(corpus: &Path) -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
     let done = convert(corpus.join("gltf/kaykit-adventurers/Knight.glb"), &Options::default())?;
     let knight = done.asset();
     let gaits = Gait::of_all(knight)?;
@@ -63,13 +65,13 @@ pub fn check_eight_ways(corpus: &Path) -> Result<()> {
         let warp = controller.add_stage(StrideWarp::humanoid(knight.skeleton())?)?;
         controller.stage_mut(warp)?.set_velocity(velocity)?;
         controller.add_stage(Feet::humanoid(knight.skeleton())?)?;
-        report(
-            &format!("Slide at {degrees}° in m/s, {alone:.2} with no stages"),
+        figures.push(Figure(
+            format!("Slide at {degrees}° in m/s, {alone:.2} with no stages"),
             slide(controller, velocity, &gaits)?,
             0.1,
-        )?;
+        ));
     }
-    Ok(())
+    Ok(figures)
 }
 
 /// The mean speed of a foot while the heaviest clip has it in a contact. A foot rolls, so the slower of its ankle and its toes counts.

@@ -16,12 +16,19 @@ fn main() -> Result<()> {
         Vec::from_iter(std::env::args_os().skip(1).map(PathBuf::from))
             .try_into()
             .map_err(|_| "usage: check_locomotion CORPUS TAKES")?;
-    cycles::check_contacts(&corpus)?;
-    cycles::check_eight_ways(&corpus)?;
-    matching::check(&corpus, &takes)
+    let figures = [
+        cycles::headings(&corpus)?,
+        cycles::eight_ways(&corpus)?,
+        matching::figures(&corpus, &takes)?,
+    ]
+    .concat();
+    figures.iter().for_each(|Figure(what, found, limit)| {
+        println!("{what}: {found:.3}, of at most {limit:.3}")
+    });
+    let all_hold = figures.iter().all(|Figure(_, found, limit)| found <= limit);
+    if all_hold { Ok(()) } else { Err("a figure is beyond its limit".into()) }
 }
 
-fn report(what: &str, found: f32, limit: f32) -> Result<()> {
-    println!("{what}: {found:.3}, of at most {limit:.3}");
-    if found <= limit { Ok(()) } else { Err(format!("{what} is beyond its limit").into()) }
-}
+/// What was measured, the result, and its limit.
+#[derive(Clone)]
+struct Figure(String, f32, f32);

@@ -8,7 +8,7 @@ use sinew::matching::Steering;
 use sinew::{Asset, Buffers, Play, Player, Skinning, Transform};
 use sinew_convert::{Options, convert};
 
-use crate::{Result, STEP, report};
+use crate::{Figure, Result, STEP};
 
 /// The frames of each order, and how many of them the character has to comply.
 const HOLD: usize = 180;
@@ -25,7 +25,8 @@ const ROUTES: [(&str, Route); 4] = [
     ("Circles of 3 m", |_, seconds, speed| (1.0, seconds * speed / 3.0)),
 ];
 
-pub fn check(corpus: &Path, takes: &Path) -> Result<()> {
+pub fn figures(corpus: &Path, takes: &Path) -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
     let mut files = takes.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "fbx"));
     files.sort();
@@ -39,11 +40,11 @@ pub fn check(corpus: &Path, takes: &Path) -> Result<()> {
             .map(|speed| follow(hero, route, speed, &mut matched))
             .into_iter()
             .collect::<Result<Vec<_>>>()?;
-        report(
-            &format!("{name}, m/s from the wanted velocity, {misses:.2?} by speed"),
+        figures.push(Figure(
+            format!("{name}, m/s from the wanted velocity, {misses:.2?} by speed"),
             misses.iter().sum::<f32>() / misses.len() as f32,
             0.3,
-        )?;
+        ));
     }
     let mut captured = Skate::default();
     for (clip, span, _) in hero.databases()[0].spans() {
@@ -52,7 +53,12 @@ pub fn check(corpus: &Path, takes: &Path) -> Result<()> {
         (0..((span.end - span.start).seconds() as f32 / STEP) as usize)
             .try_for_each(|_| walker.step(&mut captured).map(drop))?;
     }
-    report("Skate in m/s, against the takes' own", matched.speed(), captured.speed())
+    figures.push(Figure(
+        "Skate in m/s, against the takes' own".into(),
+        matched.speed(),
+        captured.speed(),
+    ));
+    Ok(figures)
 }
 
 /// The mean distance from the wanted velocity.

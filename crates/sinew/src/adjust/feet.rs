@@ -60,6 +60,7 @@ fn save_leg(leg: &Leg, out: &mut StateWriter<'_>) {
     out.put(leg.support.climb);
     out.put(leg.support.gap);
     out.put(leg.lock.planted);
+    out.put(leg.lock.stopped);
     out.put(leg.lock.offset);
     out.put(leg.lock.drift);
     out.put(leg.lock.heading);
@@ -78,6 +79,7 @@ fn restore_leg(leg: &mut Leg, input: &mut StateReader<'_>) {
     leg.support.climb = input.get();
     leg.support.gap = input.get();
     leg.lock.planted = input.get();
+    leg.lock.stopped = input.get();
     leg.lock.offset = input.get();
     leg.lock.drift = input.get();
     leg.lock.heading = input.get();

@@ -19,6 +19,8 @@ const RELEASE_RATE: f32 = 4.74;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lock {
     pub planted: bool,
+    /// Whether it has come to rest since it landed, and not been dragged.
+    pub stopped: bool,
     /// From where the clip has the foot to where it is put: along the floor, and as Y the turn about that axis.
     pub offset: Vec3,
     /// How much that changes in a second.
@@ -58,13 +60,17 @@ impl Lock {
         let is_slow = held.distance(self.slip())
             <= SWING_SPEED * length * step.seconds + step.travel.length() * 0.5;
         self.planted = is_down && (self.planted || is_slow || step.fresh);
+        self.stopped &= self.planted && !step.fresh;
         if step.fresh {
             self.offset = Vec3::ZERO;
             self.drift = Vec3::ZERO;
         } else if self.planted {
             let offset = held.clamp_length_max(step.footing.hold * length).with_y(twist);
             let wanted = (offset - self.offset) * step.rate;
-            self.drift = self.drift.move_towards(wanted, BRAKING * length * step.seconds);
+            let is_in_reach = offset.with_y(0.0) == held;
+            let braked = self.drift.move_towards(wanted, BRAKING * length * step.seconds);
+            self.drift = if self.stopped && is_in_reach { wanted } else { braked };
+            self.stopped = self.drift == wanted && is_in_reach;
             self.offset =
                 if self.drift == wanted { offset } else { self.offset + self.drift * step.seconds };
         } else {
