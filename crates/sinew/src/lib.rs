@@ -23,6 +23,9 @@
 //! round, a twin has the exact [`Time`]: `advance` for `update`, `sample_at` for `sample`, `end` for
 //! `duration`, and `exact_time` for `time`.
 
+#[cfg(feature = "glam-032")]
+pub extern crate glam_032 as glam;
+
 pub mod adjust;
 pub mod asset;
 pub mod clip;
@@ -59,6 +62,7 @@ pub use controller::Controller;
 pub use error::{Error, Result};
 pub use evaluate::{Buffers, Frame};
 pub use file::StagedFile;
+#[cfg(not(feature = "glam-032"))]
 pub use glam;
 pub use kernel::InstructionSet;
 pub use math::Transform;

@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     })?;
     println!("It got up by {clip}.");
     if let Some(path) = std::env::args_os().nth(1) {
-        let camera = Camera::framing(&scenes, View::default());
+        let camera = Camera::framing(&scenes, View::new(480, 360)?.yaw(1.2));
         let film = Film::new((scenes.len() - 1) as f32 * STEP, 30.0);
         film.write_gif(std::fs::File::create(path)?, |frame| camera.draw(&scenes[frame * 2]))?;
     }

@@ -40,7 +40,8 @@ impl Bounds {
     pub fn of(asset: &Asset, clip: &Clip) -> Result<Self> {
         clip.check_skin(asset.skin())?;
         let skeleton = asset.skeleton();
-        let boxes = boxes_of_bones(asset, clip);
+        let weights = morph_ranges(asset, std::slice::from_ref(clip));
+        let boxes = boxes_of_bones(asset, &weights, ever_shown(asset, clip));
         let has_meshes = boxes.iter().any(Option::is_some);
         let mut pose = Pose::new(skeleton);
         let mut model = ModelPose::new(skeleton);
@@ -89,16 +90,42 @@ impl Bounds {
     }
 }
 
+/// The box in the bind pose around what each bone moves. It gives the box around any pose, also one that IK or a
+/// ragdoll has changed.
+#[derive(Clone, Debug)]
+pub struct BoneBounds(Vec<Option<Bounds>>);
+
+impl BoneBounds {
+    /// For all of an asset's meshes, also the hidden ones. Each morph may be anywhere from 0 to 1, and as far
+    /// beyond as any clip takes it.
+    #[must_use]
+    pub fn new(asset: &Asset) -> Self {
+        let weights = morph_ranges(asset, asset.clips());
+        Self(boxes_of_bones(asset, &weights, std::iter::repeat(true)))
+    }
+
+    /// The box in model space that holds the meshes, skinned linearly by a palette. `None` if there are none.
+    #[must_use]
+    pub fn around(&self, palette: &[Mat3x4]) -> Option<Bounds> {
+        let moved =
+            |(bounds, &bone): (&Option<Bounds>, _)| bounds.map(|bounds| bounds.transformed(bone));
+        self.0.iter().zip(palette).filter_map(moved).reduce(Bounds::union)
+    }
+}
+
 fn widen(all: &mut Option<Bounds>, more: Bounds) {
     *all = Some(all.map_or(more, |all| all.union(more)));
 }
 
-/// For each bone, the box in the bind pose around the vertices that it moves and that the clip shows.
-fn boxes_of_bones(asset: &Asset, clip: &Clip) -> Vec<Option<Bounds>> {
-    let weights = morph_ranges(asset, clip);
+/// For each bone, the box in the bind pose around the vertices that it moves in the meshes that are shown.
+fn boxes_of_bones(
+    asset: &Asset,
+    weights: &[RangeInclusive<f32>],
+    shown: impl IntoIterator<Item = bool>,
+) -> Vec<Option<Bounds>> {
     let mut boxes = vec![None; asset.skin().len()];
-    for (extent, is_shown) in asset.mesh_extents().iter().zip(ever_shown(asset, clip)) {
-        for (bone, [min, max]) in extent.boxes(&weights).filter(|_| is_shown) {
+    for (extent, is_shown) in asset.mesh_extents().iter().zip(shown) {
+        for (bone, [min, max]) in extent.boxes(weights).filter(|_| is_shown) {
             widen(&mut boxes[bone], Bounds { min, max });
         }
     }
@@ -117,10 +144,11 @@ fn ever_shown(asset: &Asset, clip: &Clip) -> Vec<bool> {
     shown
 }
 
-/// For each morph, a range that covers 0, 1 and every weight that it has in the clip.
-fn morph_ranges(asset: &Asset, clip: &Clip) -> Vec<RangeInclusive<f32>> {
+/// For each morph, a range that covers 0, 1 and every weight that it has in the clips.
+fn morph_ranges(asset: &Asset, clips: &[Clip]) -> Vec<RangeInclusive<f32>> {
     let range = |(morph, &id): (&Morph, _)| {
-        let animated = clip.curve_with(id).into_iter().flat_map(|curve| values(curve, clip));
+        let curves = clips.iter().filter_map(|clip| Some((clip.curve_with(id)?, clip)));
+        let animated = curves.flat_map(|(curve, clip)| values(curve, clip));
         animated.chain([morph.weight]).fold(0.0..=1.0_f32, |range, weight| {
             range.start().min(weight)..=range.end().max(weight)
         })

@@ -36,7 +36,7 @@ mod slice;
 mod slots;
 mod worker;
 
-pub use bounds::Bounds;
+pub use bounds::{BoneBounds, Bounds};
 pub use character::Character;
 pub use destination::Destination;
 use glam::Vec3;

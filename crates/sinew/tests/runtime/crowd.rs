@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use sinew::clip::Level;
-use sinew::crowd::{Bounds, Character, Crowd};
+use sinew::crowd::{BoneBounds, Bounds, Character, Crowd};
 use sinew::glam::{Mat4, Vec3};
 use sinew::ik::Body;
 use sinew::player::{Detail, Socket};
@@ -102,6 +102,20 @@ proptest! {
         }
         prop_assert!(min.cmpge(bounds.min).all() && max.cmple(bounds.max).all(), "{min} to {max} in {bounds:?}");
         prop_assert!(bounds.min.distance(bounds.max) < 3.0 * min.distance(max));
+    }
+
+    #[test]
+    fn bone_bounds_hold_every_vertex_of_a_pose_that_no_clip_has(seed: u64, joints in 1_usize..12, scaled: bool) {
+        let asset = Random(seed).asset(joints, scaled, true);
+        let mut player = Player::new(&asset);
+        player.play(&asset.clips()[0], Play::looping().start_at(0.3)).unwrap();
+        player.override_translation(asset.skeleton().joint_at(0).unwrap(), Vec3::splat(50.0)).unwrap();
+        let mut buffers = Buffers::new(&asset, Skinning::Linear);
+        let Palette::Matrices(palette) = player.evaluate(&mut buffers).palette() else { unreachable!() };
+        let bounds = BoneBounds::new(&asset).around(palette).unwrap().grown(1e-3);
+        for &point in &points_of(&player, Skinning::Linear)[joints..] {
+            prop_assert!(point.cmpge(bounds.min).all() && point.cmple(bounds.max).all(), "{point} in {bounds:?}");
+        }
     }
 }
 
