@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use sinew::glam::Vec3;
 use sinew::ik::{Feet, Ground};
@@ -19,8 +19,8 @@ const LONGEST: f64 = 3600.0;
 #[serde(deny_unknown_fields)]
 struct Order {
     time: f64,
-    velocity: [f32; 2],
-    facing: Option<[f32; 2]>,
+    velocity: Vec<f32>,
+    facing: Option<Vec<f32>>,
     #[serde(default)]
     tags: Vec<String>,
 }
@@ -46,7 +46,12 @@ impl Route {
                     order.resolve(earliest, asset).with_context(|| format!("entry {index}"))?,
                 );
             }
-            Ok(Self(route))
+            let route = Self(route);
+            ensure!(
+                route.end() > Time::ZERO,
+                "it takes no time: its last entry ends the run, so add a later one"
+            );
+            Ok(route)
         };
         read().with_context(|| path.display().to_string())
     }
@@ -70,7 +75,8 @@ impl Order {
             (earliest..=LONGEST).contains(time),
             "its time is {time}, but times must rise from 0 to at most {LONGEST} s"
         );
-        let level = |[x, z]: [f32; 2]| {
+        let level = |numbers: &Vec<f32>| {
+            let [x, z] = numbers[..] else { bail!("it has {numbers:?}, but a vector is [x, z]") };
             Some(Vec3::new(x, 0.0, z))
                 .filter(|it| it.length() < 1e9)
                 .context("it has a number beyond a billion")
@@ -80,10 +86,10 @@ impl Order {
         } else {
             asset.tags(tags.iter().map(String::as_str))?
         };
-        let steering = Steering::velocity(level(*velocity)?).tags(tags);
+        let steering = Steering::velocity(level(velocity)?).tags(tags);
         Ok((
             Time::from_seconds(*time)?,
-            facing.map(level).transpose()?.into_iter().fold(steering, Steering::facing),
+            facing.as_ref().map(level).transpose()?.into_iter().fold(steering, Steering::facing),
         ))
     }
 }

@@ -106,8 +106,8 @@ causes! {
         it", "cut it where it repeats";
     UnusedTake(used: f64, whole: f64) => "only {used:.0} of its {whole:.0} s are matched, since the rest \
         stands, crouches or jumps unlike the other takes", "in a recipe, give it a tag of its own, or use it `whole`";
-    Footless => "it is not matched, since it is under a second long or its feet never stand on the floor",
-        "export it with the joints of both feet, standing at height 0";
+    Footless => "it is not matched, since it is under a second long and no loop, or its feet never stand on the floor",
+        "give a cycle `loop = true` in a recipe, or export it with both feet, standing at height 0";
     FewTakes(lack: &'static str) => "no take {lack}, so a matched character cannot", "add a take that does";
     LostTakes(database: String) => "the matching database {database:?} is dropped with its takes",
         "keep all of its clips";

@@ -55,6 +55,8 @@ fn a_path_however_it_was_saved_gives_the_same_run_and_a_wrong_one_says_why() {
     assert_eq!(frames(&desk, "runner.sinew"), plain);
     for (text, words) in [
         ("[]", "it is empty"),
+        (r#"[{"time": 0, "velocity": [0, 1]}]"#, "add a later one"),
+        (r#"[{"time": 0, "velocity": [0, 1, 2]}]"#, "[x, z]"),
         (r#"[{"time": 0, "velocity": [NaN, 0]}]"#, "line 1"),
         (r#"[{"time": 2, "velocity": [0, 0]}, {"time": 1, "velocity": [0, 0]}]"#, "entry 1"),
         (r#"[{"time": 0, "velocity": [0, 0], "tags": ["low"]}]"#, "\"low\""),

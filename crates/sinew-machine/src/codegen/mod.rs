@@ -26,7 +26,8 @@ pub enum Language {
 /// [`Stepper`](sinew::machine::Stepper) does and says what to play.
 ///
 /// Sync markers and marker ranges are in an asset, so give [`Machine::with_sync_times`] if it needs them.
-/// With a range that no state has, the code refuses to compile, and says so.
+/// With a range that no state has, the code refuses to compile, and says so. A blend space that is placed by its
+/// clips' measured velocities needs the asset too: use the machine that the converter stored in it.
 ///
 /// `name` is the C++ namespace, such as `game::hero`; for a machine named Hero it is
 /// `hero_controller` by default. A Rust module is named by the code that includes it.

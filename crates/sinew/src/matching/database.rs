@@ -14,6 +14,8 @@ use crate::{Clip, JointId, Result, Time, names};
 
 /// From one row of features to the next.
 pub(crate) const INTERVAL: Time = Time::from_ticks(Time::SECOND.ticks() / 30);
+/// A character that is slower than this stands, in lengths of a leg a second.
+pub(crate) const STANDING: f32 = 0.1;
 /// A frame's id is its row, with this bit if it is mirrored.
 pub(crate) const MIRRORED: u32 = 1 << 31;
 
@@ -56,6 +58,8 @@ pub(crate) struct Group {
     pub tags: Tags,
     pub tree: Tree,
     pub top_speed: f32,
+    /// The slowest that they keep going, or 0 if they never do.
+    pub least_speed: f32,
 }
 
 /// A frame of a database.
@@ -200,12 +204,6 @@ impl Table {
         self.on_side(&self.rows[(id & !MIRRORED) as usize], id & MIRRORED != 0)
     }
 
-    /// A frame's facing at its first waypoint.
-    #[inline]
-    pub fn next_facing(&self, id: u32) -> Vec3 {
-        self.features(id).path[0].facing
-    }
-
     /// Between two rows.
     pub fn features_at(&self, span: &Span, time: Time, mirrored: bool) -> Features {
         let (row, t) = span.row_at(time);
@@ -228,6 +226,21 @@ impl Table {
         let speed = |&(id, _): &(u32, Point)| self.features(id).path[2].position.length();
         let top_speed = points.iter().map(speed).fold(0.0, f32::max);
         let tags = Tags::of(names.iter().map(String::as_str));
-        self.groups.push(Group { names, tags, tree: Tree::new(points), top_speed });
+        let least_speed = self.least_speed(points.iter().map(|&(id, _)| id));
+        self.groups.push(Group { names, tags, tree: Tree::new(points), top_speed, least_speed });
+    }
+
+    /// Among the frames that go on steadily for a second. The few slowest may be sways, and do not count.
+    fn least_speed(&self, ids: impl Iterator<Item = u32>) -> f32 {
+        let steady_speed = |id: u32| {
+            let [near, middle, far] = self.features(id).path.map(|waypoint| waypoint.position);
+            let speed = far.length();
+            let ways = [near, middle - near, far - middle];
+            let is_steady = ways.iter().all(|way| (*way * 3.0).distance(far) < speed * 0.25);
+            (is_steady && speed > 2.0 * STANDING * self.leg).then_some(speed)
+        };
+        let mut speeds: Vec<_> = ids.filter_map(steady_speed).collect();
+        speeds.sort_by(f32::total_cmp);
+        speeds.get(speeds.len() / 50).copied().unwrap_or(0.0)
     }
 }

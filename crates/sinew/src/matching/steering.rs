@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Waypoint;
+use super::{PATH_SECONDS, Waypoint};
 use crate::error::ensure;
 use crate::{Result, names};
 
@@ -55,7 +55,7 @@ impl Steering {
         Self { velocity, ..Self::default() }
     }
 
-    /// The game's own prediction, for each of [`PATH_SECONDS`](super::PATH_SECONDS). A facing of no length keeps
+    /// The game's own prediction, for each of [`PATH_SECONDS`]. A facing of no length keeps
     /// the present one.
     pub fn path(path: [Waypoint; 3]) -> Self {
         Self { path: Some(path), ..Self::default() }
@@ -66,8 +66,8 @@ impl Steering {
         Self { facing: Some(facing), ..self }
     }
 
-    /// Has the game's capsule lead. Give its place at the end of the coming update, and its velocity. Root motion
-    /// then keeps the character within the [leash](super::Tuning::leash) of it.
+    /// Has the game's capsule lead. In each frame, give its place at the end of the coming update, and its velocity.
+    /// Root motion then keeps the character within the [leash](super::Tuning::leash) of it.
     pub fn following(self, position: Vec3, velocity: Vec3) -> Self {
         Self { capsule: Some([position, velocity]), ..self }
     }
@@ -75,6 +75,12 @@ impl Steering {
     /// Chooses the takes.
     pub fn tags(self, tags: Tags) -> Self {
         Self { tags, ..self }
+    }
+
+    /// Over the next second, in model space.
+    #[inline]
+    pub(crate) fn mean_velocity(&self) -> Vec3 {
+        self.path.map_or(self.velocity, |path| path[2].position / PATH_SECONDS[2])
     }
 
     /// A quick test that [`check`](Self::check) will pass.

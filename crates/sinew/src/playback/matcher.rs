@@ -4,7 +4,8 @@
 
 use glam::Vec3;
 
-use super::pilot::{Assist, Heading, Pilot};
+use super::demand::Demand;
+use super::pilot::{Assist, Pilot};
 use super::{CheckedPlay, Context, LayerState, Playback, Source};
 use crate::clip::RootMotion;
 use crate::curve::Ease;
@@ -160,21 +161,22 @@ impl Matcher {
         table: &Table,
     ) -> Option<u32> {
         let query = Features { path, ..*present }.to_array();
-        let heading = Heading::of(&path, table.forward);
-        let lags = !heading.is_met_by(present.path[0].facing);
+        let group = &table.groups[table.group(self.pilot.steering.tags)];
+        let demand = Demand::of(&path, group.least_speed, table);
+        let lags = !demand.is_met_by(&present.path);
         let cost = table.basis.path_cost(&query, &present.to_array());
         let limit =
             if must_leave { f32::MAX } else { cost - (cost * GAIN).min(MOST_GAIN) - MARGIN };
         if limit <= 0.0 && !lags {
             return None;
         }
-        let tree = &table.groups[table.group(self.pilot.steering.tags)].tree;
+        let tree = &group.tree;
         let point = table.basis.project(&query);
         let is_nearby = |other: u32| (other & !MIRRORED).abs_diff(id & !MIRRORED) <= NEARBY;
-        let is_unfit = |id: u32| is_nearby(id) || !heading.is_met_by(table.next_facing(id));
-        let turning = tree.nearest(&point, if lags { f32::MAX } else { limit }, is_unfit);
-        // The takes may have no such turn.
-        let found = turning
+        let is_unfit = |id: u32| is_nearby(id) || !demand.is_met_by(&table.features(id).path);
+        let fitting = tree.nearest(&point, if lags { f32::MAX } else { limit }, is_unfit);
+        // The takes may have no such frame.
+        let found = fitting
             .or_else(|| (lags || must_leave).then(|| tree.nearest(&point, limit, is_nearby))?);
         found.map(|(id, _)| id).or(must_leave.then(|| tree.ids[0]))
     }

@@ -2,6 +2,7 @@
 
 mod animator;
 pub(crate) mod clock;
+mod demand;
 mod event;
 pub(crate) mod fade;
 pub(crate) mod given_pose;

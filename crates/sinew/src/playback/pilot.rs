@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::Time;
 use crate::clip::RootMotion;
-use crate::matching::database::Table;
+use crate::matching::database::{STANDING, Table};
 use crate::matching::{PATH_SECONDS, Steering, Waypoint};
 use crate::math::{quat, yaw_between};
 
@@ -20,11 +20,6 @@ const CATCH_UP: f32 = 0.4;
 const SHARP: f32 = 0.6;
 /// which is averaged over so many seconds and expected to go on.
 const CURVE_MEMORY: f32 = 0.4;
-/// A character that is slower than this stands, in lengths of a leg a second.
-const STANDING: f32 = 0.1;
-/// At most this share of a turn may be left at the first waypoint, or so many radians.
-const PROGRESS: f32 = 0.85;
-const ON_COURSE: f32 = 0.45;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pilot {
@@ -73,10 +68,11 @@ impl Pilot {
         let has_jumped = |old: &Steering| {
             let has_turned =
                 old.facing.zip(steering.facing).is_some_and(|(old, new)| old.dot(new) < 0.0);
-            let limit = 0.25 * (leg * leg).max(old.velocity.length_squared());
+            let velocity = old.mean_velocity();
+            let limit = 0.25 * (leg * leg).max(velocity.length_squared());
             old.tags != steering.tags
                 || has_turned
-                || old.velocity.distance_squared(steering.velocity) > limit
+                || velocity.distance_squared(steering.mean_velocity()) > limit
         };
         // The old one is seldom worth turning into the new space, but the character's own turn must not count as a jump.
         let back = |vector| quat::rotate(RootMotion::new(Vec3::ZERO, -turn).rotation(), vector);
@@ -89,9 +85,17 @@ impl Pilot {
         let vector = |vector| quat::rotate(back, vector);
         let mut wanted =
             self.steering.moved(|point| vector(point - self.moved.translation), vector);
-        let fastest =
-            table.groups[table.group(wanted.tags)].top_speed * (1.0 + PACE * table.tuning.assist);
-        wanted.velocity = wanted.velocity.clamp_length_max(fastest);
+        let group = &table.groups[table.group(wanted.tags)];
+        let pace = PACE * table.tuning.assist;
+        wanted.velocity = wanted.velocity.clamp_length_max(group.top_speed * (1.0 + pace));
+        // To creep, it would glide on the lean that starts a walk. So it stands or steps, whichever is nearer.
+        let slowest = group.least_speed * (1.0 - pace);
+        let speed = wanted.mean_velocity().length();
+        if speed < slowest {
+            let factor = if speed < slowest / 2.0 { 0.0 } else { slowest / speed };
+            wanted.velocity *= factor;
+            wanted.path.iter_mut().flatten().for_each(|waypoint| waypoint.position *= factor);
+        }
         wanted
     }
 
@@ -200,28 +204,6 @@ impl Assist {
             .map_or(Vec3::ZERO, |[position, _]| pilot.moved.undo(position).with_y(0.0));
         let push = (goal - own * pace + lag / CATCH_UP).clamp_length_max(PUSH * strength * speed);
         Self { pace, nudge: RootMotion::new(push, yaw) }
-    }
-}
-
-/// How a frame must face at its first waypoint. By cost alone, a character could run backwards for good, or keep
-/// going back to where a take is about to turn.
-pub(super) struct Heading {
-    goal: Vec3,
-    least_cosine: f32,
-}
-
-impl Heading {
-    /// Any will do for a path that strafes, since the takes may not.
-    pub fn of(path: &[Waypoint; 3], forward: Vec3) -> Self {
-        let goal = path[2].facing;
-        let way = path[2].position - path[1].position;
-        let strafes = way.dot(goal) < way.length() * 0.7;
-        let widest = (yaw_between(forward, goal).abs() * PROGRESS).max(ON_COURSE);
-        Self { goal, least_cosine: if strafes { f32::MIN } else { libm::cosf(widest) } }
-    }
-
-    pub fn is_met_by(&self, facing: Vec3) -> bool {
-        facing.dot(self.goal) >= self.least_cosine
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) struct Warp {
     pub facing: Option<Vec3>,
     /// How far it has turned the character. The clip's way is not turned along.
     pub turned: f32,
+    /// Whether a clip with its range has played or waited to, and whether that range has opened.
+    pub had_clip: bool,
     pub has_begun: bool,
 }
 
@@ -52,11 +54,9 @@ impl Warp {
 impl Warps {
     /// What a `step` that is about to pass does in the range of a warp, if the layer has such a one open.
     pub(super) fn leg(&self, layer: &LayerState, flow: Flow<'_>, step: Time) -> Option<Leg> {
-        let (warp, span) = self
-            .0
-            .iter()
-            .enumerate()
-            .find_map(|(index, warp)| Some((index, layer.open_range(warp.range)?)))?;
+        let ranges = self.0.iter().map(|warp| layer.open_range(warp.range));
+        let mut open = ranges.enumerate().filter_map(|(warp, span)| Some((warp, span?))).peekable();
+        open.peek()?;
         let track = layer.timeline.current()?;
         let (_, offset) = track.source.timekeeper()?;
         let from = track.clock.time();
@@ -68,7 +68,10 @@ impl Warps {
             }
         });
         let to = to.filter(|&to| to != from)?;
-        let end = (span[usize::from(to > from)] - offset).max(Time::ZERO);
+        let ends = open.map(|(warp, span)| (warp, span[usize::from(to > from)] - offset));
+        // Of ranges that overlap, the later still has time once the earlier has ended.
+        let (warp, end) = ends.min_by_key(|&(_, end)| (end - to).ticks().abs())?;
+        let end = end.max(Time::ZERO);
         let seconds = [to - from, end - to].map(|time| time.seconds().abs() as f32);
         Some(Leg {
             warp,
@@ -112,10 +115,14 @@ impl Warps {
         }
     }
 
-    /// Drops those whose ranges have ended, or been cut short.
-    pub(super) fn drop_finished(&mut self, layers: &[LayerState]) {
+    /// Drops those whose ranges have ended, and those whose clips were cut short.
+    pub(crate) fn drop_finished(&mut self, layers: &[LayerState]) {
         self.0.retain(|warp| {
-            !warp.has_begun || layers.iter().any(|layer| layer.open_range(warp.range).is_some())
+            if warp.has_begun {
+                return layers.iter().any(|layer| layer.open_range(warp.range).is_some());
+            }
+            let has_clip = layers.iter().any(|layer| layer.awaits_range(warp.range));
+            !std::mem::replace(&mut warp.had_clip, has_clip) || has_clip
         });
     }
 }
@@ -126,6 +133,16 @@ fn shortest(yaw: f32) -> f32 {
 }
 
 impl LayerState {
+    /// Whether what plays, or waits in the queue, may open a range with this key.
+    fn awaits_range(&self, key: u64) -> bool {
+        let current = self.timeline.current().map(|track| &track.source);
+        let queued = self.timeline.queue.iter().map(|(source, _)| source);
+        let clips = current.into_iter().chain(queued).filter_map(|source| source.timekeeper());
+        let mut ranges = clips.flat_map(|(clip, _)| clip.ranges());
+        ranges
+            .any(|range| [false, true].map(|side| Warp::key(range.name_when(side))).contains(&key))
+    }
+
     /// The start and the end of an open range with this key.
     fn open_range(&self, key: u64) -> Option<[Time; 2]> {
         let bits = self.ranges.bits;

@@ -15,7 +15,7 @@ impl Player {
     /// it is now.
     ///
     /// Say it again in each frame if the target moves, or if anything but root motion moves the character. It is
-    /// forgotten when the range ends or is cut short.
+    /// forgotten when the range ends, or its clip is cut short.
     ///
     /// # Errors
     /// No clip has such a range, a number is not finite, the facing is not along the ground, or there are too many
@@ -43,13 +43,22 @@ impl Player {
         );
         let range = Warp::key(self.find_range(range)?);
         self.playback.forget_caches();
-        let warps = &mut self.playback.guides.get_or_insert_default().warps.0;
-        if let Some(warp) = warps.iter_mut().find(|warp| warp.range == range) {
+        let warps = &mut self.playback.guides.get_or_insert_default().warps;
+        warps.drop_finished(&self.playback.layers);
+        if let Some(warp) = warps.0.iter_mut().find(|warp| warp.range == range) {
             *warp = Warp { position: local, facing, ..*warp };
         } else {
-            limits::check("targets to warp to", warps.len() + 1, limits::WARPS)?;
-            warps.push(Warp { range, position: local, facing, turned: 0.0, has_begun: false });
+            limits::check("targets to warp to", warps.0.len() + 1, limits::WARPS)?;
+            warps.0.push(Warp {
+                range,
+                position: local,
+                facing,
+                turned: 0.0,
+                had_clip: false,
+                has_begun: false,
+            });
         }
+        warps.drop_finished(&self.playback.layers);
         Ok(())
     }
 

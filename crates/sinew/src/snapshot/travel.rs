@@ -16,7 +16,7 @@ wire_struct!(Steering { velocity, facing, path, capsule, tags });
 wire_struct!(Assist { pace, nudge });
 wire_struct!(Pilot { steering, moved, spring, since_tick, last_wanted, curve, assist });
 wire_struct!(Matcher { pilot, layer, span, wait, rests, is_staggered; database });
-wire_struct!(Warp { range, position, facing, turned, has_begun });
+wire_struct!(Warp { range, position, facing, turned, had_clip, has_begun });
 
 pub(super) fn is_needed(playback: &Playback) -> bool {
     matcher_of(playback).is_some() || playback.is_warping()

@@ -9,7 +9,7 @@ use sinew::skin::Palette;
 use sinew::{Asset, Buffers, Controller, Play, Player, Skinning, Time, Transform};
 
 use crate::fixtures::*;
-use crate::performer::performer;
+use crate::performer::{perform, performer};
 use crate::random::Random;
 
 /// As it comes back from a file.
@@ -344,5 +344,56 @@ fn a_character_turns_round_even_if_a_take_runs_backwards_just_as_wanted() {
         runner.player.play_matching("Moves").unwrap();
         runner.run(steering, 3);
         assert_near(runner.place.rotation * Vec3::Z, facing, 0.3);
+    }
+}
+
+/// An idle, a walk at 1 m/s and a sprint at 8, with no take that goes from one to another.
+fn runner_of_loops() -> Runner {
+    let loops = [("Stand", 0.0), ("Stroll", 1.0), ("Sprint", 8.0)]
+        .map(|(name, speed)| perform(name, 1.0, |_| [speed, 0.0]).build().unwrap().with_loop(true));
+    let database = loops.iter().map(Take::new);
+    let database =
+        database.fold(Database::builder("Moves", HERO.rig()), |all, take| all.take(take));
+    let asset = HERO.to_builder().set_clips(loops).set_databases([database.build().unwrap()]);
+    let mut player = Player::new(&asset.build().unwrap());
+    player.play_matching("Moves").unwrap();
+    Runner { player, place: Transform::IDENTITY }
+}
+
+#[test]
+fn a_character_of_loops_starts_and_stops_however_fast_its_sprint_is() {
+    let mut runner = runner_of_loops();
+    for speed in [0.0, 0.7, 0.0, 1.1, 8.0, 1.0, 0.0] {
+        let steering = Steering::velocity(Vec3::Z * speed);
+        runner.run(steering, 1);
+        assert_near(runner.run(steering, 1), Vec3::Z * speed, 0.05);
+    }
+}
+
+#[test]
+fn below_the_slowest_take_a_character_stands_or_steps() {
+    // The walk can be slowed to 0.7 m/s.
+    for (wanted, speed) in [(0.1, 0.0), (0.3, 0.0), (0.4, 0.7), (0.6, 0.7)] {
+        let mut runner = runner_of_loops();
+        let steering = Steering::velocity(Vec3::Z * wanted);
+        runner.run(steering, 1);
+        assert_near(runner.run(steering, 2), Vec3::Z * speed, 0.02);
+    }
+}
+
+#[test]
+fn a_path_that_jumps_is_searched_for_within_half_a_tick() {
+    for frames in 60..72 {
+        let mut runner = runner_of_loops();
+        let mut steer = |speed: f32| {
+            let path = PATH_SECONDS.map(|ahead| Waypoint {
+                position: runner.place.translation + Vec3::Z * speed * ahead,
+                facing: Vec3::Z,
+            });
+            runner.step(Steering::path(path), 60);
+        };
+        (0..frames).for_each(|_| steer(0.0));
+        (0..4).for_each(|_| steer(8.0));
+        assert_eq!(runner.clip(), "Sprint");
     }
 }

@@ -88,7 +88,7 @@ fn wander(random: &mut Random, name: &str, top_speed: f32) -> Clip {
 }
 
 /// `order` gives the wanted speed, and the turn in radians a second.
-fn perform(name: &str, seconds: f32, order: impl Fn(f32) -> [f32; 2]) -> ClipBuilder {
+pub fn perform(name: &str, seconds: f32, order: impl Fn(f32) -> [f32; 2]) -> ClipBuilder {
     let skeleton = standard_skeleton();
     let joints = ["hips", "left-upper-leg", "right-upper-leg"].map(joint);
     let mut tracks = [Vec::new(), Vec::new(), Vec::new()];

@@ -164,3 +164,26 @@ fn wrong_bodies_are_refused() {
     assert_refused(Ragdoll::new(doll.player.asset()).unwrap().target(0), "no pose yet");
     assert_refused(Ragdoll::new(&Random(1).asset(3, false, false)), "no ragdoll");
 }
+
+#[test]
+fn the_move_to_where_it_gets_up_is_no_velocity_of_the_targets() {
+    let mut doll = Doll::new();
+    doll.tumble(Quat::IDENTITY, Vec3::Z * 0.5);
+    let clip = doll.player.asset().clip("Cycle").unwrap();
+    doll.player.get_up(doll.id, &[clip], &mut doll.place, 0.5).unwrap();
+    doll.frame(STEP);
+    assert_close(doll.stage().target(0).unwrap().velocity.length(), 1.5, 0.05);
+}
+
+#[test]
+fn a_second_release_hastens_the_fade_from_where_it_is_and_never_draws_it_out() {
+    let mut doll = Doll::new();
+    doll.tumble(rz(40.0), Vec3::X);
+    doll.stage().release(10.0).unwrap();
+    let before = doll.frame(4.0);
+    doll.stage().release(0.1).unwrap();
+    assert!(farthest(&before, &doll.frame(0.0)) < 1e-4);
+    doll.stage().release(5.0).unwrap();
+    doll.frame(0.11);
+    assert!(!doll.stage().is_active());
+}

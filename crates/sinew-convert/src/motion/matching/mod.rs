@@ -12,7 +12,7 @@ use sinew::matching::{Database, Tags, Take, Tuning};
 use sinew::{Asset, Time};
 
 use super::draft::Draft;
-use super::edit::recentre_take;
+use super::edit::{close_loop, recentre_take};
 use super::entry::{Character, Entry, find_clip};
 use super::gait::Walker;
 use crate::error::{Fault, fault};
@@ -21,6 +21,8 @@ use crate::warning::{Cause, Item, Warning};
 
 /// The seconds over which the root is smoothed: about two steps.
 const SMOOTHING: f32 = 0.7;
+/// A take of fewer seconds, which ends about as it starts, is made a loop.
+const SHORT_CYCLE: f64 = 1.5;
 
 /// A database as it is asked for.
 #[derive(Clone, Debug, Default)]
@@ -107,8 +109,13 @@ pub(crate) fn prepare(
 fn make_take(entry: &mut Entry, walker: &Walker) -> sinew::Result<Postures> {
     let mut draft = std::mem::replace(entry, Entry::Draft(Draft::default())).into_draft()?;
     let gait = walker.gait(&draft)?;
-    draft.marks.looping |=
-        draft.duration > 0.1 && walker.is_cycle(&draft)? && gait.loop_seam < walker.leg * 0.02;
+    if draft.duration > 0.1 && walker.is_cycle(&draft)? {
+        if draft.duration < SHORT_CYCLE && !draft.marks.looping {
+            // A cycle's seam is too small to be warned of.
+            close_loop(&mut draft, walker, &mut Vec::new())?;
+        }
+        draft.marks.looping |= gait.loop_seam < walker.leg * 0.02;
+    }
     let is_cycle = draft.marks.looping;
     recentre_take(&mut draft, walker, is_cycle)?;
     if draft.marks.markers.is_empty() {

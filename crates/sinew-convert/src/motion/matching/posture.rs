@@ -24,6 +24,8 @@ const MARGIN: f64 = 0.3;
 const SHORTEST: f64 = 1.0;
 /// A longer take, in seconds, is no cycle just for ending as it starts.
 const LONGEST_CYCLE: f64 = 5.0;
+/// A slower take stays on the spot, in legs a second.
+const SLOWEST: f32 = 0.3;
 /// How far one hand may on average be from the other's reflection, in a take that is mirrored.
 const UNEVEN: f32 = 0.2;
 
@@ -47,6 +49,7 @@ pub(super) struct Postures {
     /// Whether it holds both arms alike, so that it carries nothing in one hand.
     pub is_even: bool,
     loops: bool,
+    travels: bool,
     times: Vec<Time>,
     frames: Vec<Posture>,
 }
@@ -98,14 +101,15 @@ impl Postures {
             has_steps,
             is_even,
             loops,
+            travels: gait.ground_speed > SLOWEST * walker.leg,
             times,
             frames,
         })
     }
 
-    /// The stretches in which it is about as is `usual`. A cycle is used whole, which is `None`.
+    /// The stretches in which it is about as is `usual`. A cycle that travels is used whole, which is `None`.
     pub fn usable(&self, usual: Posture) -> Vec<Option<Range<Time>>> {
-        if !self.has_steps || (self.loops && self.seconds <= LONGEST_CYCLE) {
+        if !self.has_steps || (self.loops && self.travels && self.seconds <= LONGEST_CYCLE) {
             return Vec::from_iter(self.has_steps.then_some(None));
         }
         let is_usual = |frame: &Posture| {

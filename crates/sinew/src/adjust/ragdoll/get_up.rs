@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Ragdoll, Rigid};
+use super::{BodyTarget, Limb, Ragdoll, Rigid};
 use crate::ik::turn;
 use crate::math::{Mat3x4, quat};
 use crate::{Clip, Result, Time, Transform};
@@ -38,6 +38,16 @@ impl Ragdoll {
 
     /// Takes a new place that the character did not travel to.
     pub(crate) fn move_to(&mut self, place: Mat3x4) {
+        let moved = Rigid::of(place) * Rigid::of(self.place).inverse();
+        for Limb { target, .. } in &mut self.limbs {
+            let Rigid { translation, rotation } = moved * target.rigid();
+            *target = BodyTarget {
+                translation,
+                rotation,
+                velocity: quat::rotate(moved.rotation, target.velocity),
+                angular_velocity: quat::rotate(moved.rotation, target.angular_velocity),
+            };
+        }
         self.place = place;
         self.release = None;
     }

@@ -184,7 +184,7 @@ impl Ragdoll {
     }
 
     /// Fades from the bodies, where they were last set, back to the animation. To rise from the ground, use
-    /// [`get_up`](crate::Player::get_up).
+    /// [`get_up`](crate::Player::get_up). A fade that is under way is hastened by this, but never drawn out.
     ///
     /// # Errors
     /// The time is negative or not finite.
@@ -200,7 +200,16 @@ impl Ragdoll {
     }
 
     pub(crate) fn release_after(&mut self, delay: Time, fade: Time) {
-        self.release = self.release.or(Some([delay + fade, fade]));
+        self.release = Some(match self.release {
+            Some([left, old]) if left <= delay + fade => [left, old],
+            // It goes on from as far as it has faded.
+            Some([left, old]) if left < old => {
+                let ticks =
+                    i128::from(fade.ticks()) * i128::from(old.ticks()) / i128::from(left.ticks());
+                [fade, Time::from_ticks(ticks as i64)]
+            }
+            _ => [delay + fade, fade],
+        });
         self.advance(Time::ZERO);
     }
 

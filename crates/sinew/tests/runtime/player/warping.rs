@@ -105,3 +105,38 @@ fn a_target_that_is_not_finite_or_of_no_range_is_refused() {
     assert_refused(player.warp_to("Laep", place, Vec3::ONE, None), "did you mean \"Leap\"");
     assert!(!player.is_warping());
 }
+
+#[test]
+fn a_target_is_forgotten_with_a_clip_that_never_reached_its_range() {
+    for seconds in [None, Some(0.1)] {
+        let (mut player, mut place) = vaulter();
+        player.warp_to("Leap", place, Vec3::ZERO, None).unwrap();
+        seconds.into_iter().for_each(|seconds| step(&mut player, &mut place, seconds));
+        player.play("Cycle", Play::looping()).unwrap();
+        step(&mut player, &mut place, 0.01);
+        assert!(!player.is_warping());
+        // One that is given ahead of its clip waits for it.
+        player.warp_to("Leap", place, Vec3::ZERO, None).unwrap();
+        step(&mut player, &mut place, 1.0);
+        assert!(player.is_warping());
+    }
+}
+
+#[test]
+fn ranges_that_overlap_both_land_in_whatever_order_they_were_given() {
+    let targets = [("Up", vec3(1.0, 1.0, 1.0)), ("Over", vec3(-1.0, 0.0, 3.0))];
+    for order in [[0, 1], [1, 0]] {
+        let mut player = Player::new(vaulter().0.asset());
+        let clip = player.asset().clip("Cycle").unwrap();
+        let clip = clip.with_range("Up", 0.1..0.5).unwrap().with_range("Over", 0.3..1.0).unwrap();
+        player.play(clip, Play::once()).unwrap();
+        let mut place = Transform::IDENTITY;
+        for (range, target) in order.map(|index| targets[index]) {
+            player.warp_to(range, place, target, None).unwrap();
+        }
+        for (_, target) in targets {
+            (0..32).for_each(|_| step(&mut player, &mut place, 1.0 / 64.0));
+            assert_near(place.translation, target, 1e-3);
+        }
+    }
+}
