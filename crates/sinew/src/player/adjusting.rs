@@ -7,6 +7,7 @@ use crate::adjust::{AttachedSolver, AttachedStage, IkId, Stage, StageId};
 use crate::error::ensure;
 use crate::ik::{Goal, Solver};
 use crate::math::Mat3x4;
+use crate::playback::{LayerState, Source};
 use crate::{Error, Result, limits};
 
 impl Player {
@@ -100,6 +101,25 @@ impl Player {
         ensure!(to_world.inverse().is_some(), "the character's matrix is flat or not finite");
         self.adjustments.in_model_space_mut().place = to_world;
         Ok(())
+    }
+
+    /// Whether the asset's own clips make the whole pose, so that their [bounds](crate::crowd::Bounds::of) hold
+    /// it. They do not with overrides, goals, stages, springs, or a pose or clip from elsewhere, also a queued one.
+    #[must_use]
+    pub fn shows_only_its_clips(&self) -> bool {
+        let is_own = |source: &Source| match source {
+            Source::Clip { clip, .. } => self.asset().clips().contains(clip),
+            Source::Blend { .. } | Source::Momentum { .. } => true,
+            Source::Pose => false,
+        };
+        let plays_own = |layer: &LayerState| {
+            let queued = layer.timeline.queue.iter().map(|(source, _)| source);
+            layer.timeline.tracks.iter().map(|track| &track.source).chain(queued).all(is_own)
+        };
+        self.adjustments.overrides.is_empty()
+            && !self.adjustments.needs_body()
+            && self.asset().secondary().is_none()
+            && self.playback.layers.iter().all(plays_own)
     }
 }
 
