@@ -64,7 +64,7 @@ def module_uses(source: Path) -> dict[str, set[str]]:
 
 def circles() -> Iterator[str]:
     """One for each crate that has any."""
-    for source in sorted(ROOT.glob("crates/*/src")):
+    for source in sorted([*ROOT.glob("crates/*/src"), *ROOT.glob("hosts/*/src")]):
         try:
             graphlib.TopologicalSorter(module_uses(source)).prepare()
         except graphlib.CycleError as error:

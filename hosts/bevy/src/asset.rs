@@ -24,7 +24,7 @@ pub(crate) struct Loaded {
     /// What has been logged: the action, and the name that was not found, if that was the cause.
     logged: Mutex<HashSet<(&'static str, String)>>,
     #[cfg(feature = "render")]
-    pub model: std::sync::OnceLock<crate::render::Model>,
+    pub model: std::sync::OnceLock<crate::model::Model>,
 }
 
 impl CharacterAsset {
@@ -65,7 +65,12 @@ impl Loaded {
     }
 
     /// Logs a failure once, however many characters and frames repeat it.
-    pub fn check<T>(&self, entity: Entity, action: &'static str, result: sinew::Result<T>) -> Option<T> {
+    pub fn check<T>(
+        &self,
+        entity: Entity,
+        action: &'static str,
+        result: sinew::Result<T>,
+    ) -> Option<T> {
         result.inspect_err(|cause| self.log_failure(entity, action, cause)).ok()
     }
 

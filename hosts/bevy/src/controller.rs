@@ -22,7 +22,8 @@ impl Controller {
     }
 
     pub(crate) fn start(&self, asset: &sinew::Asset) -> sinew::Result<sinew::Controller> {
-        let lack = || sinew::Error::Invalid("the asset has no controller; a recipe adds one".into());
+        let lack =
+            || sinew::Error::Invalid("the asset has no controller; a recipe adds one".into());
         let machine = match &self.name {
             Some(name) => asset.machine(name)?,
             None => asset.machines().first().ok_or_else(lack)?,
@@ -80,7 +81,9 @@ fn set<T>(inputs: &mut Vec<(Cow<'static, str>, T)>, name: Cow<'static, str>, val
     }
 }
 
-pub(crate) fn set_inputs(mut characters: Query<(Entity, &mut Inputs, &mut SinewPlayer), Changed<Inputs>>) {
+pub(crate) fn set_inputs(
+    mut characters: Query<(Entity, &mut Inputs, &mut SinewPlayer), Changed<Inputs>>,
+) {
     const ACTION: &str = "set an input";
     for (entity, mut inputs, player) in &mut characters {
         let Inputs { flags, floats, triggers } = inputs.bypass_change_detection();
@@ -93,7 +96,11 @@ pub(crate) fn set_inputs(mut characters: Query<(Entity, &mut Inputs, &mut SinewP
         }
         for (name, value) in floats {
             let float = controller.machine().float(name);
-            loaded.check(entity, ACTION, float.and_then(|float| controller.set_float(float, *value)));
+            loaded.check(
+                entity,
+                ACTION,
+                float.and_then(|float| controller.set_float(float, *value)),
+            );
         }
         for (name, ()) in triggers {
             let trigger = controller.machine().trigger(&name);

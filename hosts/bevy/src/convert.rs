@@ -10,7 +10,10 @@ use sinew_convert::{Conversion, Options};
 
 /// Where a conversion's further files come from: buffers, textures, clips and controllers.
 pub(crate) trait SideFiles {
-    fn read(&mut self, path: AssetPath<'static>) -> impl Future<Output = io::Result<Vec<u8>>> + Send;
+    fn read(
+        &mut self,
+        path: AssetPath<'static>,
+    ) -> impl Future<Output = io::Result<Vec<u8>>> + Send;
 }
 
 /// Each file that is read this way has the asset reloaded when it changes.

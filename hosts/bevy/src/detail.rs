@@ -10,13 +10,18 @@ use crate::SinewPlayer;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FixedDetail(pub Detail);
 
-pub(crate) fn apply_fixed_detail(mut characters: Query<(&FixedDetail, &mut SinewPlayer), Changed<FixedDetail>>) {
+pub(crate) fn apply_fixed_detail(
+    mut characters: Query<(&FixedDetail, &mut SinewPlayer), Changed<FixedDetail>>,
+) {
     for (&FixedDetail(detail), mut character) in &mut characters {
         character.player.set_detail(detail);
     }
 }
 
-pub(crate) fn release_detail(removed: On<Remove, FixedDetail>, mut players: Query<&mut SinewPlayer>) {
+pub(crate) fn release_detail(
+    removed: On<Remove, FixedDetail>,
+    mut players: Query<&mut SinewPlayer>,
+) {
     if let Ok(mut character) = players.get_mut(removed.entity) {
         character.player.set_detail(Detail::FULL);
     }

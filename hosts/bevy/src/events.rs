@@ -83,7 +83,8 @@ pub(crate) fn send_events(
                     machine::StateEvent::Exit(state) => (state, false),
                     _ => continue,
                 };
-                let event = StateEvent { entity, machine: controller.machine().clone(), state, is_entered };
+                let event =
+                    StateEvent { entity, machine: controller.machine().clone(), state, is_entered };
                 state_events.write(event.clone());
                 commands.trigger(event);
             }

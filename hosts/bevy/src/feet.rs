@@ -39,7 +39,10 @@ impl GroundQuery for Level<'_, '_> {
     }
 }
 
-pub(crate) fn attach(character: &mut SinewPlayer, footing: Footing) -> sinew::Result<StageId<sinew::ik::Feet>> {
+pub(crate) fn attach(
+    character: &mut SinewPlayer,
+    footing: Footing,
+) -> sinew::Result<StageId<sinew::ik::Feet>> {
     let id = match character.attached.feet {
         Some((id, known)) if known == footing => return Ok(id),
         Some((id, _)) => {
@@ -56,9 +59,7 @@ pub(crate) fn attach(character: &mut SinewPlayer, footing: Footing) -> sinew::Re
     Ok(id)
 }
 
-pub(crate) fn apply_feet(
-    mut characters: Query<(Entity, &Feet, &mut SinewPlayer), Changed<Feet>>,
-) {
+pub(crate) fn apply_feet(mut characters: Query<(Entity, &Feet, &mut SinewPlayer), Changed<Feet>>) {
     for (entity, feet, mut player) in &mut characters {
         player.attempt(entity, "place its feet", |player| {
             let id = attach(player, feet.footing)?;

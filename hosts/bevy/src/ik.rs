@@ -1,16 +1,13 @@
 //! Inverse kinematics towards entities.
 
-use std::borrow::Cow;
-
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use sinew::ik::{Chain, Goal, LookAt, Solver, TwoBone};
+use sinew::ik::Goal;
 use sinew::rig::Side;
 
-use crate::SinewPlayer;
-use crate::asset::Loaded;
 use crate::player::AttachedSolver;
 use crate::transform::place;
+use crate::{IkSolver, SinewPlayer};
 
 /// Has a character reach for, look at or aim at this entity, until it is despawned.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
@@ -30,25 +27,6 @@ pub struct IkTarget {
     pub pole: Option<Entity>,
     /// Whether the last joint also takes this entity's rotation. Off by default.
     pub turns_tip: bool,
-}
-
-/// The joints that an [`IkTarget`] moves. Each is given by its name, or by a humanoid's role such as `left-hand`.
-#[derive(Clone, Debug, PartialEq, Eq, Reflect)]
-#[non_exhaustive]
-pub enum IkSolver {
-    /// An arm or a leg: its shoulder or hip, its elbow or knee, and its wrist or ankle.
-    Limb([Cow<'static, str>; 3]),
-    /// Any number of joints, from the first to the second: a tail, a tentacle.
-    Chain([Cow<'static, str>; 2]),
-    /// The joints from the first to the second, a head, turn in equal shares to look.
-    LookAt([Cow<'static, str>; 2]),
-    /// A humanoid's spine turns until a barrel points at the target. It goes along +Z of the
-    /// [grip](crate::Socket::grip) on this side.
-    Aim(#[reflect(ignore, default = "right")] Side),
-}
-
-fn right() -> Side {
-    Side::Right
 }
 
 impl IkTarget {
@@ -91,28 +69,14 @@ impl IkTarget {
 
     fn goal(&self, entity: Entity, places: &TransformHelper) -> Option<Goal> {
         let to_model: Affine3A = place(places, self.character)?.inverse();
-        let in_model = |entity| Some(to_model * places.compute_global_transform(entity).ok()?.affine());
+        let in_model =
+            |entity| Some(to_model * places.compute_global_transform(entity).ok()?.affine());
         let target = sinew::Transform::from_matrix(in_model(entity)?);
         let mut goal = Goal::at(target.translation).weight(self.weight);
         if let Some(pole) = self.pole.and_then(in_model) {
             goal = goal.pole(pole.translation.into());
         }
         Some(if self.turns_tip { goal.rotation(target.rotation) } else { goal })
-    }
-}
-
-impl IkSolver {
-    fn build(&self, loaded: &Loaded) -> sinew::Result<Solver> {
-        let skeleton = loaded.asset.skeleton();
-        let joint = |name: &str| loaded.joint(name);
-        Ok(match self {
-            Self::Limb([root, middle, tip]) => TwoBone::new(skeleton, joint(root)?, joint(middle)?, joint(tip)?)?.into(),
-            Self::Chain([root, tip]) => Chain::new(skeleton, joint(root)?, joint(tip)?)?.into(),
-            Self::LookAt([root, head]) => {
-                LookAt::new(skeleton, joint(root)?, joint(head)?, loaded.asset.rig().forward)?.into()
-            }
-            Self::Aim(side) => loaded.asset.aim(*side, Affine3A::IDENTITY)?.into(),
-        })
     }
 }
 
@@ -145,7 +109,9 @@ pub(crate) fn set_goals(
     for (entity, target) in &targets {
         let Ok(mut player) = players.get_mut(target.character) else { continue };
         let Some(goal) = target.goal(entity, &places) else { continue };
-        player.attempt(target.character, "follow an IK target", |player| set_goal(player, &target.solver, goal));
+        player.attempt(target.character, "follow an IK target", |player| {
+            set_goal(player, &target.solver, goal)
+        });
         served.push(target.character);
     }
 }

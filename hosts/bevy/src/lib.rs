@@ -24,6 +24,8 @@ mod ik;
 mod joints;
 mod loader;
 mod matching;
+#[cfg(feature = "render")]
+mod model;
 mod player;
 mod playing;
 mod plugin;
@@ -33,7 +35,10 @@ mod processor;
 #[cfg(feature = "render")]
 mod render;
 mod socket;
+mod solver;
 mod springs;
+mod start;
+mod steps;
 mod transform;
 
 pub use advance::ManualRootMotion;
@@ -43,13 +48,13 @@ pub use controller::{Controller, Inputs};
 pub use detail::FixedDetail;
 pub use events::{ClipEvent, StateEvent};
 pub use feet::{Feet, GroundQuery};
-pub use ik::{IkSolver, IkTarget};
+pub use ik::IkTarget;
 pub use joints::DriveJoints;
 pub use loader::CharacterLoader;
 pub use matching::{Leader, Matching, Steering};
 pub use player::SinewPlayer;
 pub use playing::Playing;
-pub use plugin::{SinewPlugin, SinewSystems};
+pub use plugin::SinewPlugin;
 #[cfg(feature = "convert")]
 pub use processor::CharacterProcessor;
 #[cfg(feature = "render")]
@@ -57,7 +62,9 @@ pub use render::CharacterMesh;
 /// The runtime, whose vectors are Bevy's.
 pub use sinew;
 pub use socket::Socket;
+pub use solver::IkSolver;
 pub use springs::Springs;
+pub use steps::SinewSystems;
 
 /// All that most games need. No name in it is also in Bevy's prelude.
 pub mod prelude {
@@ -74,8 +81,3 @@ pub mod prelude {
         Playing, SinewPlayer, SinewPlugin, SinewSystems, Socket, Springs, StateEvent, Steering,
     };
 }
-
-/// The manual's examples are compiled with the tests.
-#[cfg(all(doctest, feature = "render"))]
-#[doc = include_str!("../../../docs/bevy.md")]
-struct Manual;

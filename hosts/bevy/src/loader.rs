@@ -18,7 +18,7 @@ impl FromWorld for CharacterLoader {
     fn from_world(_world: &mut World) -> Self {
         Self {
             #[cfg(feature = "render")]
-            draws: crate::render::draws(_world),
+            draws: crate::model::draws(_world),
         }
     }
 }
@@ -39,7 +39,7 @@ impl AssetLoader for CharacterLoader {
         let asset = CharacterAsset::named(read(bytes, context).await?, context.path().to_string());
         #[cfg(feature = "render")]
         if self.draws {
-            asset.0.model.get_or_init(|| crate::render::Model::new(&asset.0, context));
+            asset.0.model.get_or_init(|| crate::model::Model::new(&asset, &asset.0.name, context));
         }
         Ok(asset)
     }
@@ -56,7 +56,8 @@ impl AssetLoader for CharacterLoader {
 
 /// A processed file keeps its source's name, so the first bytes count before the extension does.
 async fn read(bytes: Vec<u8>, context: &mut LoadContext<'_>) -> Result<sinew::Asset> {
-    let is_converted = bytes.starts_with(b"SINEW") || context.path().get_extension() == Some("sinew");
+    let is_converted =
+        bytes.starts_with(b"SINEW") || context.path().get_extension() == Some("sinew");
     if is_converted {
         return Ok(sinew::Asset::from_bytes(&bytes)?);
     }

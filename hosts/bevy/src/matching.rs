@@ -66,7 +66,9 @@ impl Steering {
 
 const ACTION: &str = "match motion";
 
-pub(crate) fn start_matching(mut characters: Query<(Entity, &Matching, &mut SinewPlayer), Changed<Matching>>) {
+pub(crate) fn start_matching(
+    mut characters: Query<(Entity, &Matching, &mut SinewPlayer), Changed<Matching>>,
+) {
     for (entity, matching, mut player) in &mut characters {
         player.attempt(entity, ACTION, |SinewPlayer { player, loaded, .. }| {
             let first = loaded.asset.databases().first().map_or("", |database| database.name());
@@ -75,7 +77,10 @@ pub(crate) fn start_matching(mut characters: Query<(Entity, &Matching, &mut Sine
     }
 }
 
-pub(crate) fn steer(mut characters: Query<(Entity, &Steering, &mut SinewPlayer)>, places: TransformHelper) {
+pub(crate) fn steer(
+    mut characters: Query<(Entity, &Steering, &mut SinewPlayer)>,
+    places: TransformHelper,
+) {
     characters.par_iter_mut().for_each(|(entity, steering, mut player)| {
         let Some(place) = crate::transform::place(&places, entity) else { return };
         player.attempt(entity, ACTION, |SinewPlayer { player, .. }| {

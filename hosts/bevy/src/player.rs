@@ -1,5 +1,6 @@
 //! The state of one character.
 
+use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -9,9 +10,8 @@ use sinew::adjust::StageId;
 use sinew::ik::Footing;
 use sinew::player::IkId;
 
+use crate::IkSolver;
 use crate::asset::Loaded;
-use crate::poses::Slot;
-use crate::{Controller, IkSolver};
 
 /// A character's [`sinew::Player`], to which it dereferences: for layers, queues, overrides, warps, ragdolls and
 /// snapshots. The plugin inserts it once the asset has loaded, and updates it.
@@ -23,7 +23,7 @@ pub struct SinewPlayer {
     pub(crate) player: Player,
     pub(crate) loaded: Arc<Loaded>,
     /// The components that it was made for.
-    pub(crate) controller: Option<Controller>,
+    pub(crate) controller: Option<ControllerName>,
     pub(crate) drives_joints: bool,
     pub(crate) attached: Box<Attached>,
     pub(crate) slot: Option<Slot>,
@@ -34,6 +34,26 @@ pub struct SinewPlayer {
     /// Whether entities follow its joints.
     pub(crate) has_followers: bool,
     pub(crate) swings: bool,
+}
+
+/// `None` for the asset's first.
+type ControllerName = Option<Cow<'static, str>>;
+
+/// Where a character's last pose is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub round: Round,
+    pub index: u32,
+}
+
+/// Each has a crowd.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Round {
+    /// All characters.
+    Main,
+    /// Those that were skipped as unseen, and then turned out to be seen in this frame.
+    #[cfg(feature = "render")]
+    Late,
 }
 
 /// What components have done to a player.
@@ -53,7 +73,12 @@ pub(crate) struct AttachedSolver {
 }
 
 impl SinewPlayer {
-    pub(crate) fn new(player: Player, loaded: Arc<Loaded>, controller: Option<Controller>, drives_joints: bool) -> Self {
+    pub(crate) fn new(
+        player: Player,
+        loaded: Arc<Loaded>,
+        controller: Option<ControllerName>,
+        drives_joints: bool,
+    ) -> Self {
         Self {
             player,
             loaded,

@@ -69,14 +69,19 @@ impl Playing {
         }
         attached.looping = Some(self.looping);
         // A controller's state that shows this very clip keeps its own speed.
-        if player.as_controller().is_some_and(|controller| !controller.is_playing_one_off(LayerId::BASE)) {
+        if player
+            .as_controller()
+            .is_some_and(|controller| !controller.is_playing_one_off(LayerId::BASE))
+        {
             return Ok(());
         }
         player.layer_mut(LayerId::BASE).set_clip_speed(self.speed)
     }
 }
 
-pub(crate) fn play_clips(mut characters: Query<(Entity, &Playing, &mut SinewPlayer), Changed<Playing>>) {
+pub(crate) fn play_clips(
+    mut characters: Query<(Entity, &Playing, &mut SinewPlayer), Changed<Playing>>,
+) {
     for (entity, playing, mut player) in &mut characters {
         player.attempt(entity, "play its clip", |player| playing.apply(player));
     }

@@ -4,9 +4,10 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::ecs::system::ReadOnlySystemParam;
 use bevy::prelude::*;
 
+use crate::steps::{Posing, SinewSystems};
 use crate::{
-    CharacterAsset, CharacterLoader, ClipEvent, GroundQuery, StateEvent, advance, character, controller, detail,
-    events, feet, ik, joints, matching, playing, poses, socket, springs,
+    CharacterAsset, CharacterLoader, ClipEvent, GroundQuery, StateEvent, advance, controller,
+    detail, events, feet, ik, joints, matching, playing, poses, socket, springs, start,
 };
 
 /// Loads, animates and draws [characters](crate::Character). Add it after `DefaultPlugins`, or on a server after
@@ -17,24 +18,6 @@ pub struct SinewPlugin {
     /// Adds the system that poses, for one kind of ground.
     add_posing: fn(&mut App, InternedScheduleLabel),
 }
-
-/// The steps of a frame, in their order. They are in `PostUpdate` before transforms are propagated, so all that the
-/// game does in `Update` comes before them, unless the plugin has [another schedule](SinewPlugin::in_schedule).
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SinewSystems {
-    /// Characters whose assets have loaded or changed get their players.
-    Start,
-    /// Clips, inputs and steering are read, time passes, root motion moves the `Transform`s, and events are sent.
-    Advance,
-    /// Feet, IK targets and places are read, poses are computed, and sockets and driven joints move. Put the
-    /// character on its ground before this.
-    Pose,
-}
-
-/// The crowd's run, within [`SinewSystems::Pose`].
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Posing;
 
 impl Default for SinewPlugin {
     fn default() -> Self {
@@ -85,13 +68,20 @@ impl Plugin for SinewPlugin {
             advance::advance,
             events::send_events,
         );
-        let before_posing = (feet::apply_feet, ik::set_goals, springs::apply_springs, socket::bind_sockets, joints::bind_joints);
+        let before_posing = (
+            feet::apply_feet,
+            ik::set_goals,
+            springs::apply_springs,
+            socket::bind_sockets,
+            joints::bind_joints,
+        );
         let after_posing = (socket::move_sockets, joints::drive_joints);
         app.init_asset::<CharacterAsset>()
             .init_asset_loader::<CharacterLoader>()
             .init_resource::<poses::Poses>()
             .add_message::<ClipEvent>()
             .add_message::<StateEvent>()
+            .add_observer(start::stop_character)
             .add_observer(feet::release_feet)
             .add_observer(springs::release_springs)
             .add_observer(detail::release_detail)
@@ -100,7 +90,7 @@ impl Plugin for SinewPlugin {
             .add_systems(
                 self.schedule,
                 (
-                    character::start_characters.in_set(SinewSystems::Start),
+                    start::start_characters.in_set(SinewSystems::Start),
                     advancing.chain().in_set(SinewSystems::Advance),
                     before_posing.chain().before(Posing).in_set(SinewSystems::Pose),
                     after_posing.chain().after(Posing).in_set(SinewSystems::Pose),

@@ -9,27 +9,11 @@ use sinew::asset::Fingerprint;
 use sinew::crowd::{self, Crowd, CrowdSlice, SocketId};
 use sinew::{JointId, Player, Skeleton, Skinning};
 
+use crate::player::{Round, Slot};
 use crate::{GroundQuery, SinewPlayer};
 
 /// Fewer characters are posed sooner than another thread is woken.
 const LEAST_FOR_A_THREAD: usize = 64;
-
-/// Where a character's last pose is.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot {
-    pub round: Round,
-    index: u32,
-}
-
-/// Each has a crowd.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Round {
-    /// All characters.
-    Main,
-    /// Those that were skipped as unseen, and then turned out to be seen in this frame.
-    #[cfg(feature = "render")]
-    Late,
-}
 
 #[derive(Resource)]
 pub(crate) struct Poses {
@@ -40,7 +24,9 @@ pub(crate) struct Poses {
 
 impl Default for Poses {
     fn default() -> Self {
-        let empty = Skeleton::builder().build().and_then(|skeleton| sinew::Asset::builder(&skeleton).build());
+        let empty = Skeleton::builder()
+            .build()
+            .and_then(|skeleton| sinew::Asset::builder(&skeleton).build());
         let crowd = Crowd::new(&empty.expect("an asset may be empty"), Skinning::Linear);
         Self { crowds: [(crowd.clone(), Vec::new()), (crowd, Vec::new())], sockets: default() }
     }
@@ -92,7 +78,9 @@ impl Poses {
         let results: Vec<_> = if threads <= 1 {
             parts.map(|part| job(part, entities)).collect()
         } else {
-            pool.scope(|scope| parts.for_each(|part| scope.spawn(async move { job(part, entities) })))
+            pool.scope(|scope| {
+                parts.for_each(|part| scope.spawn(async move { job(part, entities) }))
+            })
         };
         for result in results {
             if let Err(sinew::Error::Character { index, cause, .. }) = result {

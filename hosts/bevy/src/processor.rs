@@ -58,7 +58,13 @@ impl SideFiles for Sources<'_> {
     async fn read(&mut self, path: AssetPath<'static>) -> io::Result<Vec<u8>> {
         let source = self.processor.get_source(path.source()).map_err(io::Error::other)?;
         let mut bytes = Vec::new();
-        source.reader().read(path.path()).await.map_err(to_io_error)?.read_to_end(&mut bytes).await?;
+        source
+            .reader()
+            .read(path.path())
+            .await
+            .map_err(to_io_error)?
+            .read_to_end(&mut bytes)
+            .await?;
         self.read.push(path);
         Ok(bytes)
     }
@@ -76,7 +82,12 @@ impl AssetLoader for DependencyLoader {
     type Settings = Vec<AssetPath<'static>>;
     type Error = BevyError;
 
-    async fn load(&self, _: &mut dyn Reader, files: &Self::Settings, context: &mut LoadContext<'_>) -> Result {
+    async fn load(
+        &self,
+        _: &mut dyn Reader,
+        files: &Self::Settings,
+        context: &mut LoadContext<'_>,
+    ) -> Result {
         for file in files {
             if let Err(cause) = context.read_asset_bytes(file).await {
                 warn!("{} is not converted again when {file} changes: {cause}", context.path());

@@ -87,7 +87,8 @@ pub(crate) fn bind_sockets(
                 player.has_followers = true;
                 let loaded = &player.loaded;
                 if binding.serial != Some(loaded.serial) {
-                    let found = loaded.check(entity, "find its socket", socket.bind(loaded, &mut poses));
+                    let found =
+                        loaded.check(entity, "find its socket", socket.bind(loaded, &mut poses));
                     *binding = Binding { serial: Some(loaded.serial), found };
                 }
             }

@@ -114,9 +114,11 @@ fn a_bone_that_is_not_finite_spoils_no_vertex_that_names_it_with_no_weight() {
 
 #[test]
 #[ignore = "needs Mesa's EGL"]
-fn the_models_in_sinew_models_are_skinned_as_on_the_cpu() {
+fn converted_models_are_skinned_as_on_the_cpu() {
     let paths = std::env::var_os("SINEW_MODELS").unwrap_or_default();
-    for path in std::env::split_paths(&paths).filter(|path| !path.as_os_str().is_empty()) {
+    let further = std::env::split_paths(&paths).filter(|path| !path.as_os_str().is_empty());
+    let mannequin = concat!(env!("CARGO_MANIFEST_DIR"), "/../sinew-mannequin/assets/mannequin.fbx");
+    for path in further.chain([mannequin.into()]) {
         let load = |influences| {
             let options = Options::default().influences(influences);
             let conversion = sinew_convert::convert(&path, &options).unwrap();

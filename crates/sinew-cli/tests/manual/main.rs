@@ -1,7 +1,7 @@
 //! The README and the manual, run word for word.
 //!
 //! The Rust of `gpu.md` and all WGSL are in `sinew-wgpu`'s tests, `c.md` is in `sinew-capi`'s,
-//! `generated-code.md` in `sinew-machine`'s, and GLSL in `glsl`.
+//! `generated-code.md` in `sinew-machine`'s, `bevy.md` in `bevy_sinew`'s, and GLSL in `glsl`.
 
 mod game;
 #[rustfmt::skip]
@@ -39,8 +39,12 @@ fn words(text: &str) -> String {
 
 #[test]
 fn every_block_of_rust_is_in_a_test() {
-    let tests =
-        ["sinew-cli/tests/manual", "sinew-wgpu/tests/manual", "sinew-machine/tests/codegen"];
+    let tests = [
+        "sinew-cli/tests/manual",
+        "sinew-wgpu/tests/manual",
+        "sinew-machine/tests/codegen",
+        "../hosts/bevy/tests/plugin",
+    ];
     let read = |folder| std::fs::read_to_string(root().join(format!("crates/{folder}/pages.rs")));
     let (tests, mut count) = (words(&tests.map(|folder| read(folder).unwrap()).concat()), 0);
     for page in pages() {

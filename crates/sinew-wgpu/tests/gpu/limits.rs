@@ -127,13 +127,13 @@ fn bad_settings_are_not_blamed_on_a_good_shader() {
 }
 
 #[test]
-#[ignore = "needs a GPU adapter"]
+#[ignore = "needs an OpenGL adapter"]
 fn a_shader_that_the_backend_cannot_translate_is_an_error() {
     let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle();
     wanted.backends = wgpu::Backends::GL;
     let adapter =
         pollster::block_on(wgpu::Instance::new(wanted).request_adapter(&Default::default()));
-    let Ok(adapter) = adapter else { return println!("skipped: there is no OpenGL adapter") };
+    let adapter = adapter.expect("there is no OpenGL adapter");
     let Stage { device, queue } = Stage::on(&adapter, Limits::downlevel_webgl2_defaults());
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: None,

@@ -68,7 +68,12 @@ impl Hierarchy<'_, '_> {
     }
 
     /// `None` while no scene has been spawned below the character.
-    pub(super) fn bind(&self, character: Entity, loaded: &Loaded, commands: &mut Commands) -> Option<Vec<Link>> {
+    pub(super) fn bind(
+        &self,
+        character: Entity,
+        loaded: &Loaded,
+        commands: &mut Commands,
+    ) -> Option<Vec<Link>> {
         let nodes = self.nodes_below(character);
         if !nodes.iter().any(|node| node.parent.is_some() && !node.name.is_empty()) {
             return None;
@@ -76,7 +81,8 @@ impl Hierarchy<'_, '_> {
         let skeleton = loaded.asset.skeleton();
         let found = pair(skeleton, &nodes);
         loaded.check(character, "drive its scene", check_pairs(&loaded.asset, &nodes, &found));
-        let pairs = skeleton.joints().filter_map(|joint| Some((joint, &nodes[found[joint.index()]?])));
+        let pairs =
+            skeleton.joints().filter_map(|joint| Some((joint, &nodes[found[joint.index()]?])));
         let links = pairs.map(|(joint, node)| {
             commands.entity(node.entity).try_insert(Rest(node.rest));
             link(skeleton, joint, node, &nodes, &found)
@@ -95,7 +101,12 @@ impl Hierarchy<'_, '_> {
         nodes
     }
 
-    fn children_of(&self, entity: Entity, parent: Option<usize>, above: Mat3x4) -> impl Iterator<Item = Node<'_>> {
+    fn children_of(
+        &self,
+        entity: Entity,
+        parent: Option<usize>,
+        above: Mat3x4,
+    ) -> impl Iterator<Item = Node<'_>> {
         self.children.get(entity).into_iter().flatten().filter_map(move |&entity| {
             let (transform, rest, name) = self.nodes.get(entity).ok()?;
             let rest = rest.map_or(*transform, |rest| rest.0);
@@ -124,11 +135,14 @@ fn pair(skeleton: &Skeleton, nodes: &[Node<'_>]) -> Vec<Option<usize>> {
         let tolerance = SAME * skeleton.size().max(1.0);
         let is_renamed = |&node: &usize| {
             let Node { name, in_model, .. } = nodes[node];
-            let has_no_joint = by_name[name].len() > 1 || skeleton.joints().all(|it| skeleton.name(it) != name);
+            let has_no_joint =
+                by_name[name].len() > 1 || skeleton.joints().all(|it| skeleton.name(it) != name);
             in_model.abs_diff_eq(&rest, tolerance) && has_no_joint
         };
-        let named = by_name.get(skeleton.name(joint)).into_iter().flatten().copied().filter(is_free_below);
-        let distance = |node: usize| nodes[node].in_model.translation().distance(rest.translation());
+        let named =
+            by_name.get(skeleton.name(joint)).into_iter().flatten().copied().filter(is_free_below);
+        let distance =
+            |node: usize| nodes[node].in_model.translation().distance(rest.translation());
         let node = named
             .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
             .or_else(|| (0..nodes.len()).filter(is_free_below).find(is_renamed));
@@ -144,13 +158,21 @@ fn ancestors(skeleton: &Skeleton, joint: JointId) -> impl Iterator<Item = JointI
     std::iter::successors(skeleton.parent(joint), |&joint| skeleton.parent(joint))
 }
 
-fn check_pairs(asset: &sinew::Asset, nodes: &[Node<'_>], found: &[Option<usize>]) -> sinew::Result<()> {
+fn check_pairs(
+    asset: &sinew::Asset,
+    nodes: &[Node<'_>],
+    found: &[Option<usize>],
+) -> sinew::Result<()> {
     let skeleton = asset.skeleton();
     for joint in asset.skin().bones().map(|bone| bone.joint) {
         let rest = skeleton.rest_in_model(joint).translation();
-        let fault = match found[joint.index()].map(|node| nodes[node].in_model.translation().distance(rest)) {
+        let fault = match found[joint.index()]
+            .map(|node| nodes[node].in_model.translation().distance(rest))
+        {
             None => "is not in the scene".into(),
-            Some(offset) if offset > MOST_OFFSET * skeleton.size() + SAME => format!("rests {offset} m off in the scene"),
+            Some(offset) if offset > MOST_OFFSET * skeleton.size() + SAME => {
+                format!("rests {offset} m off in the scene")
+            }
             Some(_) => continue,
         };
         let name = skeleton.name(joint);
@@ -161,17 +183,32 @@ fn check_pairs(asset: &sinew::Asset, nodes: &[Node<'_>], found: &[Option<usize>]
     Ok(())
 }
 
-fn link(skeleton: &Skeleton, joint: JointId, node: &Node<'_>, nodes: &[Node<'_>], found: &[Option<usize>]) -> Link {
+fn link(
+    skeleton: &Skeleton,
+    joint: JointId,
+    node: &Node<'_>,
+    nodes: &[Node<'_>],
+    found: &[Option<usize>],
+) -> Link {
     let inverse = |matrix: Mat3x4| matrix.inverse().unwrap_or_default();
     let mut joints = vec![joint];
-    joints.extend(ancestors(skeleton, joint).take_while(|ancestor| found[ancestor.index()].is_none()));
+    joints.extend(
+        ancestors(skeleton, joint).take_while(|ancestor| found[ancestor.index()].is_none()),
+    );
     joints.reverse();
-    let joint_above = skeleton.parent(joints[0]).map_or(Mat3x4::IDENTITY, |parent| skeleton.rest_in_model(parent));
+    let joint_above = skeleton
+        .parent(joints[0])
+        .map_or(Mat3x4::IDENTITY, |parent| skeleton.rest_in_model(parent));
     let node_above = node.parent.map_or(Mat3x4::IDENTITY, |parent| nodes[parent].in_model);
     let rest = skeleton.rest_in_model(joint);
     let tolerance = SAME * skeleton.size().max(1.0);
-    let is_direct =
-        joints.len() == 1 && joint_above.abs_diff_eq(&node_above, tolerance) && rest.abs_diff_eq(&node.in_model, tolerance);
-    let detour = Detour { before: inverse(node_above) * joint_above, joints, after: inverse(rest) * node.in_model };
+    let is_direct = joints.len() == 1
+        && joint_above.abs_diff_eq(&node_above, tolerance)
+        && rest.abs_diff_eq(&node.in_model, tolerance);
+    let detour = Detour {
+        before: inverse(node_above) * joint_above,
+        joints,
+        after: inverse(rest) * node.in_model,
+    };
     Link { entity: node.entity, joint, detour: (!is_direct).then(|| detour.into()) }
 }

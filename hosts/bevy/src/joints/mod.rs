@@ -41,7 +41,8 @@ pub(crate) fn bind_joints(
         let loaded = &player.loaded;
         // A scene that is spawned again has new entities, all at once.
         let is_bound = driven.0.as_ref().is_some_and(|scene| {
-            scene.serial == loaded.serial && scene.links.first().is_none_or(|link| hierarchy.contains(link.entity))
+            scene.serial == loaded.serial
+                && scene.links.first().is_none_or(|link| hierarchy.contains(link.entity))
         });
         if !is_bound {
             driven.0 = hierarchy.bind(entity, loaded, &mut commands).map(|links| Scene {

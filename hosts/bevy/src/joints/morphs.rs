@@ -14,14 +14,17 @@ pub(crate) fn drive_morphs(
 ) {
     for (entity, player, driven) in &characters {
         let asset = &player.loaded.asset;
-        let Some(scene) = driven.0.as_ref().filter(|_| !asset.morphs().is_empty()) else { continue };
+        let Some(scene) = driven.0.as_ref().filter(|_| !asset.morphs().is_empty()) else {
+            continue;
+        };
         let Some((crowd, index)) = poses.find(entity, player) else { continue };
         for link in &scene.links {
             let Ok(mut node) = nodes.get_mut(link.entity) else { continue };
             let name = asset.skeleton().name(link.joint);
-            let weights = asset.morphs().iter().zip(crowd.morph_weights(index)).filter(|(morph, _)| {
-                morph.name.strip_prefix(name).is_some_and(|target| target.starts_with('|'))
-            });
+            let weights =
+                asset.morphs().iter().zip(crowd.morph_weights(index)).filter(|(morph, _)| {
+                    morph.name.strip_prefix(name).is_some_and(|target| target.starts_with('|'))
+                });
             for (shown, (_, &weight)) in node.weights_mut().iter_mut().zip(weights) {
                 *shown = weight;
             }

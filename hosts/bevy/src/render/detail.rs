@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use sinew::player::Detail;
 
 use super::entities::MeshEntities;
-use crate::poses::{Poses, Round};
+use crate::player::Round;
+use crate::poses::Poses;
 use crate::{FixedDetail, SinewPlayer};
 
 /// Shares of a view's height. A character that is smaller loses its small joints, then every other pose, and then
@@ -24,7 +25,11 @@ impl View {
     fn new(camera: &Camera, place: &GlobalTransform) -> Self {
         let projection = camera.clip_from_view();
         let zoom = projection.y_axis.y.abs() / 2.0;
-        Self { position: place.translation_vec3a(), zoom, is_perspective: projection.w_axis.w == 0.0 }
+        Self {
+            position: place.translation_vec3a(),
+            zoom,
+            is_perspective: projection.w_axis.w == 0.0,
+        }
     }
 
     fn share_of_a_metre(&self, position: Vec3A) -> f32 {
@@ -43,13 +48,19 @@ pub(super) fn choose_detail(
     mut views: Local<Vec<View>>,
 ) {
     views.clear();
-    views.extend(cameras.iter().filter(|(camera, _)| camera.is_active).map(|(camera, place)| View::new(camera, place)));
+    views.extend(
+        cameras
+            .iter()
+            .filter(|(camera, _)| camera.is_active)
+            .map(|(camera, place)| View::new(camera, place)),
+    );
     let latecomers = characters.iter_mut().filter_map(|(entity, character, place, entities)| {
         let character = character.into_inner();
         let is_seen = entities.is_none_or(|MeshEntities(entities)| {
             entities.is_empty() || meshes.iter_many(entities).any(|visibility| visibility.get())
         });
-        let was_posed = character.detail() != Detail::HIDDEN && character.slot.is_some_and(|slot| slot.round == Round::Main);
+        let was_posed = character.detail() != Detail::HIDDEN
+            && character.slot.is_some_and(|slot| slot.round == Round::Main);
         let detail = detail_for(entity, character, place, is_seen, &views);
         character.player.set_detail(detail);
         (detail != Detail::HIDDEN && !was_posed).then_some((entity, character))
@@ -57,14 +68,23 @@ pub(super) fn choose_detail(
     poses.run(Round::Late, latecomers, |part, _| part.evaluate());
 }
 
-fn detail_for(entity: Entity, character: &SinewPlayer, place: &GlobalTransform, is_seen: bool, views: &[View]) -> Detail {
+fn detail_for(
+    entity: Entity,
+    character: &SinewPlayer,
+    place: &GlobalTransform,
+    is_seen: bool,
+    views: &[View],
+) -> Detail {
     let model = character.loaded.model.get();
     // Without a pose, these could not tell when they come into view, or would leave their followers behind.
-    let needs_pose = character.is_adjusted || character.has_followers || model.is_some_and(|model| model.switches_meshes);
+    let needs_pose = character.is_adjusted
+        || character.has_followers
+        || model.is_some_and(|model| model.switches_meshes);
     if !is_seen && !needs_pose {
         return Detail::HIDDEN;
     }
-    let Some(share_of_a_metre) = views.iter().map(|view| view.share_of_a_metre(place.translation_vec3a())).reduce(f32::max)
+    let Some(share_of_a_metre) =
+        views.iter().map(|view| view.share_of_a_metre(place.translation_vec3a())).reduce(f32::max)
     else {
         return Detail::FULL;
     };

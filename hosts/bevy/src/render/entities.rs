@@ -5,8 +5,8 @@ use bevy::mesh::morph::MeshMorphWeights;
 use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 
-use super::Model;
 use crate::asset::Loaded;
+use crate::model::{Model, draws};
 
 /// A child of a [`Character`](crate::Character) that draws one of its meshes, and has that mesh's `Name`. The game may
 /// hide it, or give it another material or `RenderLayers`: do so on [`CharacterReady`](crate::CharacterReady).
@@ -29,17 +29,22 @@ pub(super) fn visibility(is_shown: bool) -> Visibility {
 
 /// Despawns a character's meshes, and spawns those of an asset, if one is given.
 pub(crate) fn replace_meshes(world: &mut World, character: Entity, loaded: Option<&Loaded>) {
-    let old = world.get_entity_mut(character).ok().and_then(|mut character| character.take::<MeshEntities>());
+    let old = world
+        .get_entity_mut(character)
+        .ok()
+        .and_then(|mut character| character.take::<MeshEntities>());
     for entity in old.into_iter().flat_map(|old| old.0) {
         // The game may have despawned it already.
         _ = world.try_despawn(entity);
     }
-    let Some(loaded) = loaded.filter(|_| super::draws(world) && world.get_entity(character).is_ok()) else {
+    let Some(loaded) = loaded.filter(|_| draws(world) && world.get_entity(character).is_ok())
+    else {
         return;
     };
-    let model = loaded.model.get_or_init(|| Model::new(loaded, world));
+    let model = loaded.model.get_or_init(|| Model::new(&loaded.asset, &loaded.name, world));
     let mut entities = Vec::new();
-    for (index, (source, surface)) in loaded.asset.meshes().iter().zip(&model.surfaces).enumerate() {
+    for (index, (source, surface)) in loaded.asset.meshes().iter().zip(&model.surfaces).enumerate()
+    {
         let is_shown = source.is_visible_at_rest();
         let mut entity = world.spawn((
             CharacterMesh { index, is_shown },
@@ -48,7 +53,10 @@ pub(crate) fn replace_meshes(world: &mut World, character: Entity, loaded: Optio
             Mesh3d(surface.mesh.clone()),
             MeshMaterial3d(surface.material.clone()),
             // With no bind poses, Bevy sets room aside for so many joints, and never writes to it.
-            SkinnedMesh { inverse_bindposes: default(), joints: vec![character; surface.bones.len()] },
+            SkinnedMesh {
+                inverse_bindposes: default(),
+                joints: vec![character; surface.bones.len()],
+            },
             model.bounds,
             NoAutoAabb,
             visibility(is_shown),

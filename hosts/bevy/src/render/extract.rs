@@ -20,7 +20,9 @@ pub(super) fn extract_palettes(
     let Some(skins) = skins.map(ResMut::into_inner) else { return };
     for (entity, player, place, MeshEntities(entities)) in &characters {
         let Some(model) = player.loaded.model.get() else { continue };
-        let Some(palette) = poses.find(entity, player).and_then(|(crowd, index)| crowd.palette(index).matrices()) else {
+        let Some(palette) =
+            poses.find(entity, player).and_then(|(crowd, index)| crowd.palette(index).matrices())
+        else {
             continue;
         };
         let to_world = place.to_matrix();
@@ -40,6 +42,7 @@ pub(super) fn extract_palettes(
 #[inline]
 fn in_world(to_world: &Mat4, bone: &Mat3x4) -> Mat4 {
     let [x, y, z] = &bone.rows;
-    let column = |n: usize| to_world.x_axis * x[n] + to_world.y_axis * y[n] + to_world.z_axis * z[n];
+    let column =
+        |n: usize| to_world.x_axis * x[n] + to_world.y_axis * y[n] + to_world.z_axis * z[n];
     Mat4::from_cols(column(0), column(1), column(2), column(3) + to_world.w_axis)
 }

@@ -6,9 +6,6 @@
 mod detail;
 mod entities;
 mod extract;
-mod material;
-mod mesh;
-mod model;
 mod show;
 
 use bevy::camera::visibility::VisibilitySystems;
@@ -17,15 +14,9 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 pub use entities::CharacterMesh;
 pub(crate) use entities::replace_meshes;
-pub(crate) use model::Model;
 
-use crate::SinewSystems;
-use crate::plugin::Posing;
-
-/// Whether the app has Bevy's PBR, which a server lacks.
-pub(crate) fn draws(world: &World) -> bool {
-    world.contains_resource::<Assets<StandardMaterial>>()
-}
+use crate::model::draws;
+use crate::steps::{Posing, SinewSystems};
 
 pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
     if !draws(app.world()) {
@@ -41,6 +32,9 @@ pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
             .after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible),
     );
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        render_app.add_systems(ExtractSchedule, extract::extract_palettes.after(bevy::pbr::extract_skins));
+        render_app.add_systems(
+            ExtractSchedule,
+            extract::extract_palettes.after(bevy::pbr::extract_skins),
+        );
     }
 }

@@ -5,8 +5,8 @@ use bevy::mesh::morph::MeshMorphWeights;
 use bevy::prelude::*;
 
 use super::entities::{CharacterMesh, MeshEntities, visibility};
-use super::model::to_aabb;
 use crate::SinewPlayer;
+use crate::model::to_aabb;
 use crate::poses::Poses;
 
 pub(super) fn fit_meshes_to_poses(
@@ -20,7 +20,8 @@ pub(super) fn fit_meshes_to_poses(
             continue;
         }
         let Some((crowd, index)) = poses.find(entity, player) else { continue };
-        let palette = crowd.palette(index).matrices().filter(|_| player.is_adjusted && player.is_pose_due());
+        let palette =
+            crowd.palette(index).matrices().filter(|_| player.is_adjusted && player.is_pose_due());
         let bounds = palette.and_then(|palette| model.bone_bounds.around(palette)).map(to_aabb);
         for (&entity, &is_shown) in entities.iter().zip(crowd.visibility(index)) {
             let Ok((mut mesh, mut shown, mut aabb)) = meshes.get_mut(entity) else { continue };

@@ -9,8 +9,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::Face;
 use sinew::mesh::{Alpha, Filter, Material, TextureUse, Tiling};
 
-use super::model::Store;
-use crate::asset::Loaded;
+use super::Store;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Encoding {
@@ -20,30 +19,38 @@ enum Encoding {
 
 /// Makes each material and image once, when a mesh first asks for it.
 pub(super) struct Materials<'a> {
-    loaded: &'a Loaded,
+    asset: &'a sinew::Asset,
+    name: &'a str,
     made: HashMap<Option<usize>, Handle<StandardMaterial>>,
     /// In Bevy, the sampler and the encoding belong to the image.
     images: Vec<(TextureUse, Encoding, Option<Handle<Image>>)>,
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(loaded: &'a Loaded) -> Self {
-        Self { loaded, made: HashMap::new(), images: Vec::new() }
+    pub fn new(asset: &'a sinew::Asset, name: &'a str) -> Self {
+        Self { asset, name, made: HashMap::new(), images: Vec::new() }
     }
 
-    pub fn get(&mut self, index: Option<usize>, store: &mut impl Store) -> Handle<StandardMaterial> {
+    pub fn get(
+        &mut self,
+        index: Option<usize>,
+        store: &mut impl Store,
+    ) -> Handle<StandardMaterial> {
         if let Some(handle) = self.made.get(&index) {
             return handle.clone();
         }
         let (label, material) = match index {
-            Some(index) => (format!("Material{index}"), self.convert(&self.loaded.asset.materials()[index], store)),
+            Some(index) => {
+                (format!("Material{index}"), self.convert(&self.asset.materials()[index], store))
+            }
             None => ("DefaultMaterial".into(), self.convert(&Material::new(""), store)),
         };
         self.made.entry(index).or_insert(store.add(label, material)).clone()
     }
 
     fn convert(&mut self, source: &Material, store: &mut impl Store) -> StandardMaterial {
-        let mut image = |texture: Option<TextureUse>, encoding| self.image(texture?, encoding, store);
+        let mut image =
+            |texture: Option<TextureUse>, encoding| self.image(texture?, encoding, store);
         let channel = |texture: Option<TextureUse>| match texture {
             Some(TextureUse { uv_set: 1, .. }) => UvChannel::Uv1,
             _ => UvChannel::Uv0,
@@ -74,16 +81,28 @@ impl<'a> Materials<'a> {
         }
     }
 
-    fn image(&mut self, used: TextureUse, encoding: Encoding, store: &mut impl Store) -> Option<Handle<Image>> {
-        if let Some((.., handle)) = self.images.iter().find(|known| (known.0, known.1) == (used, encoding)) {
+    fn image(
+        &mut self,
+        used: TextureUse,
+        encoding: Encoding,
+        store: &mut impl Store,
+    ) -> Option<Handle<Image>> {
+        if let Some((.., handle)) =
+            self.images.iter().find(|known| (known.0, known.1) == (used, encoding))
+        {
             return handle.clone();
         }
-        let texture = &self.loaded.asset.textures()[used.texture];
-        let decoded = image::load_from_memory(&texture.bytes)
-            .inspect_err(|cause| error!("{}: texture {:?} is left out: {cause}", self.loaded.name, texture.name));
+        let texture = &self.asset.textures()[used.texture];
+        let decoded = image::load_from_memory(&texture.bytes).inspect_err(|cause| {
+            error!("{}: texture {:?} is left out: {cause}", self.name, texture.name)
+        });
         let handle = decoded.ok().map(|decoded| {
             let is_srgb = encoding == Encoding::Srgb;
-            let mut image = Image::from_dynamic(decoded.into_rgba8().into(), is_srgb, RenderAssetUsages::RENDER_WORLD);
+            let mut image = Image::from_dynamic(
+                decoded.into_rgba8().into(),
+                is_srgb,
+                RenderAssetUsages::RENDER_WORLD,
+            );
             image.sampler = ImageSampler::Descriptor(sampler(used));
             store.add(format!("Image{}", self.images.len()), image)
         });

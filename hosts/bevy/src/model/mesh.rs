@@ -24,7 +24,8 @@ pub(super) fn to_bevy(source: &sinew::mesh::Mesh) -> (Mesh, Vec<u16>) {
     insert_if_any(&mut mesh, Mesh::ATTRIBUTE_UV_1, &geometry.uvs[1]);
     insert_if_any(&mut mesh, Mesh::ATTRIBUTE_COLOR, &geometry.colors);
     if !source.targets().is_empty() {
-        let offsets = source.targets().iter().flat_map(|target| offsets(target, geometry.positions.len()));
+        let offsets =
+            source.targets().iter().flat_map(|target| offsets(target, geometry.positions.len()));
         mesh.set_morph_targets(offsets.collect());
     }
     let bones = insert_influences(&mut mesh, source);
@@ -43,11 +44,14 @@ where
 /// Bevy takes four bones for each vertex.
 fn insert_influences(mesh: &mut Mesh, source: &sinew::mesh::Mesh) -> Vec<u16> {
     let strongest = (0..source.geometry().positions.len()).map(|vertex| {
-        Influences::<4>::strongest(source.binding().influences(vertex)).expect("a vertex's weights sum to 1")
+        Influences::<4>::strongest(source.binding().influences(vertex))
+            .expect("a vertex's weights sum to 1")
     });
     let influences: Vec<_> = strongest.collect();
-    let weighted = influences.iter().flat_map(|vertex| vertex.bones.into_iter().zip(vertex.weights));
-    let mut bones: Vec<u16> = weighted.filter(|&(_, weight)| weight > 0.0).map(|(bone, _)| bone).collect();
+    let weighted =
+        influences.iter().flat_map(|vertex| vertex.bones.into_iter().zip(vertex.weights));
+    let mut bones: Vec<u16> =
+        weighted.filter(|&(_, weight)| weight > 0.0).map(|(bone, _)| bone).collect();
     bones.sort_unstable();
     bones.dedup();
     bones.shrink_to_fit();
