@@ -77,8 +77,11 @@ struct DependencyLoader {
     extensions: Vec<&'static str>,
 }
 
+#[derive(Asset, TypePath)]
+struct SourceFile;
+
 impl AssetLoader for DependencyLoader {
-    type Asset = ();
+    type Asset = SourceFile;
     type Settings = Vec<AssetPath<'static>>;
     type Error = BevyError;
 
@@ -87,13 +90,13 @@ impl AssetLoader for DependencyLoader {
         _: &mut dyn Reader,
         files: &Self::Settings,
         context: &mut LoadContext<'_>,
-    ) -> Result {
+    ) -> Result<SourceFile> {
         for file in files {
             if let Err(cause) = context.read_asset_bytes(file).await {
                 warn!("{} is not converted again when {file} changes: {cause}", context.path());
             }
         }
-        Ok(())
+        Ok(SourceFile)
     }
 
     fn extensions(&self) -> &[&str] {
@@ -113,5 +116,5 @@ pub(crate) fn register(app: &mut App) {
         app.set_default_asset_processor::<CharacterProcessor>(extension);
     }
     let extensions = REFERRED_TO.into_iter().filter(is_unclaimed).collect();
-    app.register_asset_loader(DependencyLoader { extensions });
+    app.init_asset::<SourceFile>().register_asset_loader(DependencyLoader { extensions });
 }

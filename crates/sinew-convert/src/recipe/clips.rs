@@ -44,11 +44,18 @@ impl Clips {
         &self,
         character: &mut Character,
         walker: &Walker,
+        takes: impl Iterator<Item = impl AsRef<str>>,
         warnings: &mut Vec<Warning>,
     ) -> Result<(), Fault> {
         let all = std::mem::take(&mut character.clips);
         let mut editor = Editor { all: &all, walker, mirror: None, warnings };
         let mut kept = vec![self.keeps_others; all.len()];
+        for take in takes {
+            let is_listed = self.listed.iter().any(|(name, _)| name.text == take.as_ref());
+            if !is_listed && let Ok(index) = find_clip(all.iter().map(Entry::name), take.as_ref()) {
+                kept[index] = true;
+            }
+        }
         for (name, steps) in &self.listed {
             let index = editor.find(steps.from.as_ref().unwrap_or(name))?;
             let draft = editor.make(name, steps, all[index].clone().into_draft()?);

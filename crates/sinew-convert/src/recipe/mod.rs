@@ -140,7 +140,9 @@ impl Recipe {
         character: &mut Character,
         warnings: &mut Vec<Warning>,
     ) -> Result<(), Fault> {
-        self.clips.edit(character, &Walker::new(&character.model), warnings)
+        let takes = self.matching.iter().flat_map(|request| &request.takes);
+        let takes = takes.flat_map(|take| &take.clips);
+        self.clips.edit(character, &Walker::new(&character.model), takes, warnings)
     }
 
     /// Adds the controller to the finished asset.

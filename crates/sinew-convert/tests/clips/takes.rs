@@ -150,6 +150,13 @@ fn a_recipe_retargets_tags_mirrors_and_tunes_its_takes() {
 }
 
 #[test]
+fn a_take_is_kept_when_other_clips_are_dropped() {
+    let folder = Folder::with(&[("hero.glb", &across_the_stage(4.0))]);
+    let recipe = "model = 'hero.glb'\nother-clips = 'drop'\nmatching.All.takes = { clip = 'Take' }";
+    assert_eq!(folder.cook(recipe).unwrap().asset().database("All").unwrap().spans().count(), 1);
+}
+
+#[test]
 fn takes_that_cannot_be_matched_say_why() {
     let mut post = sinew::Skeleton::builder();
     post.add("Post", None, Transform::IDENTITY);

@@ -162,23 +162,25 @@ impl Matcher {
     ) -> Option<u32> {
         let query = Features { path, ..*present }.to_array();
         let group = &table.groups[table.group(self.pilot.steering.tags)];
-        let demand = Demand::of(&path, group.least_speed, table);
-        let lags = !demand.is_met_by(&present.path);
+        let demands = Demand::of(&path, group.least_speed, table);
         let cost = table.basis.path_cost(&query, &present.to_array());
         let limit =
             if must_leave { f32::MAX } else { cost - (cost * GAIN).min(MOST_GAIN) - MARGIN };
-        if limit <= 0.0 && !lags {
+        if limit <= 0.0 && demands[0].is_met_by(&present.path) {
             return None;
         }
         let tree = &group.tree;
         let point = table.basis.project(&query);
         let is_nearby = |other: u32| (other & !MIRRORED).abs_diff(id & !MIRRORED) <= NEARBY;
-        let is_unfit = |id: u32| is_nearby(id) || !demand.is_met_by(&table.features(id).path);
-        let fitting = tree.nearest(&point, if lags { f32::MAX } else { limit }, is_unfit);
-        // The takes may have no such frame.
-        let found = fitting
-            .or_else(|| (lags || must_leave).then(|| tree.nearest(&point, limit, is_nearby))?);
-        found.map(|(id, _)| id).or(must_leave.then(|| tree.ids[0]))
+        for demand in demands {
+            let is_unfit = |id: u32| is_nearby(id) || !demand.is_met_by(&table.features(id).path);
+            let can_stay = !must_leave && demand.is_met_by(&present.path);
+            let found = tree.nearest(&point, if can_stay { limit } else { f32::MAX }, is_unfit);
+            if found.is_some() || can_stay {
+                return found.map(|(id, _)| id);
+            }
+        }
+        Some(tree.ids[0])
     }
 
     fn switch(

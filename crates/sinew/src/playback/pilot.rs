@@ -128,8 +128,11 @@ impl Pilot {
         let wanted = self.wanted(table);
         if let Some(path) = wanted.path {
             let farthest = table.groups[table.group(wanted.tags)].top_speed * 2.0;
+            // It shrinks as a whole, so that it keeps its shape.
+            let reach = path.iter().map(|it| it.position.length()).fold(0.0, f32::max);
+            let factor = if reach > farthest { farthest / reach } else { 1.0 };
             return path.map(|it| Waypoint {
-                position: it.position.clamp_length_max(farthest),
+                position: it.position * factor,
                 facing: it.facing.normalize_or(table.forward),
             });
         }

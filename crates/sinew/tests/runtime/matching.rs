@@ -363,10 +363,20 @@ fn runner_of_loops() -> Runner {
 #[test]
 fn a_character_of_loops_starts_and_stops_however_fast_its_sprint_is() {
     let mut runner = runner_of_loops();
-    for speed in [0.0, 0.7, 0.0, 1.1, 8.0, 1.0, 0.0] {
+    for speed in [0.0, 0.7, 0.0, 1.1, 8.0, 1.0, 6.0, 0.0] {
         let steering = Steering::velocity(Vec3::Z * speed);
         runner.run(steering, 1);
         assert_near(runner.run(steering, 1), Vec3::Z * speed, 0.05);
+    }
+}
+
+#[test]
+fn a_character_of_straight_loops_sets_off_in_any_direction() {
+    for velocity in [Vec3::X, Vec3::NEG_X, Vec3::NEG_Z] {
+        let mut runner = runner_of_loops();
+        runner.run(Steering::velocity(Vec3::ZERO), 1);
+        runner.run(Steering::velocity(velocity), 6);
+        assert_near(runner.run(Steering::velocity(velocity), 1), velocity, 0.05);
     }
 }
 

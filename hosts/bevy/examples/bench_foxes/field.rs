@@ -71,8 +71,9 @@ pub fn spawn(world: &mut World, fox: &Path, animator: Animator) {
                     Character(server.load(fox.clone())),
                     Playing::looping("Run").starting_at(start),
                 ));
-                entity
-                    .insert_if(FixedDetail::default(), || animator == Animator::SinewAtFullDetail);
+                if animator == Animator::SinewAtFullDetail {
+                    entity.insert(FixedDetail::default());
+                }
             }
         }
         count += in_ring;

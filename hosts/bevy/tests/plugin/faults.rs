@@ -32,7 +32,7 @@ fn a_missing_or_damaged_asset_is_one_error() {
     for (name, words) in [
         ("missing.sinew", "not found"),
         ("cut-short.sinew", "cut short"),
-        ("empty.sinew", "cut short"),
+        ("empty.sinew", "is empty"),
         ("broken.glb", "cut short"),
         ("lonely.toml", "gone.fbx"),
         ("escaping.toml", "outside the assets folder"),

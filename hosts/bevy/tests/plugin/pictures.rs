@@ -185,7 +185,7 @@ fn write_model(folder: &Path, name: &str) -> PathBuf {
         .map(|(index, &position)| (index as u32, (Vec3::from(position) - Vec3::Y * 1.6).to_array()))
         .unzip();
     let swelling = skin.clone().with_target(MorphTarget::new(0, vertices, offsets)).unwrap();
-    let turn = |angle| {
+    let turn = |angle: f32| {
         Channel::linear([(0.0, Quat::from_rotation_x(-angle)), (1.0, Quat::from_rotation_x(angle))])
             .unwrap()
     };
