@@ -42,7 +42,8 @@ impl Demand {
             _ => [0.0, f32::MAX],
         };
         let is_on_course = length > stepping && turn < ON_COURSE && !strafes;
-        let gait = if is_on_course { [standing.max(length / GAIT), length * GAIT] } else { last_way };
+        let gait =
+            if is_on_course { [standing.max(length / GAIT), length * GAIT] } else { last_way };
         [
             Self { facing, least_cosine, last_way: gait },
             Self { facing, least_cosine, last_way },

@@ -116,8 +116,8 @@ impl Hierarchy<'_, '_> {
     }
 }
 
-/// For each joint, its node. That has the joint's name, and is below the nodes of the joint's ancestors. Nodes with
-/// no name, or with one that others have too, were renamed by the converter, and are known by where they rest.
+/// For each joint, its node. That has the joint's name, and is below the nodes of the joint's ancestors. Of several, it is
+/// the nearest.
 fn pair(skeleton: &Skeleton, nodes: &[Node<'_>]) -> Vec<Option<usize>> {
     let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, node) in nodes.iter().enumerate() {
@@ -132,20 +132,14 @@ fn pair(skeleton: &Skeleton, nodes: &[Node<'_>]) -> Vec<Option<usize>> {
             !is_taken[node] && above.is_none_or(|above| lineage.any(|node| node == above))
         };
         let rest = skeleton.rest_in_model(joint);
-        let tolerance = SAME * skeleton.size().max(1.0);
-        let is_renamed = |&node: &usize| {
-            let Node { name, in_model, .. } = nodes[node];
-            let has_no_joint =
-                by_name[name].len() > 1 || skeleton.joints().all(|it| skeleton.name(it) != name);
-            in_model.abs_diff_eq(&rest, tolerance) && has_no_joint
-        };
-        let named =
-            by_name.get(skeleton.name(joint)).into_iter().flatten().copied().filter(is_free_below);
+        let name = skeleton.name(joint);
+        // The converter and Bevy both number the nodes that have no name.
+        let bevys_name = name.replacen("node_", "GltfNode", 1);
+        let named = by_name.get(name).or(by_name.get(bevys_name.as_str()));
+        let named = named.into_iter().flatten().copied().filter(is_free_below);
         let distance =
             |node: usize| nodes[node].in_model.translation().distance(rest.translation());
-        let node = named
-            .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
-            .or_else(|| (0..nodes.len()).filter(is_free_below).find(is_renamed));
+        let node = named.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
         if let Some(node) = node {
             is_taken[node] = true;
         }

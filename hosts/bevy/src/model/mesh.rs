@@ -4,11 +4,11 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::morph::MorphAttributes;
 use bevy::mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
-use sinew::mesh::{Influences, MorphTarget, Topology};
+use sinew::mesh::{Influences, Material, MorphTarget, Topology};
 
 /// The mesh, and the bones that its joint indices stand for. It has only those that it uses, since Bevy keeps
 /// matrices for each mesh.
-pub(super) fn to_bevy(source: &sinew::mesh::Mesh) -> (Mesh, Vec<u16>) {
+pub(super) fn to_bevy(source: &sinew::mesh::Mesh, material: Option<&Material>) -> (Mesh, Vec<u16>) {
     let geometry = source.geometry();
     let topology = match geometry.topology {
         Topology::Lines => PrimitiveTopology::LineList,
@@ -19,7 +19,10 @@ pub(super) fn to_bevy(source: &sinew::mesh::Mesh) -> (Mesh, Vec<u16>) {
     mesh.insert_indices(Indices::U32(geometry.indices.clone()));
     mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, geometry.positions.clone());
     insert_if_any(&mut mesh, Mesh::ATTRIBUTE_NORMAL, &geometry.normals);
-    insert_if_any(&mut mesh, Mesh::ATTRIBUTE_TANGENT, &geometry.tangents);
+    // With tangents but no normal map, Bevy lights a back face as if it were the front.
+    if material.is_none_or(|material| !material.double_sided || material.normal_texture.is_some()) {
+        insert_if_any(&mut mesh, Mesh::ATTRIBUTE_TANGENT, &geometry.tangents);
+    }
     insert_if_any(&mut mesh, Mesh::ATTRIBUTE_UV_0, &geometry.uvs[0]);
     insert_if_any(&mut mesh, Mesh::ATTRIBUTE_UV_1, &geometry.uvs[1]);
     insert_if_any(&mut mesh, Mesh::ATTRIBUTE_COLOR, &geometry.colors);

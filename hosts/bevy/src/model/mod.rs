@@ -60,7 +60,8 @@ impl Model {
     pub fn new(asset: &sinew::Asset, name: &str, store: &mut impl Store) -> Self {
         let mut materials = Materials::new(asset, name);
         let surfaces = asset.meshes().iter().enumerate().map(|(index, source)| {
-            let (mesh, bones) = mesh::to_bevy(source);
+            let material = source.material().map(|index| &asset.materials()[index]);
+            let (mesh, bones) = mesh::to_bevy(source, material);
             let material = materials.get(source.material(), store);
             Surface { mesh: store.add(format!("Mesh{index}"), mesh), material, bones }
         });

@@ -40,9 +40,11 @@ pub(super) fn fit_meshes_to_poses(
 pub(super) fn set_morph_weights(
     poses: Res<Poses>,
     players: Query<&SinewPlayer>,
-    mut meshes: Query<(&CharacterMesh, &ChildOf, &mut MeshMorphWeights)>,
+    mut meshes: Query<(&CharacterMesh, &ChildOf, &mut MeshMorphWeights, &mut Aabb)>,
 ) {
-    for (mesh, &ChildOf(character), mut shown) in &mut meshes {
+    for (mesh, &ChildOf(character), mut shown, mut bounds) in &mut meshes {
+        // Bevy finds the morphs of a mesh that has come into view only when it next extracts that mesh.
+        bounds.set_changed();
         if let Ok(player) = players.get(character)
             && let Some((crowd, index)) = poses.find(character, player)
             && let Some(source) = player.loaded.asset.meshes().get(mesh.index)

@@ -4,11 +4,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use bevy::camera::RenderTarget;
 use bevy::post_process::motion_blur::MotionBlur;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::time::TimeUpdateStrategy;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::crowd::Bounds;
 use bevy_sinew::sinew::curve::Channel;
@@ -21,7 +23,7 @@ use crate::offscreen;
 
 const SIDE: u32 = 320;
 /// A pixel differs if a channel is further off than this, of 255.
-const TOLERANCE: u8 = 16;
+const TOLERANCE: u8 = 8;
 /// The share of a character's pixels that may differ: those where an edge has just crossed a sample.
 const MOST_DIFFERING: f32 = 0.01;
 
@@ -61,7 +63,13 @@ impl Studio {
         });
 
         let loaded = game.world().resource::<Assets<CharacterAsset>>().get(&asset).unwrap();
-        let clip = loaded.clips().iter().position(|clip| clip.name().contains("Run")).unwrap_or(0);
+        let clip = loaded
+            .clips()
+            .iter()
+            .position(|clip| {
+                ["Run", "run", "Walk", "walk"].iter().any(|word| clip.name().contains(word))
+            })
+            .unwrap_or(0);
         let Bounds { min, max } = Bounds::of(loaded, &loaded.clips()[clip]).unwrap();
         let mut place = Transform::from_rotation(Quat::from_rotation_y(0.4))
             .with_scale(Vec3::splat(2.0 / (max - min).max_element()));
@@ -278,22 +286,26 @@ fn motion_blur_matches_bevys_own() {
 fn a_character_that_comes_into_view_has_its_pose_in_that_very_frame() {
     let folder = tempfile::tempdir().unwrap();
     let mut studio = Studio::new(&write_model(folder.path(), "late.glb"));
-    studio.cast(Animator::Sinew);
+    let away = Transform::from_xyz(500.0, 1.0, 0.0).looking_to(Vec3::X, Vec3::Y);
+    studio.cast(Animator::Bevy);
     studio.seek(0.7);
-    let wanted = studio.picture("wanted");
-    studio.seek(0.3);
-    studio
-        .game
-        .insert(studio.camera, Transform::from_xyz(500.0, 1.0, 0.0).looking_to(Vec3::X, Vec3::Y));
-    studio.game.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    studio.game.insert(studio.camera, away);
     studio.game.frames(2);
-    assert_eq!(studio.game.player(studio.character.unwrap()).detail(), Detail::HIDDEN);
-    let left =
-        studio.clip().duration() * 0.7 - studio.game.player(studio.character.unwrap()).time();
-    studio.game.insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(
-        std::time::Duration::from_secs_f32(left / 2.0),
-    ));
-    studio.game.frames(1);
     studio.game.insert(studio.camera, Studio::view());
-    assert!(differing(&studio.picture("found"), &wanted) < 20.0);
+    // Bevy leaves out any mesh's morphs in the first frame in which it is seen.
+    let [first, later] = ["first-Bevy", "later-Bevy"].map(|title| studio.picture(title));
+
+    studio.cast(Animator::Sinew);
+    let character = studio.character.unwrap();
+    studio.game.insert(studio.camera, away);
+    studio.game.frames(2);
+    studio.game.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    studio.game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
+    studio.game.frames(6);
+    assert_eq!(studio.game.player(character).detail(), Detail::HIDDEN);
+    studio.game.insert(studio.camera, Studio::view());
+    assert!(differing(&studio.picture("first-Sinew"), &first) < 20.0);
+    studio.seek(0.7);
+    studio.game.world_mut().resource_mut::<Time<Virtual>>().pause();
+    assert!(differing(&studio.picture("later-Sinew"), &later) < 20.0);
 }

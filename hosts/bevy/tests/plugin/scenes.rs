@@ -45,6 +45,33 @@ fn joint_entities_follow_the_pose_also_from_another_export_of_the_rig() {
 }
 
 #[test]
+fn nodes_with_no_name_or_the_same_one_are_told_apart() {
+    // All four rest at the origin. Each rises by its own number of metres.
+    let gltf = r#"{
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [1, 0, 2, 3]}], "nodes": [{}, {}, {"name": "Twin"}, {"name": "Twin"}]
+    }"#;
+    let mut game = Game::client();
+    game.write("nodes.gltf", gltf);
+    let scene = scene(&game, "nodes.gltf");
+    let character = game.load("nodes.gltf", (scene, DriveJoints));
+    game.until(|game| find(game, "Twin").is_some());
+    let skeleton = game.player(character).asset().skeleton().clone();
+    for joint in skeleton.joints() {
+        let rise = Vec3::Y * (1 + joint.index()) as f32;
+        game.edit::<SinewPlayer>(character).override_translation(joint, rise).unwrap();
+    }
+    game.frames(2);
+    let mut nodes = game.world_mut().query::<(&Name, &Transform)>();
+    let heights = nodes
+        .iter(game.world())
+        .map(|(name, place)| (place.translation.y as usize, name.to_string()));
+    let mut heights: Vec<_> = heights.filter(|&(height, _)| height > 0).collect();
+    heights.sort();
+    let names = skeleton.joints().map(|joint| skeleton.name(joint).replace("node_", "GltfNode"));
+    assert_eq!(heights, Vec::from_iter((1..).zip(names)));
+}
+
+#[test]
 fn a_scene_of_another_rig_is_one_error() {
     let mut game = Game::client();
     game.write("sword.glb", glb(&sinew_mannequin::sword()));
