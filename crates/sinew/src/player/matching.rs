@@ -46,12 +46,16 @@ impl Player {
             return self.asset().database_index("").map(drop);
         }
         let matcher = &mut self.playback.guides.get_or_insert_default().matcher;
+        let wait = matcher.wait;
         if matcher.pilot.steer(local, matcher.takes(&self.playback.asset).table.leg) {
             matcher.hurry();
         }
         if !matcher.is_staggered {
             let place = to_world.translation().to_array().map(f32::to_le_bytes);
             matcher.stagger(names::hash(place.into_iter().flatten()));
+        }
+        if matcher.wait != wait {
+            self.playback.forget_caches();
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use sinew::InstructionSet;
 
 /// It changes only with the arithmetic or the file format, and then on all platforms together.
-const HASH: u32 = 0xe16d_66e7;
+const HASH: u32 = 0x1251_99ca;
 
 /// Guards against a run that passes on the scalar twin alone.
 const EXPECTED: InstructionSet = if cfg!(target_arch = "aarch64") {
