@@ -21,7 +21,7 @@ pub(crate) struct Loaded {
     pub name: String,
     /// No other has it, not even a reload of the same file.
     pub serial: u64,
-    /// What has been logged: the action, and the name that was not found, if that was the cause.
+    /// What has been logged: the action, and the name or the quantity that was wrong.
     logged: Mutex<HashSet<(&'static str, String)>>,
     #[cfg(feature = "render")]
     pub model: std::sync::OnceLock<crate::model::Model>,
@@ -85,6 +85,7 @@ impl Loaded {
     pub fn is_news(&self, action: &'static str, cause: &sinew::Error) -> bool {
         let name = match cause {
             sinew::Error::NotFound { name, .. } => name.clone(),
+            sinew::Error::BadNumber { what, .. } => (*what).into(),
             _ => String::new(),
         };
         self.logged.lock().is_ok_and(|mut logged| logged.insert((action, name)))

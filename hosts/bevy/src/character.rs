@@ -24,8 +24,8 @@ impl AsAssetId for Character {
     }
 }
 
-/// A character has got a new [`SinewPlayer`](crate::SinewPlayer) and new meshes: after loading, and after each reload. Its old state is
-/// restored after the observers have run.
+/// A character has got a new [`SinewPlayer`](crate::SinewPlayer) and new meshes: after loading, after each
+/// reload, and when its handle, `Controller` or `DriveJoints` changes. Its old state is restored after the observers have run.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 pub struct CharacterReady {
     /// The character.

@@ -84,27 +84,27 @@ fn set<T>(inputs: &mut Vec<(Cow<'static, str>, T)>, name: Cow<'static, str>, val
 pub(crate) fn set_inputs(
     mut characters: Query<(Entity, &mut Inputs, &mut SinewPlayer), Changed<Inputs>>,
 ) {
-    const ACTION: &str = "set an input";
     for (entity, mut inputs, player) in &mut characters {
         let Inputs { flags, floats, triggers } = inputs.bypass_change_detection();
         let triggers = triggers.drain(..);
-        let SinewPlayer { player, loaded, .. } = player.into_inner();
+        let SinewPlayer { player, loaded, awaits_asset, .. } = player.into_inner();
+        let check = |result: sinew::Result<()>| {
+            if !*awaits_asset {
+                loaded.check(entity, "set an input", result);
+            }
+        };
         let Some(controller) = player.as_controller_mut() else { continue };
         for (name, on) in flags {
             let flag = controller.machine().flag(name);
-            loaded.check(entity, ACTION, flag.map(|flag| controller.set_flag(flag, *on)));
+            check(flag.map(|flag| controller.set_flag(flag, *on)));
         }
         for (name, value) in floats {
             let float = controller.machine().float(name);
-            loaded.check(
-                entity,
-                ACTION,
-                float.and_then(|float| controller.set_float(float, *value)),
-            );
+            check(float.and_then(|float| controller.set_float(float, *value)));
         }
         for (name, ()) in triggers {
             let trigger = controller.machine().trigger(&name);
-            loaded.check(entity, ACTION, trigger.map(|trigger| controller.trigger(trigger)));
+            check(trigger.map(|trigger| controller.trigger(trigger)));
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use async_channel::{Receiver, Sender};
 use bevy::asset::io::AssetReaderError;
 use bevy::asset::{AssetPath, LoadContext, ReadAssetBytesError};
 use bevy::prelude::*;
-use sinew_convert::{Conversion, Options};
+use sinew_convert::{Conversion, Files, Options};
 
 /// Where a conversion's further files come from: buffers, textures, clips and controllers.
 pub(crate) trait SideFiles {
@@ -47,13 +48,13 @@ pub(crate) async fn convert(
     let (ask, questions) = async_channel::bounded::<PathBuf>(1);
     let (answer, answers) = async_channel::bounded::<io::Result<Vec<u8>>>(1);
     let name = path.path().to_owned();
-    let converter = std::thread::Builder::new().name("sinew convert".into()).spawn(move || {
-        let files = |file: &Path| {
-            ask.send_blocking(file.to_owned()).map_err(io::Error::other)?;
-            answers.recv_blocking().map_err(io::Error::other)?
-        };
-        sinew_convert::convert_bytes(name, &bytes, &files, &Options::default())
-    })?;
+    // A model may refer to any folder that it is in.
+    let options = name.ancestors().skip(1).fold(Options::default(), Options::search);
+    let files = Requests { name, bytes, ask, answers };
+    info!("converting {path}");
+    let converter = std::thread::Builder::new()
+        .name("sinew convert".into())
+        .spawn(move || sinew_convert::convert_from(&files, &files.name, &options, |_| {}))?;
     while let Ok(file) = questions.recv().await {
         let content = match in_source_of(path, &file) {
             Ok(file) => side_files.read(file).await,
@@ -66,6 +67,28 @@ pub(crate) async fn convert(
         warn!("{warning}");
     }
     Ok(conversion.asset().clone())
+}
+
+/// The converter's end of the channels. It has the asset's own file at hand.
+struct Requests {
+    name: PathBuf,
+    bytes: Vec<u8>,
+    ask: Sender<PathBuf>,
+    answers: Receiver<io::Result<Vec<u8>>>,
+}
+
+impl Files for Requests {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path == self.name {
+            return Ok(self.bytes.clone());
+        }
+        self.ask.send_blocking(path.to_owned()).map_err(io::Error::other)?;
+        self.answers.recv_blocking().map_err(io::Error::other)?
+    }
+
+    fn find(&self, folder: &Path, path: &str) -> Option<PathBuf> {
+        Some(folder.join(path))
+    }
 }
 
 /// `file` is from the root of the asset's source, which it must not leave.

@@ -1,5 +1,6 @@
 //! A level of detail that the game chooses.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use sinew::player::Detail;
 
@@ -20,7 +21,7 @@ pub(crate) fn apply_fixed_detail(
 
 pub(crate) fn release_detail(
     removed: On<Remove, FixedDetail>,
-    mut players: Query<&mut SinewPlayer>,
+    mut players: Query<&mut SinewPlayer, Allow<Disabled>>,
 ) {
     if let Ok(mut character) = players.get_mut(removed.entity) {
         character.player.set_detail(Detail::FULL);

@@ -1,5 +1,6 @@
 //! Feet on the game's ground.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sinew::adjust::StageId;
@@ -69,7 +70,10 @@ pub(crate) fn apply_feet(mut characters: Query<(Entity, &Feet, &mut SinewPlayer)
 }
 
 /// A player keeps its stages, so feet that are removed stay faded out.
-pub(crate) fn release_feet(removed: On<Remove, Feet>, mut players: Query<&mut SinewPlayer>) {
+pub(crate) fn release_feet(
+    removed: On<Remove, Feet>,
+    mut players: Query<&mut SinewPlayer, Allow<Disabled>>,
+) {
     if let Ok(mut player) = players.get_mut(removed.entity)
         && let Some((id, _)) = player.attached.feet
         && let Ok(stage) = player.stage_mut(id)

@@ -32,6 +32,7 @@ mod plugin;
 mod poses;
 #[cfg(feature = "convert")]
 mod processor;
+mod reapply;
 #[cfg(feature = "render")]
 mod render;
 mod socket;

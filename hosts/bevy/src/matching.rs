@@ -2,15 +2,17 @@
 
 use std::borrow::Cow;
 
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use sinew::matching::Waypoint;
 
-use crate::SinewPlayer;
+use crate::{Controller, SinewPlayer};
 
 /// Has a character find its own way through its asset's takes, to where its [`Steering`] says.
 ///
 /// A clip that is played ends the matching, and inserting this again goes back to it. A
-/// [`Controller`](crate::Controller) with a matching state needs only the [`Steering`].
+/// [`Controller`] with a matching state needs only the [`Steering`].
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Steering)]
@@ -19,7 +21,7 @@ pub struct Matching {
     pub database: Option<Cow<'static, str>>,
 }
 
-/// Where a matched character should go, in the world. Heights do not count.
+/// Where a character with [`Matching`] or a [`Controller`] should go, in the world. Heights do not count.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 pub struct Steering {
@@ -70,21 +72,38 @@ pub(crate) fn start_matching(
     mut characters: Query<(Entity, &Matching, &mut SinewPlayer), Changed<Matching>>,
 ) {
     for (entity, matching, mut player) in &mut characters {
-        player.attempt(entity, ACTION, |SinewPlayer { player, loaded, .. }| {
-            let first = loaded.asset.databases().first().map_or("", |database| database.name());
-            player.play_matching(matching.database.as_deref().unwrap_or(first))
-        });
+        player.attached.matching_failed =
+            !player.attempt(entity, ACTION, |SinewPlayer { player, loaded, .. }| {
+                let first = loaded.asset.databases().first().map_or("", |database| database.name());
+                player.play_matching(matching.database.as_deref().unwrap_or(first))
+            });
     }
 }
 
-pub(crate) fn steer(
-    mut characters: Query<(Entity, &Steering, &mut SinewPlayer)>,
-    places: TransformHelper,
+type Steered<'a> = (Entity, &'a Steering, &'a mut SinewPlayer, Has<Matching>, Has<Controller>);
+
+/// Steering that neither component asks for is left over from one that was removed.
+pub(crate) fn steer(mut characters: Query<Steered>, places: TransformHelper) {
+    characters.par_iter_mut().for_each(
+        |(entity, steering, mut player, is_matched, is_controlled)| {
+            if !(is_matched || is_controlled) {
+                return;
+            }
+            let Some(place) = crate::transform::place(&places, entity) else { return };
+            player.attempt(entity, ACTION, |SinewPlayer { player, .. }| {
+                player.steer(place, steering.for_asset(player.asset())?)
+            });
+        },
+    );
+}
+
+/// Steering holds until it is given again, so the character would go on for good.
+pub(crate) fn halt(
+    removed: On<Remove, (Matching, Steering)>,
+    mut players: Query<&mut SinewPlayer, Allow<Disabled>>,
 ) {
-    characters.par_iter_mut().for_each(|(entity, steering, mut player)| {
-        let Some(place) = crate::transform::place(&places, entity) else { return };
-        player.attempt(entity, ACTION, |SinewPlayer { player, .. }| {
-            player.steer(place, steering.for_asset(player.asset())?)
-        });
-    });
+    if let Ok(mut player) = players.get_mut(removed.entity) {
+        // It fails only for an asset with no takes, which was never steered.
+        _ = player.steer(Affine3A::IDENTITY, sinew::matching::Steering::velocity(Vec3::ZERO));
+    }
 }

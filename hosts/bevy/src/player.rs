@@ -25,6 +25,8 @@ pub struct SinewPlayer {
     /// The components that it was made for.
     pub(crate) controller: Option<ControllerName>,
     pub(crate) drives_joints: bool,
+    /// Whether the character has a new handle, which is still loading. What fails meanwhile is tried again then.
+    pub(crate) awaits_asset: bool,
     pub(crate) attached: Box<Attached>,
     pub(crate) slot: Option<Slot>,
     /// Whether anything but its asset's clips has ever shaped its pose.
@@ -64,6 +66,9 @@ pub(crate) struct Attached {
     pub solvers: Vec<AttachedSolver>,
     /// Whether the last [`Playing`](crate::Playing) looped.
     pub looping: Option<bool>,
+    /// What failed may work with the next asset.
+    pub clip_failed: bool,
+    pub matching_failed: bool,
 }
 
 pub(crate) struct AttachedSolver {
@@ -84,6 +89,7 @@ impl SinewPlayer {
             loaded,
             controller,
             drives_joints,
+            awaits_asset: false,
             attached: default(),
             slot: None,
             is_adjusted: false,
@@ -93,17 +99,19 @@ impl SinewPlayer {
         }
     }
 
-    /// Runs `action`, and logs its failure once.
+    /// Runs `action`, and logs its failure once. Tells whether it worked.
     #[inline]
     pub(crate) fn attempt(
         &mut self,
         entity: Entity,
         name: &'static str,
         action: impl FnOnce(&mut Self) -> sinew::Result<()>,
-    ) {
-        if let Err(cause) = action(self) {
+    ) -> bool {
+        let Err(cause) = action(self) else { return true };
+        if !self.awaits_asset {
             self.loaded.log_failure(entity, name, &cause);
         }
+        false
     }
 }
 

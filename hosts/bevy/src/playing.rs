@@ -10,8 +10,8 @@ use crate::SinewPlayer;
 
 /// The clip that a character plays. Change or replace it, and the character fades to the new clip.
 ///
-/// A clip that is playing goes on, so this can be set in every frame. To start one over, use
-/// [`SinewPlayer`]'s `play`.
+/// A clip that is playing goes on, and one that has ended stays so, unless it [restarts](Self::restarting). So this can
+/// be set in every frame.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone)]
 #[non_exhaustive]
@@ -26,12 +26,21 @@ pub struct Playing {
     pub fade: f32,
     /// How many seconds into the clip it starts.
     pub start: Option<f32>,
+    /// Whether the clip starts over each time that this component is set. Off by default.
+    pub restarts: bool,
 }
 
 impl Playing {
     /// Plays a clip over and over.
     pub fn looping(clip: impl Into<Cow<'static, str>>) -> Self {
-        Self { clip: clip.into(), looping: true, speed: 1.0, fade: 0.2, start: None }
+        Self {
+            clip: clip.into(),
+            looping: true,
+            speed: 1.0,
+            fade: 0.2,
+            start: None,
+            restarts: false,
+        }
     }
 
     /// Plays a clip to its end.
@@ -57,15 +66,24 @@ impl Playing {
         Self { start: Some(seconds), ..self }
     }
 
+    /// Has the clip [start over](Self::restarts), for one attack after another.
+    #[must_use]
+    pub fn restarting(self) -> Self {
+        Self { restarts: true, ..self }
+    }
+
     fn apply(&self, character: &mut SinewPlayer) -> sinew::Result<()> {
         let SinewPlayer { player, attached, .. } = character;
         let clip = player.asset().clip(&self.clip)?;
         let how = if self.looping { Play::looping() } else { Play::once() };
         let how = how.speed(self.speed).fade(self.fade);
-        if player.clip() == Some(&clip) && attached.looping == Some(!self.looping) {
+        let how = self.start.map_or(how, |start| how.start_at(start));
+        if self.restarts {
+            player.play(&clip, how)?;
+        } else if player.clip() == Some(&clip) && attached.looping == Some(!self.looping) {
             player.play(&clip, how.start_at(player.time()))?;
         } else {
-            player.change(&clip, self.start.map_or(how, |start| how.start_at(start)))?;
+            player.change(&clip, how)?;
         }
         attached.looping = Some(self.looping);
         // A controller's state that shows this very clip keeps its own speed.
@@ -83,6 +101,7 @@ pub(crate) fn play_clips(
     mut characters: Query<(Entity, &Playing, &mut SinewPlayer), Changed<Playing>>,
 ) {
     for (entity, playing, mut player) in &mut characters {
-        player.attempt(entity, "play its clip", |player| playing.apply(player));
+        player.attached.clip_failed =
+            !player.attempt(entity, "play its clip", |player| playing.apply(player));
     }
 }

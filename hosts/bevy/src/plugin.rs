@@ -6,8 +6,9 @@ use bevy::prelude::*;
 
 use crate::steps::{Posing, SinewSystems};
 use crate::{
-    CharacterAsset, CharacterLoader, ClipEvent, GroundQuery, StateEvent, advance, controller,
-    detail, events, feet, ik, joints, matching, playing, poses, socket, springs, start,
+    CharacterAsset, CharacterLoader, ClipEvent, GroundQuery, Matching, Playing, StateEvent,
+    advance, controller, detail, events, feet, ik, joints, matching, playing, poses, reapply,
+    socket, springs, start,
 };
 
 /// Loads, animates and draws [characters](crate::Character). Add it after `DefaultPlugins`, or on a server after
@@ -82,6 +83,10 @@ impl Plugin for SinewPlugin {
             .add_message::<ClipEvent>()
             .add_message::<StateEvent>()
             .add_observer(start::stop_character)
+            .add_observer(reapply::when_enabled)
+            .add_observer(reapply::when_removed::<Playing, Matching>)
+            .add_observer(reapply::when_removed::<Matching, Playing>)
+            .add_observer(matching::halt)
             .add_observer(feet::release_feet)
             .add_observer(springs::release_springs)
             .add_observer(detail::release_detail)

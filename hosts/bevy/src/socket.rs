@@ -73,17 +73,19 @@ pub(crate) struct Binding {
     found: Option<(SocketId, Mat3x4)>,
 }
 
+type Unbound<'a> = (Entity, Ref<'a, Socket>, Option<Ref<'a, ChildOf>>, &'a mut Binding);
+
 pub(crate) fn bind_sockets(
     mut poses: ResMut<Poses>,
-    mut sockets: Query<(Entity, Ref<Socket>, Ref<ChildOf>, &mut Binding)>,
+    mut sockets: Query<Unbound>,
     mut characters: Query<Option<&mut SinewPlayer>, With<Character>>,
 ) {
     for (entity, socket, child_of, mut binding) in &mut sockets {
         if socket.is_changed() {
             *binding = default();
         }
-        match characters.get_mut(child_of.parent()) {
-            Ok(Some(mut player)) => {
+        match child_of.as_ref().and_then(|child_of| characters.get_mut(child_of.parent()).ok()) {
+            Some(Some(mut player)) => {
                 player.has_followers = true;
                 let loaded = &player.loaded;
                 if binding.serial != Some(loaded.serial) {
@@ -92,8 +94,8 @@ pub(crate) fn bind_sockets(
                     *binding = Binding { serial: Some(loaded.serial), found };
                 }
             }
-            Err(_) if socket.is_added() || child_of.is_changed() => {
-                error!("entity {entity} has a `Socket`, but its parent is no `Character`");
+            None if socket.is_added() || child_of.is_some_and(|child_of| child_of.is_changed()) => {
+                error!("entity {entity} has a `Socket`, but is no child of a `Character`");
             }
             _ => {}
         }

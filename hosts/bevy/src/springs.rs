@@ -1,5 +1,6 @@
 //! Turning springs off and on.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 use crate::SinewPlayer;
@@ -21,7 +22,10 @@ pub(crate) fn apply_springs(mut characters: Query<(&Springs, &mut SinewPlayer), 
     }
 }
 
-pub(crate) fn release_springs(removed: On<Remove, Springs>, mut players: Query<&mut SinewPlayer>) {
+pub(crate) fn release_springs(
+    removed: On<Remove, Springs>,
+    mut players: Query<&mut SinewPlayer, Allow<Disabled>>,
+) {
     if let Ok(mut player) = players.get_mut(removed.entity) {
         set_swinging(&mut player, true);
     }

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use sinew::Player;
 
 use crate::asset::Loaded;
 use crate::{
-    Character, CharacterAsset, CharacterReady, Controller, DriveJoints, Feet, FixedDetail, Inputs,
-    Matching, Playing, SinewPlayer, Springs,
+    Character, CharacterAsset, CharacterReady, Controller, DriveJoints, Matching, Playing,
+    SinewPlayer, reapply,
 };
 
 type Wishes<'a> = (&'a Character, Option<&'a Controller>, Has<DriveJoints>);
@@ -17,10 +16,14 @@ type Wishes<'a> = (&'a Character, Option<&'a Controller>, Has<DriveJoints>);
 pub(crate) fn start_characters(
     mut commands: Commands,
     assets: Res<Assets<CharacterAsset>>,
-    characters: Query<(Entity, Wishes, Option<&SinewPlayer>)>,
+    mut characters: Query<(Entity, Wishes, Option<&mut SinewPlayer>)>,
 ) {
-    for (entity, (character, controller, drives_joints), player) in &characters {
-        let Some(CharacterAsset(loaded)) = assets.get(character.id()) else { continue };
+    for (entity, (character, controller, drives_joints), mut player) in &mut characters {
+        let asset = assets.get(character.id());
+        if let Some(player) = &mut player {
+            player.awaits_asset = asset.is_none();
+        }
+        let Some(CharacterAsset(loaded)) = asset else { continue };
         let is_current = player.is_some_and(|player| {
             Arc::ptr_eq(&player.loaded, loaded)
                 && player.controller.as_ref() == controller.map(|controller| &controller.name)
@@ -66,20 +69,14 @@ fn start(world: &mut World, entity: Entity, player: SinewPlayer) {
     world.flush();
 
     let Some(mut player) = world.get_mut::<SinewPlayer>(entity) else { return };
-    if !old.is_some_and(|old| carry_on(entity, &old, &mut player)) {
-        apply_again::<Playing>(world, entity);
-        apply_again::<Matching>(world, entity);
-        apply_again::<Inputs>(world, entity);
+    let carried = old.filter(|old| carry_on(entity, old, &mut player));
+    if carried.as_ref().is_none_or(|old| old.attached.clip_failed) {
+        reapply::again::<Playing>(world, entity);
     }
-    apply_again::<Feet>(world, entity);
-    apply_again::<Springs>(world, entity);
-    apply_again::<FixedDetail>(world, entity);
-}
-
-fn apply_again<C: Component<Mutability = Mutable>>(world: &mut World, entity: Entity) {
-    if let Some(mut component) = world.get_mut::<C>(entity) {
-        component.set_changed();
+    if carried.is_none_or(|old| old.attached.matching_failed) {
+        reapply::again::<Matching>(world, entity);
     }
+    reapply::settings(world, entity);
 }
 
 /// Gives the new player the old one's state, and tells whether it got all of it.

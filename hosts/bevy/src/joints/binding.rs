@@ -17,7 +17,7 @@ const SAME: f32 = 1e-5;
 const MOST_OFFSET: f32 = 0.01;
 
 /// An entity's `Transform` before it was first driven.
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub(crate) struct Rest(Transform);
 
 /// How one entity follows one joint.

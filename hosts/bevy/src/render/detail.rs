@@ -80,14 +80,14 @@ fn detail_for(
     let needs_pose = character.is_adjusted
         || character.has_followers
         || model.is_some_and(|model| model.switches_meshes);
-    if !is_seen && !needs_pose {
-        return Detail::HIDDEN;
-    }
     let Some(share_of_a_metre) =
         views.iter().map(|view| view.share_of_a_metre(place.translation_vec3a())).reduce(f32::max)
     else {
         return Detail::FULL;
     };
+    if !is_seen && !needs_pose {
+        return Detail::HIDDEN;
+    }
     let size = match model {
         Some(model) if model.size > 0.0 => model.size,
         _ => character.asset().skeleton().size(),

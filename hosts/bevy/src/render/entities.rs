@@ -33,8 +33,12 @@ pub(crate) fn replace_meshes(world: &mut World, character: Entity, loaded: Optio
         .get_entity_mut(character)
         .ok()
         .and_then(|mut character| character.take::<MeshEntities>());
-    for entity in old.into_iter().flat_map(|old| old.0) {
-        // The game may have despawned it already.
+    // A clone of a character has copies of the other's meshes among its children.
+    let children = world.get::<Children>(character).into_iter().flatten().copied();
+    let copies: Vec<_> =
+        children.filter(|&child| world.get::<CharacterMesh>(child).is_some()).collect();
+    for entity in old.into_iter().flat_map(|old| old.0).chain(copies) {
+        // It may be gone already.
         _ = world.try_despawn(entity);
     }
     let Some(loaded) = loaded.filter(|_| draws(world) && world.get_entity(character).is_ok())

@@ -195,3 +195,24 @@ fn a_controller_that_has_lost_a_layer_stays_in_its_state() {
     game.until(|game| game.player(character).layer_ids().len() == 1);
     assert_eq!(state(&game, character).0, "RISE");
 }
+
+#[test]
+fn a_texture_is_found_where_the_model_says_in_the_assets_folder() {
+    let png = |shade| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::GrayImage::from_pixel(1, 1, image::Luma([shade]))
+            .write_to(&mut bytes, image::ImageFormat::Png)
+            .unwrap();
+        bytes.into_inner()
+    };
+    let mut game = Game::server();
+    game.write(
+        "cast/models/a.obj",
+        "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl Skin\nf 1/1 2/1 3/1\n",
+    );
+    game.write("cast/models/a.mtl", "newmtl Skin\nmap_Kd ../skins/skin.png\n");
+    game.write("cast/skins/skin.png", png(1));
+    game.write("cast/models/skin.png", png(2));
+    let character = game.load("cast/models/a.obj", ());
+    assert_eq!(game.player(character).asset().textures()[0].bytes, png(1));
+}

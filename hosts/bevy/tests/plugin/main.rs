@@ -1,6 +1,7 @@
 //! The plugin in whole apps. Only `pictures` needs a GPU, and none needs a window.
 
 mod adjusting;
+mod changing;
 mod faults;
 mod game;
 mod loading;

@@ -57,9 +57,9 @@ fn detail_falls_with_the_size_on_screen_and_clocks_never_skip() {
 #[test]
 fn a_character_that_changes_its_clips_by_hand_is_still_skipped_when_unseen() {
     let mut game = Game::client();
-    spawn_camera(&mut game);
     let character = game.spawn(&sinew_mannequin::unarmed(), Transform::from_xyz(0.0, 0.0, 20.0));
-    game.frames(1);
+    assert_eq!(poses_in_eight_frames(&mut game, character), 8, "there is no camera yet");
+    spawn_camera(&mut game);
     game.edit::<SinewPlayer>(character).play("Run", Play::looping()).unwrap();
     assert_eq!(poses_in_eight_frames(&mut game, character), 0);
 }
