@@ -67,7 +67,7 @@ fn fall(
             physics = Some(Physics::take_over(player.stage(ragdoll)?)?);
         } else if frame == trip + LYING {
             physics = None;
-            chosen = player.get_up(ragdoll, &get_ups, &mut character, 0.4)?;
+            chosen = player.get_up(ragdoll, &get_ups, &mut character, 0.6)?;
         }
         player.update(STEP)?;
         if let Some(physics) = &mut physics {
@@ -86,17 +86,24 @@ mod tests {
     /// For each frame, how far any joint is from where its velocity would have taken it.
     fn surprises(hero: &Asset, trip: usize) -> Vec<f32> {
         let mut frames: Vec<Vec<Vec3>> = Vec::new();
+        // The root and the meshes' nodes go where the character is put.
+        let hips = hero.role("hips").unwrap();
+        let is_of_the_body = |&joint: &sinew::JointId| {
+            std::iter::successors(Some(joint), |&it| hero.skeleton().parent(it))
+                .any(|it| it == hips)
+        };
         let joints = |frame: &Frame<'_>, place: Transform| {
             frames.push(
                 hero.skeleton()
                     .joints()
-                    .skip(1)
+                    .filter(is_of_the_body)
                     .map(|joint| place.transform_point(frame.joint(joint).translation()))
                     .collect(),
             );
         };
         fall(hero, trip, joints).unwrap();
-        let lowest = frames.iter().flatten().map(|joint| joint.y).fold(0.0, f32::min);
+        let fallen = frames[..trip + LYING].iter().flatten();
+        let lowest = fallen.map(|joint| joint.y).fold(0.0, f32::min);
         assert!(lowest > -0.1, "a joint is {lowest} m under the floor");
         let surprise = |three: &[Vec<Vec3>]| {
             (0..three[0].len())

@@ -485,7 +485,7 @@ fn ragdolls() -> Outcome {
     }
 
     // to rise, in place of that
-    player.get_up(ragdoll, &[from_back, from_front], &mut character, 0.4)?;
+    player.get_up(ragdoll, &[from_back, from_front], &mut character, 0.6)?;
     assert!(character.translation.x > 0.1);
     Ok(())
 }
