@@ -22,10 +22,11 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::transform::systems::StaticTransformOptimizations;
 use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::InstructionSet;
 use clock::Times;
 use field::{Animator, FOXES};
 
-const FRAMES: usize = 41;
+const FRAMES: usize = 21;
 const ANIMATORS: [(&str, Animator); 3] = [
     ("Bevy", Animator::Bevy),
     ("Sinew, full detail", Animator::SinewAtFullDetail),
@@ -36,6 +37,11 @@ const KINDS: [&str; 3] = ["animation", "transform propagation", "skin extraction
 fn main() -> Result {
     let fox = std::env::args_os().nth(1).ok_or("give the path of Khronos's Fox.glb")?;
     let fox = std::fs::canonicalize(fox)?;
+    // Most players' processors have no AVX-512.
+    if InstructionSet::current() == InstructionSet::Avx512 {
+        InstructionSet::Avx2.select()?;
+    }
+    println!("Sinew runs on {}.", InstructionSet::current().name());
     clock::install();
     let mut apps = Vec::new();
     for (_, animator) in ANIMATORS {

@@ -39,6 +39,7 @@ fn glb(asset: &Asset) -> Result<Vec<u8>> {
     Ok(encoded.files().flat_map(|(_, bytes)| bytes).copied().collect())
 }
 
+/// With every letter escaped, so that no name can be taken for TOML.
 fn toml_string(path: &Path) -> String {
     let escaped = path
         .to_string_lossy()
