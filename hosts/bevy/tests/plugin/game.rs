@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::math::Mat3x4;
 use bevy_sinew::sinew::{self, Buffers, Player, Skinning};
@@ -25,6 +26,8 @@ pub struct Game {
 impl Game {
     pub fn new(build: impl FnOnce(&mut App, &Path)) -> Self {
         log::start();
+        // So that a crowd is split also on a machine with few cores.
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
         let folder = tempfile::tempdir().unwrap();
         let mut app = App::new();
         build(&mut app, folder.path());
