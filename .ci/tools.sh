@@ -26,5 +26,6 @@ install_tools() {
 # It is only run once, so it is not optimized.
 install_semver_checks() {
   [ -x "$tools/semver/bin/cargo-semver-checks" ] ||
-    cargo install --quiet --locked --debug --root "$tools/semver" cargo-semver-checks@0.47.0
+    cargo install --quiet --locked --debug --config 'profile.dev.package."*".opt-level=0' \
+      --root "$tools/semver" cargo-semver-checks@0.47.0
 }
