@@ -14,8 +14,9 @@ step() {
 # For a step that cannot run here, with the reason.
 skip() { outcomes[$current]="SKIPPED, since $1"; }
 
-# Starts a function in the background, in a process group of its own and at a low priority.
+# `start_early FUNCTION for STEP` starts it in the background, at a low priority, if that step is to run and it has not.
 start_early() {
+  [[ " ${chosen[*]} " == *" $3 "* && -z ${is_done[$1]:-} ]] || return 0
   set -m
   (
     renice -n 19 -p "$BASHPID" >/dev/null
