@@ -268,17 +268,16 @@ fn motion_blur_matches_bevys_own() {
         studio.seek(0.2);
         studio.game.frames(2);
         studio.seek(0.3);
+        // The blur's noise goes by the frame's number.
+        studio.game.insert_resource(bevy::diagnostic::FrameCount(1000));
         [
             studio.picture(&format!("moving-{animator:?}")),
             studio.picture(&format!("still-{animator:?}")),
         ]
     });
     let blurred = differing(&bevys, &still);
-    assert!(
-        blurred > 500.0 && differing(&ours, &bevys) < blurred / 10.0,
-        "{blurred} and {}",
-        differing(&ours, &bevys)
-    );
+    println!("{blurred} pixels are blurred, and {} differ", differing(&ours, &bevys));
+    assert!(blurred > 500.0 && differing(&ours, &bevys) < blurred / 10.0,);
 }
 
 #[test]
