@@ -34,11 +34,6 @@ pub(crate) fn to_io_error(cause: AssetReaderError) -> io::Error {
     }
 }
 
-pub(crate) async fn load(bytes: Vec<u8>, context: &mut LoadContext<'_>) -> Result<sinew::Asset> {
-    let path = context.path().clone();
-    convert(&path, bytes, context).await
-}
-
 /// The converter blocks, and may take seconds, so it gets a thread of its own and asks for its files from there.
 pub(crate) async fn convert(
     path: &AssetPath<'static>,

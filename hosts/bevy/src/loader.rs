@@ -6,6 +6,9 @@ use bevy::prelude::*;
 
 use crate::CharacterAsset;
 
+/// All but the first need the converter.
+pub(crate) const EXTENSIONS: [&str; 6] = ["sinew", "sinew.toml", "fbx", "vrm", "dae", "bvh"];
+
 /// Loads `.sinew` files, and with the cargo feature `convert` all that `sinew convert` reads.
 #[derive(TypePath)]
 pub struct CharacterLoader {
@@ -46,11 +49,7 @@ impl AssetLoader for CharacterLoader {
 
     /// glTF and TOML are left to other loaders. Asked for as a [`CharacterAsset`], any file comes here.
     fn extensions(&self) -> &[&str] {
-        if cfg!(feature = "convert") {
-            &["sinew", "sinew.toml", "fbx", "vrm", "dae", "bvh"]
-        } else {
-            &["sinew"]
-        }
+        if cfg!(feature = "convert") { &EXTENSIONS } else { &EXTENSIONS[..1] }
     }
 }
 
@@ -62,7 +61,7 @@ async fn read(bytes: Vec<u8>, context: &mut LoadContext<'_>) -> Result<sinew::As
         return Ok(sinew::Asset::from_bytes(&bytes)?);
     }
     #[cfg(feature = "convert")]
-    return crate::convert::load(bytes, context).await;
+    return crate::convert::convert(&context.path().clone(), bytes, context).await;
     #[cfg(not(feature = "convert"))]
     Err("this is no .sinew file; run `sinew convert` on it, or turn on bevy_sinew's feature `convert`".into())
 }

@@ -10,8 +10,8 @@ use bevy::tasks::{block_on, poll_once};
 
 use crate::CharacterLoader;
 use crate::convert::{SideFiles, convert, to_io_error};
+use crate::loader::EXTENSIONS;
 
-const OURS: [&str; 5] = ["sinew.toml", "fbx", "vrm", "dae", "bvh"];
 /// Converted only in an app that has no other loader for them.
 const SHARED: [&str; 2] = ["glb", "gltf"];
 /// What recipes and models refer to.
@@ -112,7 +112,7 @@ pub(crate) fn register(app: &mut App) {
         matches!(block_on(poll_once(search)), Some(Err(_)))
     };
     app.register_asset_processor(CharacterProcessor(processor.clone()));
-    for extension in OURS.into_iter().chain(SHARED.into_iter().filter(is_unclaimed)) {
+    for extension in EXTENSIONS.into_iter().skip(1).chain(SHARED.into_iter().filter(is_unclaimed)) {
         app.set_default_asset_processor::<CharacterProcessor>(extension);
     }
     let extensions = REFERRED_TO.into_iter().filter(is_unclaimed).collect();
