@@ -45,6 +45,7 @@ pub mod matching;
 pub mod math;
 pub mod mesh;
 pub mod names;
+pub mod nodes;
 pub mod plan;
 mod playback;
 pub mod player;

@@ -5,12 +5,14 @@ mod binding;
 mod morphs;
 
 use bevy::prelude::*;
-use binding::{Hierarchy, Link};
+use binding::Hierarchy;
 #[cfg(feature = "render")]
 pub(crate) use morphs::drive_morphs;
+use sinew::nodes::Link;
 use sinew::{Buffers, Skinning};
 
 use crate::SinewPlayer;
+use crate::transform::to_bevy;
 
 /// Has a [`Character`](crate::Character) move the joint entities of a glTF scene below it, which Bevy draws, and draw no
 /// meshes of its own. The asset is converted from the same model, and joints are found by their `Name`s.
@@ -26,7 +28,7 @@ pub(crate) struct Driven(Option<Scene>);
 struct Scene {
     /// That of the asset.
     serial: u64,
-    links: Vec<Link>,
+    links: Vec<(Entity, Link)>,
     buffers: Buffers,
     /// The `Transform` for each link.
     pose: Vec<Transform>,
@@ -42,7 +44,7 @@ pub(crate) fn bind_joints(
         // A scene that is spawned again has new entities, all at once.
         let is_bound = driven.0.as_ref().is_some_and(|scene| {
             scene.serial == loaded.serial
-                && scene.links.first().is_none_or(|link| hierarchy.contains(link.entity))
+                && scene.links.first().is_none_or(|&(node, _)| hierarchy.contains(node))
         });
         if !is_bound {
             driven.0 = hierarchy.bind(entity, loaded, &mut commands).map(|links| Scene {
@@ -64,11 +66,11 @@ pub(crate) fn drive_joints(
         let Some(Scene { links, buffers, pose, .. }) = &mut driven.into_inner().0 else { return };
         let frame = player.evaluate(buffers);
         pose.clear();
-        pose.extend(links.iter().map(|link| link.transform(&frame)));
+        pose.extend(links.iter().map(|(_, link)| to_bevy(link.transform(&frame))));
     });
     for scene in characters.iter().filter_map(|(_, driven)| driven.0.as_ref()) {
-        for (link, &posed) in scene.links.iter().zip(&scene.pose) {
-            if let Ok(mut transform) = transforms.get_mut(link.entity) {
+        for (&(node, _), &posed) in scene.links.iter().zip(&scene.pose) {
+            if let Ok(mut transform) = transforms.get_mut(node) {
                 transform.set_if_neq(posed);
             }
         }

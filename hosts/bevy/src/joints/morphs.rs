@@ -18,9 +18,9 @@ pub(crate) fn drive_morphs(
             continue;
         };
         let Some((crowd, index)) = poses.find(entity, player) else { continue };
-        for link in &scene.links {
-            let Ok(mut node) = nodes.get_mut(link.entity) else { continue };
-            let name = asset.skeleton().name(link.joint);
+        for (node, link) in &scene.links {
+            let Ok(mut node) = nodes.get_mut(*node) else { continue };
+            let name = asset.skeleton().name(link.joint());
             let weights =
                 asset.morphs().iter().zip(crowd.morph_weights(index)).filter(|(morph, _)| {
                     morph.name.strip_prefix(name).is_some_and(|target| target.starts_with('|'))
