@@ -43,5 +43,6 @@ pub use files::Files;
 pub use motion::{Contact, Gait, JointMap, JointPair};
 pub use options::{MaxInfluences, Options, Progress, Up};
 pub use read::is_readable;
+pub use recipe::names_a_model;
 pub use warning::{Cause, Item, Warning};
 pub use write::{Claim, Encoded, encode};

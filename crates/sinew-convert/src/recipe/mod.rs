@@ -55,7 +55,8 @@ const KEYS: &[&str] = &[
 ];
 
 /// Whether TOML text, which may have mistakes, has the key that tells a recipe from a controller.
-pub(crate) fn names_a_model(bytes: &[u8]) -> bool {
+#[must_use]
+pub fn names_a_model(bytes: &[u8]) -> bool {
     let text = decode_text(bytes).map(|decoded| decoded.text).unwrap_or_default();
     let top = text.lines().take_while(|line| !line.trim().starts_with('['));
     top.filter_map(|line| line.split('=').next())

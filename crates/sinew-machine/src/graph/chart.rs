@@ -15,6 +15,8 @@ pub struct Chart {
     pub nodes: Vec<Node>,
     pub arrows: Vec<Arrow>,
     pub start: usize,
+    /// The layer's states that each node stands for. "Any state" has none.
+    pub states: Vec<std::ops::Range<usize>>,
     /// What is in each node that is a machine.
     pub nested: Vec<Self>,
 }

@@ -43,7 +43,7 @@ impl Nested<'_> {
         if arrows.iter().any(|arrow| arrow.from == groups.len()) {
             nodes.push(Node { lines: lines("any state", Style::Condition), kind: Kind::Any });
         }
-        Chart { heading, nodes, arrows, start: group_of(&groups, start), nested }
+        Chart { heading, nodes, arrows, start: group_of(&groups, start), states: groups, nested }
     }
 
     /// The states of each node: one, or all of a machine's.

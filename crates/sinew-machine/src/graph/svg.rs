@@ -23,15 +23,20 @@ const ANY_INK: &str = "#96690a";
 /// A state shows its name and what it plays, and a dot points at the start state. An arrow's label
 /// has the condition, blend time and priority of each transition that goes that way. A nested
 /// machine is a state in its parent, and has a box of its own in the parent's.
+///
+/// So that a page can light them up, a layer's group has its index in `data-layer`, and a state's has the
+/// indices of the states that it stands for in `data-states`.
 #[must_use]
 pub fn to_svg(machine: &Machine) -> String {
     let definition = machine.definition();
     let mut body = String::new();
     let mut size = Vec2::splat(MARGIN);
-    for layer in &definition.layers {
+    for (index, layer) in definition.layers.iter().enumerate() {
         let chart = Chart::new(definition, layer);
         let corner = Vec2::new(size.x, MARGIN);
+        body.push_str(&format!("<g data-layer=\"{index}\">\n"));
         let drawn = panel(&mut body, &chart, corner, "#f6f8fb").expect("a string takes any text");
+        body.push_str("</g>\n");
         size = Vec2::new(size.x + drawn.x + MARGIN, size.y.max(drawn.y + 2.0 * MARGIN));
     }
     let Vec2 { x, y } = size.ceil();
@@ -71,8 +76,10 @@ fn panel(svg: &mut String, chart: &Chart, corner: Vec2, fill: &str) -> Result<Ve
         rectangle(svg, route.label, 3.0, "white", ink(from))?;
         text(svg, route.label.centre, &route.lines)?;
     }
-    for (node, &place) in chart.nodes.iter().zip(&layout.nodes) {
-        writeln!(svg, r#"<g stroke-width="2">"#)?;
+    for (index, (node, &place)) in chart.nodes.iter().zip(&layout.nodes).enumerate() {
+        let states = chart.states.get(index).cloned().unwrap_or_default();
+        let states = Vec::from_iter(states.map(|state| state.to_string())).join(" ");
+        writeln!(svg, r#"<g stroke-width="2" data-states="{states}">"#)?;
         rectangle(svg, place, 12.0, node.kind.fill(), INK)?;
         text(svg, place.centre, &node.lines)?;
         writeln!(svg, "</g>")?;
