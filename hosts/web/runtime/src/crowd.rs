@@ -38,7 +38,7 @@ impl Crowd {
                 self.offsets.push(self.end);
                 self.end += character.asset().skin().len() * size_of::<Matrix>() / size_of::<f32>();
             }
-            self.floats.resize(self.end.next_multiple_of(ROW), 0.0);
+            self.floats.resize(self.end.max(1).next_multiple_of(ROW), 0.0);
             let destination = Destination::columns_4x4(&mut self.floats, &self.offsets).kept();
             self.crowd.parts_into(characters, 1, destination)?.next()
         } else {
@@ -65,7 +65,7 @@ extern "C" fn crowd_new(asset: &Asset, format: Name) -> Status {
             format,
             sockets: Vec::new(),
             handles: Vec::new(),
-            floats: Vec::new(),
+            floats: vec![0.0; ROW],
             offsets: Vec::new(),
             end: 0,
         }))

@@ -2,6 +2,8 @@
 
 use std::ptr::NonNull;
 
+use sinew::crowd::BoneBounds;
+use sinew::glam::Vec3;
 use sinew::player::Socket;
 use sinew::skin::Palette;
 use sinew::{Asset, Buffers, Result, Skinning};
@@ -57,6 +59,7 @@ pub struct Frame {
     buffers: NonNull<Buffers>,
     format: Format,
     columns: Vec<Matrix>,
+    bone_bounds: Option<BoneBounds>,
     asset: Asset,
 }
 
@@ -95,7 +98,7 @@ extern "C" fn frame_new(character: &Character, format: Name) -> Status {
         let format = Format::named(format)?;
         let asset = character.asset().clone();
         let buffers = Box::leak(Box::new(Buffers::new(&asset, format.skinning()))).into();
-        Ok(Box::new(Frame { pose: None, buffers, format, columns: Vec::new(), asset }))
+        Ok(Box::new(Frame { pose: None, buffers, format, columns: Vec::new(), bone_bounds: None, asset }))
     })
 }
 
@@ -141,5 +144,26 @@ extern "C" fn frame_outcome(
         let Some(outcome) = frame.pose()?.outcome(character.solvers[solver]) else { return Ok(0) };
         *out = outcome.distance;
         Ok(1 + usize::from(outcome.reached))
+    })
+}
+
+/// Gives the corners of a box around the meshes, and answers whether there are any.
+#[unsafe(no_mangle)]
+extern "C" fn frame_bounds(frame: &mut Frame, out: &mut [Vec3; 2]) -> Status {
+    let bone_bounds = frame.bone_bounds.get_or_insert_with(|| BoneBounds::new(&frame.asset));
+    answer(|| {
+        let matrices = frame.pose.and_then(|pose| pose.palette().matrices());
+        let matrices = matrices.ok_or_else(|| invalid("bounds need a palette of matrices"))?;
+        Ok(bone_bounds.around(matrices).map(|bounds| *out = [bounds.min, bounds.max]).is_some())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn frame_joint_at(frame: &Frame, index: usize, out: &mut Matrix) -> Status {
+    answer(|| {
+        let joint = frame.asset.skeleton().joint_at(index);
+        let joint = joint.ok_or_else(|| invalid("there is no joint of that index"))?;
+        *out = to_matrix(frame.pose()?.joint(joint));
+        Ok(())
     })
 }
