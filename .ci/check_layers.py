@@ -64,7 +64,8 @@ def module_uses(source: Path) -> dict[str, set[str]]:
 
 def circles() -> Iterator[str]:
     """One for each crate that has any."""
-    for source in sorted([*ROOT.glob("crates/*/src"), *ROOT.glob("hosts/*/src")]):
+    patterns = ["crates/*/Cargo.toml", "hosts/bevy/Cargo.toml", "hosts/web/*/Cargo.toml"]
+    for source in sorted(path.parent / "src" for it in patterns for path in ROOT.glob(it)):
         try:
             graphlib.TopologicalSorter(module_uses(source)).prepare()
         except graphlib.CycleError as error:

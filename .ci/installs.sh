@@ -1,11 +1,11 @@
 # The ways to install Sinew, each tried outside the checkout. `.ci/run` sources this file, and sets
-# $outside to an empty folder and $sinew to the program that `install_from_git` makes.
+# $outside to an empty folder and $sinew to the program of the workspace's own build.
 # shellcheck shell=bash disable=SC2154
 
 checkout=$PWD
 
-# Runs the demo, and converts a file. Other crates are barely optimized and their builds are shared, which
-# saves minutes.
+# Runs the demo, and converts a file. What is tried is that an install is whole, so nothing is optimized, the
+# pictures are small, and the builds of other crates are shared.
 install_and_try() {
   local root=$1
   shift
@@ -13,8 +13,8 @@ install_and_try() {
   cargo clean -q --release --workspace
   (
     mkdir -p "$root" && cd "$root"
-    cargo install --target-dir "$checkout/target" --root . --config 'profile.release.package."*".opt-level=1' "$@"
-    bin/sinew demo
+    cargo install --target-dir "$checkout/target" --root . --config profile.release.opt-level=0 "$@"
+    bin/sinew demo --size 48 --fps 2
     bin/sinew convert "$checkout/crates/sinew-mannequin/assets/mannequin.fbx" -o hero.sinew
     bin/sinew inspect hero.sinew | grep CrouchWalk
   )
@@ -29,14 +29,14 @@ install_from_git() {
   git -C "$copy" add -A
   git -C "$copy" -c user.name=CI -c user.email=ci@localhost commit -qm Sinew
   install_and_try "$outside/git" --locked --git "file://$copy" sinew-cli
-  nm -D "$sinew" >"$outside/imports.txt"
+  nm -D "$outside/git/bin/sinew" >"$outside/imports.txt"
   if grep -E ' (socket|connect|getaddrinfo)@' "$outside/imports.txt"; then
     echo "The program must have no network code." >&2
     return 1
   fi
 }
 
-# The packages stand in for the registry. What is tried is that they are whole, so they are barely optimized.
+# The packages stand in for the registry.
 install_from_packages() {
   local folder=$outside/packages package name config=()
   cargo package --locked --workspace --no-verify --allow-dirty --target-dir "$folder"
@@ -46,7 +46,6 @@ install_from_packages() {
     tar -xzf "$package" -C "$folder/$name" --strip-components 1
     grep -q "Apache License" "$folder/$name/LICENSE-APACHE"
     case $name in sinew-capi | sinew-viewer | sinew-wgpu) continue ;; esac
-    config+=(--config "profile.release.package.$name.opt-level=$([ "$name" = sinew-preview ] && echo 2 || echo 0)")
     [ "$name" = sinew-cli ] || config+=(--config "patch.crates-io.$name.path='$folder/$name'")
   done
   install_and_try "$folder/root" --path "$folder/sinew-cli" "${config[@]}"

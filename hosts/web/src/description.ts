@@ -8,6 +8,8 @@ export interface Description {
   /** The joint of each of a palette's bones. */
   readonly bones: readonly number[];
   readonly meshes: readonly string[];
+  /** Whether any clip shows or hides a mesh. */
+  readonly animatesVisibility: boolean;
   readonly morphs: readonly string[];
   readonly clips: readonly ClipInfo[];
   readonly masks: readonly string[];

@@ -48,6 +48,14 @@ for (const [name, bytes] of models) {
       const clip = gltf.animations.find((clip) => /^(run|walk)/i.test(clip.name)) ?? gltf.animations[0];
       const time = clip.duration * 0.6;
       const draw = studio(new THREE.Box3().setFromObject(gltf.scene));
+      // As the converter does it. Flat shading would follow the skinned faces.
+      for (const { scene } of [gltf, second]) {
+        scene.traverse(({ geometry, material }) => {
+          if (!material?.flatShading) return;
+          geometry.computeVertexNormals();
+          material.flatShading = false;
+        });
+      }
       const atRest = draw(gltf.scene);
       const mixer = new THREE.AnimationMixer(gltf.scene);
       mixer.clipAction(clip).play();
@@ -61,7 +69,7 @@ for (const [name, bytes] of models) {
       for (let index = 0; index < 300; index++) crowd.spawn().visible = false;
       const { clips } = character.player.info;
       for (const { player } of [character, driven, crowd.spawn()])
-        player.play(clips[gltf.animations.indexOf(clip)].name);
+        player.play(clips[gltf.animations.indexOf(clip)].name, { repeat: "once" });
       const pictures = [character, driven, crowd].map((object) => (object.update(time), draw(object)));
       return [atRest, ...pictures].map((pixels) => difference(expected, pixels));
     });

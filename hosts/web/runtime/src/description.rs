@@ -2,7 +2,7 @@
 
 use sinew::machine::{Definition, Plays};
 use sinew::matching::{Database, Tags};
-use sinew::mesh::{Alpha, Binding, Filter, Material, Mesh, TextureUse, Tiling};
+use sinew::mesh::{Alpha, Binding, Filter, Material, Mesh, TextureUse, Tiling, visibility_curve};
 use sinew::{Asset, Clip};
 
 use crate::reply::{array, list, object};
@@ -18,6 +18,7 @@ extern "C" fn asset_describe(asset: &Asset) {
         })),
         bones: list(asset.skin().bones().map(|bone| bone.joint.index())),
         meshes: list(asset.meshes().iter().map(Mesh::name)),
+        animatesVisibility: animates_visibility(asset),
         morphs: list(asset.morphs().iter().map(|morph| &*morph.name)),
         clips: list(asset.clips().iter().map(clip)),
         masks: list(asset.masks().map(|(name, _)| name)),
@@ -28,6 +29,11 @@ extern "C" fn asset_describe(asset: &Asset) {
         isHumanoid: rig.humanoid.is_some(),
         forward: rig.forward,
     }
+}
+
+fn animates_visibility(asset: &Asset) -> bool {
+    let ending = visibility_curve("");
+    asset.clips().iter().flat_map(Clip::curves).any(|curve| curve.name().ends_with(&ending))
 }
 
 fn clip(clip: &Clip) {

@@ -98,7 +98,14 @@ extern "C" fn frame_new(character: &Character, format: Name) -> Status {
         let format = Format::named(format)?;
         let asset = character.asset().clone();
         let buffers = Box::leak(Box::new(Buffers::new(&asset, format.skinning()))).into();
-        Ok(Box::new(Frame { pose: None, buffers, format, columns: Vec::new(), bone_bounds: None, asset }))
+        Ok(Box::new(Frame {
+            pose: None,
+            buffers,
+            format,
+            columns: Vec::new(),
+            bone_bounds: None,
+            asset,
+        }))
     })
 }
 

@@ -62,7 +62,7 @@ export abstract class Actor extends Object3D {
     const motion = this.followsRootMotion ? this.player.rootMotion : null;
     if (motion !== null) {
       this.position.add(travel.copy(motion).multiply(this.scale).applyQuaternion(this.quaternion));
-      this.quaternion.multiply(turn.setFromAxisAngle(UP, motion.yaw)).normalize();
+      this.quaternion.multiply(turn.setFromAxisAngle(UP, motion.yaw));
     }
     this.sendPlace();
   }

@@ -43,9 +43,9 @@ export class InstancedCrowd extends Object3D {
   readonly #sockets = new Map<string, number>();
   readonly #visibility: Uint8Array;
   readonly #morphWeights: Float32Array;
-  /** For each mesh, whether any member shows it. */
-  readonly #isDrawn: Uint8Array;
   readonly #hasRootMotion: boolean;
+  /** Whether the member at each index was shown in the last update. */
+  readonly #isShown: boolean[] = [];
   #matrices = new InstancedBufferAttribute(new Float32Array(), 16);
 
   constructor(model: Model) {
@@ -58,11 +58,9 @@ export class InstancedCrowd extends Object3D {
       mesh.corners === 3 ? new Instances(mesh, this.#skeleton) : undefined,
     );
     this.#visibility = new Uint8Array(meshes.length);
-    this.#isDrawn = new Uint8Array(meshes.length);
     this.#morphWeights = new Float32Array(asset.info.morphs.length);
     this.#hasRootMotion = asset.info.clips.some((clip) => clip.hasRootMotion);
     for (const mesh of this.meshes) this.add(mesh);
-    this.#setCount(0);
   }
 
   /** What draws each of the model's meshes. Their materials, shadows and `visible` are the game's. */
@@ -107,9 +105,8 @@ export class InstancedCrowd extends Object3D {
       this.#crowd.update(this.#players, seconds, ground);
     }
     this.#reserve();
-    this.#isDrawn.fill(0);
     for (let index = 0; index < members.length; index++) this.#show(index);
-    this.#setCount(members.length);
+    for (let mesh = 0; mesh < this.#meshes.length; mesh++) this.#meshes[mesh]?.setCount(members.length);
     this.#matrices.needsUpdate = true;
     this.#skeleton.refresh();
   }
@@ -133,6 +130,7 @@ export class InstancedCrowd extends Object3D {
       DynamicDrawUsage,
     );
     for (const mesh of this.#meshes) mesh?.reserve(this.#matrices);
+    this.#isShown.length = 0;
   }
 
   #show(index: number): void {
@@ -140,16 +138,9 @@ export class InstancedCrowd extends Object3D {
     if (member.matrixAutoUpdate) member.updateMatrix();
     member.matrix.toArray(this.#matrices.array, index * 16);
     const isShown = member.visible && member.parent === this;
-    const firstBone = index * member.player.info.bones.length;
-    const hasMorphs = this.#morphWeights.length > 0;
-    this.#crowd.visibility(index, this.#visibility);
-    if (hasMorphs) this.#crowd.morphWeights(index, this.#morphWeights);
-    for (let mesh = 0; mesh < this.#meshes.length; mesh++) {
-      const isDrawn = isShown && this.#visibility[mesh] === 1;
-      if (isDrawn) this.#isDrawn[mesh] = 1;
-      this.#meshes[mesh]?.setFirstBone(index, isDrawn ? firstBone : HIDDEN);
-      if (hasMorphs) this.#meshes[mesh]?.setMorphs(index, this.#morphWeights);
-    }
+    if (isShown !== this.#isShown[index] || member.player.info.animatesVisibility)
+      this.#showMeshes(index, isShown);
+    if (this.#morphWeights.length > 0) this.#showMorphs(index);
     for (let slot = 0; slot < member.sockets.length; slot++) {
       const socket = member.sockets[slot];
       this.#crowd.socket(index, member.socketNumbers[slot], socket.matrix.elements);
@@ -157,12 +148,19 @@ export class InstancedCrowd extends Object3D {
     }
   }
 
-  /** A mesh that no member shows is not drawn at all. */
-  #setCount(count: number): void {
-    for (let index = 0; index < this.#meshes.length; index++) {
-      const mesh = this.#meshes[index];
-      if (mesh) mesh.count = this.#isDrawn[index] === 1 ? count : 0;
+  #showMeshes(index: number, isShown: boolean): void {
+    const firstBone = index * this.model.asset.info.bones.length;
+    this.#isShown[index] = isShown;
+    this.#crowd.visibility(index, this.#visibility);
+    for (let mesh = 0; mesh < this.#meshes.length; mesh++) {
+      this.#meshes[mesh]?.setFirstBone(index, isShown && this.#visibility[mesh] === 1 ? firstBone : HIDDEN);
     }
+  }
+
+  #showMorphs(index: number): void {
+    this.#crowd.morphWeights(index, this.#morphWeights);
+    for (let mesh = 0; mesh < this.#meshes.length; mesh++)
+      this.#meshes[mesh]?.setMorphs(index, this.#morphWeights);
   }
 
   override clone(): this {

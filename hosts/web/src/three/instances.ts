@@ -64,6 +64,12 @@ export class Instances extends THREE.InstancedMesh {
     this.morphTexture = new THREE.DataTexture(rows, width, matrices.count, THREE.RedFormat, THREE.FloatType);
   }
 
+  /** Members after the last that shows are left out, so a mesh that none shows is not drawn at all. */
+  setCount(members: number): void {
+    this.count = members;
+    while (this.count > 0 && this.#firstBones.array[this.count - 1] === HIDDEN) this.count--;
+  }
+
   setFirstBone(member: number, firstBone: number): void {
     if (this.#firstBones.array[member] === firstBone) return;
     this.#firstBones.array[member] = firstBone;

@@ -2,6 +2,7 @@
 
 import { zipSync } from "fflate";
 import {
+  type Conversion,
   convert,
   type ConvertOptions,
   drawControllers,
@@ -61,8 +62,18 @@ async function load(purpose: Purpose, files: Chosen[], current: Converted): Prom
   }
 }
 
+/** Clips that share no joint's name with the model are retargeted only when that is asked for. */
+async function convertAnyRig(model: Input, options: ConvertOptions): Promise<Conversion> {
+  try {
+    return await convert(model, options);
+  } catch (error) {
+    if (!options.clips?.length) throw error;
+    return convert(model, { ...options, retarget: true });
+  }
+}
+
 async function open(model: Input, options: ConvertOptions): Promise<Converted> {
-  const { bytes, warnings } = await convert(model, {
+  const { bytes, warnings } = await convertAnyRig(model, {
     ...options,
     onProgress: (progress) => answer({ progress }),
   });
