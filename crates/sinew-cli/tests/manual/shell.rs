@@ -7,7 +7,7 @@ use serde_json::Value;
 use sinew::{Asset, Skeleton};
 
 /// What builds or installs, or needs a window, another shell or a peer. `.ci/run` does the like of most.
-const ELSEWHERE: [&str; 17] = [
+const ELSEWHERE: [&str; 20] = [
     "cargo ",
     "cd ",
     "cmake ",
@@ -17,6 +17,9 @@ const ELSEWHERE: [&str; 17] = [
     "sudo ",
     "apt-get ",
     "npm ",
+    "(cd \"$SINEW/hosts/web",
+    "mkdir public ",
+    "echo '<body>",
     "NODE_PATH=",
     "SINEW_MODELS=",
     "python3 chart.py",
