@@ -13,7 +13,7 @@ const MOST_OFFSET: f32 = 0.01;
 /// One of a scene's nodes.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
-    /// As in the file, or empty.
+    /// As in the file. The converter calls one that has none there `node_N`, by its index.
     pub name: &'a str,
     /// The index of an earlier node, or `None` directly below the character.
     pub parent: Option<usize>,
@@ -125,11 +125,7 @@ impl<'a> Scene<'a> {
             by_name.entry(node.name).or_default().push(index);
         }
         for joint in self.skeleton.joints() {
-            let name = self.skeleton.name(joint);
-            // The converter numbers the nodes that have no name.
-            let key =
-                if by_name.contains_key(name) || !name.starts_with("node_") { name } else { "" };
-            let Some(free) = by_name.get_mut(key) else { continue };
+            let Some(free) = by_name.get_mut(self.skeleton.name(joint)) else { continue };
             let node = self.nearest(joint, free);
             free.retain(|&other| Some(other) != node);
             self.found[joint.index()] = node;

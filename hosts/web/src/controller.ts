@@ -1,5 +1,5 @@
 import { type Asset, assetHandle } from "./asset.js";
-import { NO_OPTIONS } from "./options.js";
+import { NO_OPTIONS } from "./checks.js";
 import { Player, type PlayerOptions } from "./player.js";
 import { Pool } from "./pool.js";
 import { check, wasm } from "./wasm/instance.js";

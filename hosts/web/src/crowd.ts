@@ -1,7 +1,7 @@
 import { type Asset, assetHandle } from "./asset.js";
 import type { PaletteFormat } from "./frame.js";
-import { beginQueries, endQueries, type Ground } from "./ground.js";
-import { checkOptions, NO_OPTIONS } from "./options.js";
+import { beginQueries, checkGround, endQueries, type Ground } from "./ground.js";
+import { checkOptions, NO_OPTIONS, unexpected } from "./checks.js";
 import { Player } from "./player.js";
 import type { MatrixArray } from "./values.js";
 import { check, heap, wasm } from "./wasm/instance.js";
@@ -39,21 +39,20 @@ export class Crowd extends Resource {
     // The runtime would refuse it only after it has taken the new list.
     if (!(seconds >= 0 && seconds < Infinity))
       throw new RangeError(`the step is ${seconds}, but must be finite and at least 0`);
-    this.#list(players);
+    this.#list(players, ground);
     beginQueries(ground);
     this.#finish(wasm.crowd_run(this.handle, true, seconds));
   }
 
   /** The same, for players that the game has updated itself, and then moved by their root motion. */
   evaluate(players: readonly Player[], ground?: Ground): void {
-    this.#list(players);
+    this.#list(players, ground);
     beginQueries(ground);
     this.#finish(wasm.crowd_run(this.handle, false, 0));
   }
 
-  #list(players: readonly Player[]): void {
-    if (!Array.isArray(players))
-      throw new TypeError(`expected an array of players, but got ${String(players)}`);
+  #list(players: readonly Player[], ground: Ground | undefined): void {
+    if (!Array.isArray(players)) throw unexpected(players, "an array of players");
     const first = wasm.crowd_handles(this.handle, players.length) >> 2;
     const words = heap().words;
     updates = (updates % 0x3fffffff) + 1;
@@ -61,6 +60,7 @@ export class Crowd extends Resource {
       const player: unknown = players[index];
       if (!(player instanceof Player)) throw new TypeError(`character ${index} is not a player`);
       if (player.lastUpdate === updates) throw new Error(`character ${index} is in the list twice`);
+      checkGround(ground, player.hasFeet);
       player.lastUpdate = updates;
       words[first + index] = player.handle;
     }

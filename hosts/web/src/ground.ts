@@ -1,3 +1,4 @@
+import { unexpected } from "./checks.js";
 import type { Vector } from "./values.js";
 import { heap, host } from "./wasm/instance.js";
 import { setLocked } from "./wasm/resource.js";
@@ -29,18 +30,26 @@ host.find_ground = (character, query) => {
 };
 
 function find(character: number, query: number): boolean {
-  if (current === undefined)
-    throw new Error("a character with feet needs the ground: a height or a function");
   normal.x = normal.z = 0;
   normal.y = 1;
-  const height = typeof current === "number" ? current : current(readVector(query, point), normal, character);
+  const height =
+    typeof current === "number" ? current : current?.(readVector(query, point), normal, character);
   if (height === null || height === undefined) return false;
+  if (!Number.isFinite(height)) throw unexpected(height, "the ground's height");
   const memory = heap().floats;
   memory[(query >> 2) + 1] = height;
   memory[(query >> 2) + 3] = normal.x;
   memory[(query >> 2) + 4] = normal.y;
   memory[(query >> 2) + 5] = normal.z;
   return true;
+}
+
+/** @internal Before anything has changed. */
+export function checkGround(ground: Ground | undefined, hasFeet: boolean): void {
+  if (ground === undefined && hasFeet)
+    throw new Error("a character with feet needs the ground: a height or a function");
+  if (ground === undefined || typeof ground === "function" || Number.isFinite(ground)) return;
+  throw unexpected(ground, "the ground, as a height or a function");
 }
 
 /** @internal Before a call that may ask for the ground. */

@@ -1,5 +1,5 @@
 import type { Frame } from "./frame.js";
-import { checkOptions, NO_OPTIONS } from "./options.js";
+import { checkOptions, NO_OPTIONS } from "./checks.js";
 import type { MatrixLike, QuaternionLike, VectorLike } from "./values.js";
 import { check, wasm } from "./wasm/instance.js";
 import { name } from "./wasm/names.js";

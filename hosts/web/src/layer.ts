@@ -1,4 +1,4 @@
-import { checkOptions, NO_OPTIONS } from "./options.js";
+import { checkOptions, NO_OPTIONS } from "./checks.js";
 import { check, heap, wasm } from "./wasm/instance.js";
 import { maybeName, name, textOf } from "./wasm/names.js";
 import type { Resource } from "./wasm/resource.js";

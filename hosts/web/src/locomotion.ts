@@ -1,6 +1,6 @@
 /** Steering a matched character. */
 
-import { checkOptions } from "./options.js";
+import { checkOptions } from "./checks.js";
 import type { MatrixLike, Vector, VectorLike } from "./values.js";
 import { check, wasm } from "./wasm/instance.js";
 import { matrix, maybeVector, nameList, readVector, room, vector } from "./wasm/scratch.js";

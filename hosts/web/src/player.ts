@@ -1,11 +1,11 @@
 import { type Asset, assetHandle } from "./asset.js";
 import type { Description } from "./description.js";
 import { Frame, type PaletteFormat } from "./frame.js";
-import type { Ground } from "./ground.js";
+import { checkGround, type Ground } from "./ground.js";
 import { Solver, type SolverOptions } from "./ik.js";
 import { addLayer, Layer, type LayerOptions, type PlayOptions } from "./layer.js";
 import { type Paths, readPaths, steer, type SteerOptions } from "./locomotion.js";
-import { checkOptions, NO_OPTIONS } from "./options.js";
+import { checkOptions, NO_OPTIONS } from "./checks.js";
 import { Pool } from "./pool.js";
 import { Ragdoll } from "./ragdoll.js";
 import { Snapshot } from "./snapshot.js";
@@ -63,6 +63,8 @@ export class Player extends Resource {
   readonly info: Description;
   /** @internal Whether anything of it feels where it is in the world. */
   readonly needsPlace: boolean;
+  /** @internal */
+  readonly hasFeet: boolean;
   /** @internal The last crowd update that it was in. */
   lastUpdate = 0;
   readonly #layers = [new Layer(this, 0)];
@@ -86,6 +88,7 @@ export class Player extends Resource {
     }
     this.needsPlace =
       asset.info.springs > 0 || Boolean(options.feet || options.strideWarp || options.ragdoll);
+    this.hasFeet = Boolean(options.feet);
     // Stages run in the order in which they are added.
     if (options.strideWarp) check(wasm.stride_add(this.handle));
     if (options.feet) this.#addFeet(options.feet === true ? {} : options.feet);
@@ -115,12 +118,13 @@ export class Player extends Resource {
 
   /** Computes the pose, and steps springs and feet. Only feet need the ground. */
   evaluate(ground?: Ground): Frame {
+    checkGround(ground, this.hasFeet);
     this.#frame ??= new Frame(this.handle, this.#format);
     this.#frame.evaluate(this.handle, ground);
     return this.#frame;
   }
 
-  /** The pose that `evaluate` last gave. */
+  /** The pose that `evaluate` last gave. A crowd keeps none for it. */
   get frame(): Frame {
     if (this.#frame === undefined) throw new Error("the player has no pose yet; evaluate it first");
     return this.#frame;

@@ -1,3 +1,4 @@
+import { unexpected } from "./checks.js";
 import { check, offer, wasm } from "./wasm/instance.js";
 import { reply } from "./wasm/reply.js";
 import { Resource } from "./wasm/resource.js";
@@ -7,8 +8,7 @@ export class Snapshot extends Resource {
   /** An empty one, or one of stored bytes. */
   constructor(bytes: Uint8Array = new Uint8Array()) {
     if (!wasm) throw new Error("Sinew has not started yet; await init() or Asset.load() first");
-    if (!(bytes instanceof Uint8Array))
-      throw new TypeError(`expected a Uint8Array, but got ${String(bytes)}`);
+    if (!(bytes instanceof Uint8Array)) throw unexpected(bytes, "a Uint8Array");
     super(check(wasm.snapshot_new(offer(bytes))), wasm.snapshot_free);
   }
 

@@ -1,3 +1,5 @@
+import { unexpected } from "./checks.js";
+
 /** Where bytes come from. A string is a URL, or in node also a path. */
 export type Source = string | URL | Blob | Response | ArrayBuffer | ArrayBufferView;
 
@@ -7,7 +9,7 @@ export async function readSource(source: Source): Promise<Uint8Array> {
   if (source instanceof Response && !source.ok) throw new Error(`the server answered with ${source.status}`);
   if (source instanceof Response || source instanceof Blob) return new Uint8Array(await source.arrayBuffer());
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  throw new TypeError(`expected a URL, a Blob or bytes, but got ${String(source)}`);
+  throw unexpected(source, "a URL, a Blob or bytes");
 }
 
 async function readUrl(url: string | URL): Promise<Uint8Array> {

@@ -260,6 +260,8 @@ test("a mistake is an Error that names its cause, and changes nothing", async ()
     [() => crowd.update([player, player], 0.1), /in the list twice/],
     [() => crowd.update([hero], 0.1), /character 0 is not a player/],
     [() => crowd.update([], NaN), /NaN/],
+    [() => crowd.update([player, new Player(hero, { feet: true })], 0.1), /needs the ground/],
+    [() => player.evaluate("0"), /expected the ground/],
   ];
   for (const [mistake, message] of mistakes)
     assert.throws(mistake, (error) => error instanceof Error && message.test(error.message), String(mistake));

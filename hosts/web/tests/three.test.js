@@ -15,6 +15,7 @@ after(() => browser.close());
 await page.evaluate(async () => {
   const modules = [
     "three/addons/loaders/GLTFLoader.js",
+    "three/addons/utils/SkeletonUtils.js",
     "sinew-animation",
     "sinew-animation/three",
     "/tests/support/studio.js",
@@ -63,7 +64,7 @@ for (const [name, bytes] of models) {
       const expected = draw(gltf.scene);
 
       const character = await new SinewLoader().loadAsync("model.sinew");
-      const driven = new DrivenCharacter(second.scene, character.model.asset);
+      const driven = new DrivenCharacter(second, character.model.asset);
       const crowd = new InstancedCrowd(character.model);
       // So that the one that shows has its palette far into the texture.
       for (let index = 0; index < 300; index++) crowd.spawn().visible = false;
@@ -179,7 +180,7 @@ test("a scene of another file, and a file that is not there, are errors that say
     const { GLTFLoader, SinewLoader, DrivenCharacter, hero } = window;
     const driving = new GLTFLoader()
       .loadAsync("model.gltf")
-      .then((gltf) => new DrivenCharacter(gltf.scene, hero.model.asset));
+      .then((gltf) => new DrivenCharacter(gltf, hero.model.asset));
     return Promise.all(
       [driving, new SinewLoader().loadAsync("page.sinew")].map((work) =>
         work.catch((error) => error.message),
@@ -204,4 +205,79 @@ test("the manual's example shows all its characters", async () => {
     return given.scene.children.slice().map((object) => draw(object).some(Boolean));
   }, manual("js")[1]);
   assert.deepEqual(found, [true, true, true]);
+});
+
+test("nodes with no names are told apart by their numbers, in a scene that has been moved and in its clone", async () => {
+  const gltf = JSON.parse(flag());
+  gltf.nodes = [{ mesh: 0 }, { mesh: 0 }];
+  gltf.scenes[0].nodes = [0, 1].reverse();
+  gltf.animations[0].channels.pop();
+  extras["/model.gltf"] = JSON.stringify(gltf);
+  extras["/model.sinew"] = (
+    await convert({ name: "twins.gltf", bytes: Buffer.from(extras["/model.gltf"]) })
+  ).bytes;
+  const found = await inPage(async () => {
+    const { THREE, Asset, GLTFLoader, DrivenCharacter } = window;
+    const gltf = await new GLTFLoader().loadAsync("model.gltf");
+    gltf.scene.position.x = 3;
+    const first = new DrivenCharacter(gltf, await Asset.load("model.sinew"));
+    const step = (driven) => {
+      driven.player.play("Wave", { repeat: "once" });
+      driven.update(1);
+      const turns = driven.children[0].children.map((node) => Number(node.quaternion.z.toFixed(3)));
+      return [...turns, driven.socket("node_1").getWorldPosition(new THREE.Vector3()).x];
+    };
+    return [step(first), step(first.clone())];
+  });
+  assert.deepEqual(found, [
+    [0.6, 0, 3],
+    [0.6, 0, 3],
+  ]);
+});
+
+test("SkeletonUtils clones a character with its props, and a whole scene can be disposed", async () => {
+  const apart = await inPage(() => {
+    const { THREE, InstancedCrowd, hero, clone, draw, difference } = window;
+    const first = hero.clone();
+    first.socket("head").add(new THREE.Mesh(new THREE.BoxGeometry(0.4, 0.4, 0.4)));
+    const second = clone(first);
+    for (const character of [first, second]) {
+      character.player.play("Run");
+      for (const seconds of [-0.001, 0.2]) character.update(seconds);
+    }
+    const apart = difference(draw(first), draw(second));
+    const crowd = new InstancedCrowd(hero.model);
+    crowd.spawn();
+    const scene = new THREE.Group().add(first, second, crowd);
+    scene.traverse((object) => object.dispose());
+    draw(scene);
+    return apart;
+  });
+  assert.equal(apart, 0);
+});
+
+test("a crowd frees its buffers, and a member may ride on another object", async () => {
+  const { left, apart } = await inPage(() => {
+    const { THREE, InstancedCrowd, hero, renderer, draw, difference } = window;
+    const gl = renderer.getContext();
+    let left = 0;
+    const counting = (name, change) =>
+      (gl[name] = (buffer) => ((left += change), WebGL2RenderingContext.prototype[name].call(gl, buffer)));
+    const crowd = new InstancedCrowd(hero.model);
+    const alone = hero.clone().translateX(0.4);
+    const expected = draw(alone);
+    counting("createBuffer", 1);
+    counting("deleteBuffer", -1);
+    const cart = new THREE.Group().translateX(0.4).add(crowd.spawn());
+    for (let index = 0; index < 5; index++) {
+      crowd.spawn().visible = false;
+      crowd.update(0);
+      renderer.render(crowd, new THREE.PerspectiveCamera());
+    }
+    const apart = difference(expected, draw(crowd));
+    for (const object of [crowd, cart]) object.dispose();
+    return { left, apart };
+  });
+  assert.equal(left, 0);
+  assert.ok(apart < 0.005, String(apart));
 });

@@ -3,7 +3,6 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSy
 import { tmpdir } from "node:os";
 import { basename, delimiter } from "node:path";
 import { after, test } from "node:test";
-import { unzipSync } from "fflate";
 import { launch, openPage, serve } from "./support/browser.js";
 import { editGlb, file, MANNEQUIN, PACKAGE, text, wave } from "./support/files.js";
 
@@ -145,11 +144,10 @@ viewerTest(
       await download(page, "glb"),
       await download(page, "bbmod"),
     ];
-    const bbmod = Object.entries(unzipSync(zip.bytes)).map(([name, bytes]) => ({ name, bytes }));
     for (const [name, files] of [
       ["mannequin.sinew", [sinew]],
       ["mannequin.glb", [glb]],
-      ["mannequin.bbmod", bbmod],
+      ["mannequin.bbmod", [zip]],
     ]) {
       await choose(page, "#open", files);
       await shows(page, "#name", name);
@@ -162,7 +160,7 @@ viewerTest(
 viewerTest("a folder opens with its side files, and a missing one is a warning", async (page) => {
   const obj = text("tile.obj", "mtllib looks/tile.mtl\nusemtl Red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   await choose(page, "#open", [obj]);
-  await shows(page, "#warning-list", "tile.mtl");
+  await shows(page, "#warning-list", /tile.mtl.*drop it together with the model/);
   await shoot(page, "warnings");
   saved(obj, `${scratch}/pack`);
   saved(text("tile.mtl", "newmtl Red\nKd 1 0 0\n"), `${scratch}/pack/looks`);
@@ -267,6 +265,17 @@ viewerTest(
     await shoot(page, "phone-steer");
   },
   { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true },
+);
+
+viewerTest(
+  "of several files the one with skin is the character, and a prop or a damaged one is a warning",
+  async (page) => {
+    const prop = text("prop.obj", `${"# padding\n".repeat(100_000)}v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n`);
+    await choose(page, "#open", [prop, GLB, wave(), text("broken.fbx", "Kaydara FBX Binary")]);
+    await shows(page, "#name", "mannequin.glb");
+    await shows(page, "#clip-list", "Wave");
+    await shows(page, "#warning-list", /broken.fbx: .*prop.obj: it has no clip/);
+  },
 );
 
 // SINEW_FILES may list further characters, and SINEW_CLIPS a file of clips to retarget to each.

@@ -53,9 +53,10 @@ impl Format {
             () if starts(b"<") && opening.windows(8).any(|tag| tag == b"<COLLADA") => Self::Collada,
             () if starts(b"HIERARCHY") => Self::Bvh,
             () => Self::by_extension(path).ok_or_else(|| {
+                let others = if cfg!(feature = "assimp") { ", or one of Assimp's" } else { "" };
                 fault!(
                     "this is not a format that Sinew reads: .fbx, .gltf, .glb, .vrm, .dae, .bvh, \
-                     .obj, .bbmod, .sinew, or one of Assimp's"
+                     .obj, .bbmod, .sinew{others}"
                 )
             })?,
         })

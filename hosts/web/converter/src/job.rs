@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sinew::mesh::Binding;
 use sinew::{Asset, Controller};
-use sinew_convert::{Files, Progress, Warning};
+use sinew_convert::{Cause, Files, Progress, Warning};
 
 use crate::files::Inputs;
 use crate::host;
@@ -70,7 +71,22 @@ fn convert(
         asset = attach(&asset, files, controller, settings, &mut warnings)?;
     }
     host::write(&asset.to_bytes()?);
-    Ok(json!({ "warnings": warnings }))
+    Ok(json!({ "warnings": warnings, "summary": summary(&asset) }))
+}
+
+fn summary(asset: &Asset) -> Value {
+    let vertices = |is_skinned: bool| -> usize {
+        let meshes = asset.meshes().iter();
+        let meshes =
+            meshes.filter(|mesh| is_skinned != matches!(mesh.binding(), Binding::Rigid(_)));
+        meshes.map(|mesh| mesh.geometry().positions.len()).sum()
+    };
+    json!({ "skinnedVertices": vertices(true), "rigidVertices": vertices(false), "clips": asset.clips().len() })
+}
+
+/// A browser has no folders to search.
+pub fn for_browser(message: &str) -> String {
+    message.replace(&Cause::MissingFile.cure(), "choose or drop it together with the model")
 }
 
 fn report(Progress { stage, item, done, total, .. }: Progress<'_>) {
@@ -127,6 +143,6 @@ fn describe(warning: &Warning) -> Value {
         "item": <&str>::from(warning.item),
         "name": warning.name,
         "cause": <&str>::from(&warning.cause),
-        "message": warning.to_string(),
+        "message": for_browser(&warning.to_string()),
     })
 }

@@ -14,7 +14,7 @@ extern "C" fn run(length: usize) {
     std::panic::set_hook(Box::new(|panic| {
         host::send(&json!({ "error": format!("a fault in Sinew: {panic}") }));
     }));
-    let outcome =
-        job::run(length).unwrap_or_else(|failure| json!({ "error": failure.to_string() }));
+    let outcome = job::run(length)
+        .unwrap_or_else(|failure| json!({ "error": job::for_browser(&failure.to_string()) }));
     host::send(&outcome);
 }

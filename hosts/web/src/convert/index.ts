@@ -3,7 +3,7 @@
  * seconds, so a page calls it from a worker.
  */
 
-import { checkOptions } from "../options.js";
+import { checkOptions, unexpected } from "../checks.js";
 import { type Input, type Progress, runJob } from "./job.js";
 
 export { init, MOST_BYTES, type Input, type Progress } from "./job.js";
@@ -56,6 +56,8 @@ export interface Conversion {
   /** A `.sinew` file. */
   bytes: Uint8Array<ArrayBuffer>;
   warnings: Warning[];
+  /** Enough to tell a character from a prop, or from a file of clips. */
+  summary: { skinnedVertices: number; rigidVertices: number; clips: number };
 }
 
 export interface Encoding {
@@ -67,18 +69,22 @@ export interface Encoding {
 export type Role = "recipe" | "model" | "clips" | "controller" | "side";
 
 const OPTIONS = [
-  ...[
-    "clips",
-    "controller",
-    "sideFiles",
-    "onProgress",
-    "scale",
-    "up",
-    "tolerance",
-    "travel",
-    "fourInfluences",
-  ],
-  ...["retarget", "matching", "pack", "library", "trim", "strict", "onlyClips"],
+  "clips",
+  "controller",
+  "sideFiles",
+  "onProgress",
+  "scale",
+  "up",
+  "tolerance",
+  "travel",
+  "fourInfluences",
+  "retarget",
+  "matching",
+  "pack",
+  "library",
+  "trim",
+  "strict",
+  "onlyClips",
 ];
 const ASSET = "asset.sinew";
 
@@ -93,8 +99,8 @@ export async function convert(model: Input, options: ConvertOptions = {}): Promi
     convert: { model: model?.name, clips: names(clips), controller: names(controller), settings },
   };
   const inputs = [model, ...clips, ...controller, ...sideFiles];
-  const { result, outputs } = await runJob<{ warnings: Warning[] }>(task, inputs, onProgress);
-  return { bytes: outputs[0], warnings: result.warnings };
+  const { result, outputs } = await runJob<Omit<Conversion, "bytes">>(task, inputs, onProgress);
+  return { ...result, bytes: outputs[0] };
 }
 
 /** Writes a `.sinew` file as `.glb` or `.bbmod`, by the name's extension. BBMOD has further files for clips and materials. */
@@ -119,6 +125,6 @@ export async function findRoles(files: readonly Input[]): Promise<Role[]> {
 }
 
 function names(files: readonly Input[]): string[] {
-  if (!Array.isArray(files)) throw new TypeError(`expected a list of files, but got ${String(files)}`);
+  if (!Array.isArray(files)) throw unexpected(files, "a list of files");
   return files.map((file: Input) => file?.name);
 }

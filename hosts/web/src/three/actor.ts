@@ -74,17 +74,15 @@ export abstract class Actor extends Object3D {
     this.player.setPlace(this.matrixWorld);
   }
 
-  /** @internal Gives a new actor of the same kind this one's name and place. */
-  protected placeAlike<T extends Actor>(other: T): T {
-    Object3D.prototype.copy.call(other, this, false);
-    other.followsRootMotion = this.followsRootMotion;
-    return other;
-  }
-
-  /** Takes it out of the scene, and frees its player. */
+  /** Hides it, and frees what is its own. Its model stays. */
   override dispose(): void {
     this.player.dispose();
-    this.removeFromParent();
+    this.visible = false;
     super.dispose();
   }
+}
+
+/** @internal A timer's first step may be below 0, since a frame's timestamp is from before the timer was made. */
+export function forwards(seconds: number): number {
+  return seconds < 0 ? 0 : seconds;
 }

@@ -1,7 +1,7 @@
-import { Box3, LineSegments, type Object3D, Points, Sphere } from "three";
+import { Box3, LineSegments, Points, Sphere } from "three";
 import type { Frame } from "../frame.js";
-import type { Ground } from "../ground.js";
-import { Actor, type ActorOptions } from "./actor.js";
+import type { ActorOptions } from "./actor.js";
+import { LoneActor } from "./lone-actor.js";
 import { checkModel, type Model, type ModelMesh } from "./model.js";
 import { PosedMesh } from "./posed-mesh.js";
 import { PaletteSkeleton } from "./skeleton.js";
@@ -11,7 +11,7 @@ const BONES_IN_A_ROW = 512;
 const box = new Box3();
 
 /** One character, with a child for each of its model's meshes and no objects for its joints. */
-export class Character extends Actor {
+export class Character extends LoneActor {
   readonly model: Model;
   /** In the order of the model's. Their `visible` is the game's, until a clip shows or hides them. */
   readonly meshes: readonly (PosedMesh | LineSegments | Points)[];
@@ -32,7 +32,7 @@ export class Character extends Actor {
     this.#visibility = new Int8Array(model.meshes.length).fill(-1);
     this.#morphWeights = new Float32Array(morphs.length).fill(NaN);
     this.meshes = model.meshes.map((mesh) => this.#addMesh(mesh));
-    this.#show(this.player.evaluate(() => null));
+    this.show(this.player.evaluate(() => null));
   }
 
   #addMesh(mesh: ModelMesh): PosedMesh | LineSegments | Points {
@@ -48,20 +48,13 @@ export class Character extends Actor {
     return object;
   }
 
-  /** Lets time pass, and poses it. Only feet need the ground. */
-  update(seconds: number, ground?: Ground): void {
-    this.player.update(seconds);
-    this.move();
-    this.#show(this.player.evaluate(ground));
-  }
-
-  #show(frame: Frame): void {
+  /** @internal */
+  protected show(frame: Frame): void {
     this.#skeleton.refresh();
     if (frame.bounds(box) !== null) surround(box, this.#bounds);
     for (let index = 0; index < this.meshes.length; index++) this.#showMesh(index, frame);
     this.#visibility.set(frame.visibility);
     this.#morphWeights.set(frame.morphWeights);
-    for (let index = 0; index < this.sockets.length; index++) this.placeSocket(this.sockets[index]);
   }
 
   /** Only changes are written, so that the game can set what no clip does. */
@@ -84,18 +77,15 @@ export class Character extends Actor {
     }
   }
 
-  /** @internal */
-  protected placeSocket(socket: Object3D): void {
-    this.player.frame.joint(socket.name, socket.matrix.elements);
-    socket.matrixWorldNeedsUpdate = true;
-  }
-
-  /** Another character of the same model and options, at the same place, which plays nothing yet. */
+  /** Another with the same options, place, materials and props, which plays nothing yet. */
   override clone(): this {
-    return this.placeAlike(new Character(this.model, this.#options)) as this;
+    const other = new Character(this.model, this.#options);
+    this.meshes.forEach(({ material, visible, castShadow, receiveShadow }, index) => {
+      Object.assign(other.meshes[index], { material, visible, castShadow, receiveShadow });
+    });
+    return this.finishClone(other, this.meshes) as this;
   }
 
-  /** Takes it out of the scene, and frees what is its own. The model stays. */
   override dispose(): void {
     super.dispose();
     this.#skeleton.dispose();

@@ -1,15 +1,16 @@
-import { DynamicDrawUsage, InstancedBufferAttribute, type InstancedMesh, Object3D } from "three";
+import { DynamicDrawUsage, InstancedBufferAttribute, type InstancedMesh, Matrix4, Object3D } from "three";
 import { Crowd } from "../crowd.js";
-import type { Ground } from "../ground.js";
+import { checkGround, type Ground } from "../ground.js";
 import type { Player } from "../player.js";
-import { Actor, type ActorOptions } from "./actor.js";
+import { Actor, type ActorOptions, forwards } from "./actor.js";
 import { HIDDEN, Instances } from "./instances.js";
 import { checkModel, type Model } from "./model.js";
 import { PaletteSkeleton } from "./skeleton.js";
 
 const TEXTURE_WIDTH = 1024;
+const place = new Matrix4();
 
-/** One character of an `InstancedCrowd`. Its position, rotation and scale are relative to the crowd. */
+/** One character of an `InstancedCrowd`. It starts as the crowd's child. */
 export class CrowdMember extends Actor {
   readonly #crowd: InstancedCrowd;
   /** @internal The crowd's number for each of its sockets. */
@@ -46,6 +47,7 @@ export class InstancedCrowd extends Object3D {
   readonly #hasRootMotion: boolean;
   /** Whether the member at each index was shown in the last update. */
   readonly #isShown: boolean[] = [];
+  #hasFeet = false;
   #matrices = new InstancedBufferAttribute(new Float32Array(), 16);
 
   constructor(model: Model) {
@@ -94,15 +96,17 @@ export class InstancedCrowd extends Object3D {
   update(seconds: number, ground?: Ground): void {
     this.#dropDisposed();
     const members = this.#members;
+    const step = forwards(seconds);
+    if (this.#hasFeet) checkGround(ground, true);
     if (this.#hasRootMotion) {
       for (let index = 0; index < members.length; index++) {
-        members[index].player.update(seconds);
+        members[index].player.update(step);
         members[index].move();
       }
       this.#crowd.evaluate(this.#players, ground);
     } else {
       for (let index = 0; index < members.length; index++) members[index].sendPlace();
-      this.#crowd.update(this.#players, seconds, ground);
+      this.#crowd.update(this.#players, step, ground);
     }
     this.#reserve();
     for (let index = 0; index < members.length; index++) this.#show(index);
@@ -113,9 +117,14 @@ export class InstancedCrowd extends Object3D {
 
   #dropDisposed(): void {
     let kept = 0;
+    this.#hasFeet = false;
     for (let index = 0; index < this.#members.length; index++) {
       const member = this.#members[index];
-      if (member.player.isDisposed) continue;
+      if (member.player.isDisposed) {
+        member.removeFromParent();
+        continue;
+      }
+      this.#hasFeet ||= member.player.hasFeet;
       this.#members[kept] = member;
       this.#players[kept++] = member.player;
     }
@@ -125,7 +134,6 @@ export class InstancedCrowd extends Object3D {
   #reserve(): void {
     if (this.#members.length <= this.#matrices.count) return;
     const capacity = 2 ** Math.ceil(Math.log2(this.#members.length));
-    this.#matrices.dispose();
     this.#matrices = new InstancedBufferAttribute(new Float32Array(capacity * 16), 16).setUsage(
       DynamicDrawUsage,
     );
@@ -135,9 +143,8 @@ export class InstancedCrowd extends Object3D {
 
   #show(index: number): void {
     const member = this.#members[index];
-    if (member.matrixAutoUpdate) member.updateMatrix();
-    member.matrix.toArray(this.#matrices.array, index * 16);
-    const isShown = member.visible && member.parent === this;
+    this.#placeOf(member).toArray(this.#matrices.array, index * 16);
+    const isShown = member.visible && member.parent !== null;
     if (isShown !== this.#isShown[index] || member.player.info.animatesVisibility)
       this.#showMeshes(index, isShown);
     if (this.#morphWeights.length > 0) this.#showMorphs(index);
@@ -146,6 +153,17 @@ export class InstancedCrowd extends Object3D {
       this.#crowd.socket(index, member.socketNumbers[slot], socket.matrix.elements);
       socket.matrixWorldNeedsUpdate = true;
     }
+  }
+
+  /** Relative to the crowd, also if the game has given it another parent, such as a vehicle. */
+  #placeOf(member: CrowdMember): Matrix4 {
+    if (member.parent === this) {
+      if (member.matrixAutoUpdate) member.updateMatrix();
+      return member.matrix;
+    }
+    this.updateWorldMatrix(true, false);
+    member.updateWorldMatrix(true, false);
+    return place.copy(this.matrixWorld).invert().multiply(member.matrixWorld);
   }
 
   #showMeshes(index: number, isShown: boolean): void {
@@ -167,13 +185,13 @@ export class InstancedCrowd extends Object3D {
     throw new Error("make another crowd with new InstancedCrowd(crowd.model)");
   }
 
-  /** Takes it out of the scene, and frees it with its members. The model stays. */
+  /** Hides it, and frees it with its members. The model stays. */
   override dispose(): void {
     for (const member of this.#members) member.dispose();
     for (const mesh of this.meshes) mesh.dispose();
     this.#skeleton.dispose();
     this.#crowd.dispose();
-    this.removeFromParent();
+    this.visible = false;
     super.dispose();
   }
 }

@@ -52,20 +52,22 @@ export class Instances extends THREE.InstancedMesh {
 
   /** Takes the members' matrices, and makes as much room of its own. */
   reserve(matrices: THREE.InstancedBufferAttribute): void {
+    // The renderer frees only the buffers of the attributes that it finds at a disposal.
+    this.dispose();
     this.instanceMatrix = matrices;
-    this.#firstBones.dispose();
     this.#firstBones = new THREE.InstancedBufferAttribute(new Float32Array(matrices.count), 1);
     this.geometry.setAttribute(FIRST_BONE, this.#firstBones);
     if (this.#morphs.length === 0) return;
     // A row has the weight of the mesh itself, and then each target's.
     const width = this.#morphs.length + 1;
     const rows = new Float32Array(width * matrices.count).fill(1);
-    this.morphTexture?.dispose();
     this.morphTexture = new THREE.DataTexture(rows, width, matrices.count, THREE.RedFormat, THREE.FloatType);
   }
 
   /** Members after the last that shows are left out, so a mesh that none shows is not drawn at all. */
   setCount(members: number): void {
+    // It is computed again when it is asked for.
+    this.boundingBox = null;
     this.count = members;
     while (this.count > 0 && this.#firstBones.array[this.count - 1] === HIDDEN) this.count--;
   }

@@ -1,3 +1,4 @@
+import { unexpected } from "../checks.js";
 import type { BufferGeometry, Material, Texture } from "three";
 import { type Asset, assetHandle } from "../asset.js";
 import { buildGeometry } from "./geometry.js";
@@ -54,5 +55,5 @@ export class Model {
 /** @internal */
 export function checkModel(model: Model): Model {
   if (model instanceof Model) return model;
-  throw new TypeError(`expected a Model, such as a character's \`model\`, but got ${String(model)}`);
+  throw unexpected(model, "a Model, such as a character's `model`");
 }

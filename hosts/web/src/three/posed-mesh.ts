@@ -8,12 +8,18 @@ const blend = new THREE.Matrix4();
 /** A skinned mesh whose palette is in its parent's space. */
 export class PosedMesh extends THREE.SkinnedMesh {
   declare skeleton: PaletteSkeleton;
+  readonly #own: PaletteSkeleton;
 
   constructor(mesh: ModelMesh, skeleton: PaletteSkeleton, bounds: THREE.Sphere) {
     super(mesh.geometry, mesh.material);
-    this.skeleton = skeleton;
+    this.skeleton = this.#own = skeleton;
     this.bindMode = THREE.DetachedBindMode;
     this.boundingSphere = bounds;
+  }
+
+  /** `SkeletonUtils.clone` binds a copy of the first character's skeleton, which has no bones to give a pose. */
+  override bind(): void {
+    this.skeleton = this.#own;
   }
 
   /** There is no bind matrix to invert. */

@@ -1,5 +1,6 @@
 /** Texts that both sides know by number, so that a frame copies none and makes no garbage. */
 
+import { unexpected } from "../checks.js";
 import { check, host, offer, textAt, wasm } from "./instance.js";
 
 /** Beyond this many, all are forgotten and learnt again. */
@@ -24,7 +25,7 @@ function forget(): void {
 export function name(text: string): number {
   let number = numbers.get(text);
   if (number === undefined) {
-    if (typeof text !== "string") throw new TypeError(`expected a name, but got ${String(text)}`);
+    if (typeof text !== "string") throw unexpected(text, "a name");
     number = check(wasm.name_new(offer(encoder.encode(text))));
     numbers.set(text, number);
   }

@@ -1,5 +1,6 @@
 /** Objects that own some of the runtime's memory. */
 
+import { unexpected } from "../checks.js";
 import type { Loan } from "./loan.js";
 
 /** What is to be freed. It does not lead back to its owner, which could then never be collected. */
@@ -70,8 +71,7 @@ export abstract class Resource {
 /** The handle of a value that the game says is of this type. */
 export function handleOf(value: unknown, type: { prototype: Resource }, expected: string): number {
   if (!Object.prototype.isPrototypeOf.call(type.prototype, value as object)) {
-    const hint = value instanceof Promise ? "; await it first" : "";
-    throw new TypeError(`expected ${expected}, but got ${String(value)}${hint}`);
+    throw unexpected(value, expected);
   }
   return (value as Resource).handle;
 }

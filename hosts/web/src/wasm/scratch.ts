@@ -1,5 +1,6 @@
 /** Small values on their way in and out. They go round a ring that is larger than any one call needs. */
 
+import { unexpected } from "../checks.js";
 import type { MatrixArray, MatrixLike, QuaternionLike, Vector, VectorLike } from "../values.js";
 import { heap, wasm } from "./instance.js";
 import { name } from "./names.js";
@@ -34,7 +35,7 @@ export function maybeNumber(value: number | undefined | null): number {
 }
 
 export function floats(values: ArrayLike<number>, count: number): number {
-  if (values?.length !== count) throw new TypeError(`expected ${count} numbers, but got ${String(values)}`);
+  if (values?.length !== count) throw unexpected(values, `${count} numbers`);
   const address = room(count);
   const memory = heap().floats;
   for (let index = 0; index < count; index++) memory[(address >> 2) + index] = values[index];
@@ -72,7 +73,7 @@ export function matrix(value: MatrixLike): number {
 
 export function nameList(texts: readonly string[]): number {
   if (!Array.isArray(texts) || texts.length > MOST_NAMES) {
-    throw new TypeError(`expected a list of at most ${MOST_NAMES} names, but got ${String(texts)}`);
+    throw unexpected(texts, `a list of at most ${MOST_NAMES} names`);
   }
   const address = room(MOST_NAMES);
   for (let index = 0; index < MOST_NAMES; index++) {

@@ -6,7 +6,10 @@ const MOST_LISTED = 500;
 
 export function showError(error: unknown): void {
   byId("error").hidden = false;
-  byId("message").textContent = error instanceof Error ? error.message : String(error);
+  const text = error instanceof Error ? error.message : String(error);
+  byId("message").textContent = text;
+  // A controller's error points into a line of its source.
+  byId("message").classList.toggle("diagnostic", text.includes("\n"));
 }
 
 export function hideError(): void {

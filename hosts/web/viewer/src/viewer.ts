@@ -34,15 +34,18 @@ export class Viewer {
     listenToTabs((tab) => this.choose(tab));
     showTab("clips");
     for (const [key, id] of [
-      ["KeyM", "show-meshes"],
-      ["KeyB", "show-skeleton"],
+      ["m", "show-meshes"],
+      ["b", "show-skeleton"],
     ]) {
       const button = byId(id);
       button.onclick = () => {
         toggle(button);
         this.#showLayers();
       };
-      addEventListener("keydown", (event) => event.code === key && isShortcut(event) && button.click());
+      addEventListener(
+        "keydown",
+        (event) => event.key.toLowerCase() === key && isShortcut(event) && button.click(),
+      );
     }
     this.#joint.onchange = () => this.#showLayers();
     requestAnimationFrame((time) => this.#frame(time));

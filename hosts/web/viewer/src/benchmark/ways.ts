@@ -101,7 +101,7 @@ export function driven(subject: Subject): Way {
   const skeletons: THREE.Skeleton[] = [];
   const all = populate(subject, (startAt) => {
     const character = new DrivenCharacter(
-      cloneWithSharedSkeletons(subject.gltf, skeletons),
+      { scene: cloneWithSharedSkeletons(subject.gltf, skeletons) },
       subject.model.asset,
     );
     character.player.play(subject.clip.name, { startAt });

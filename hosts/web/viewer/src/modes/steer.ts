@@ -1,5 +1,5 @@
 import type { DatabaseInfo } from "sinew-animation";
-import { Character } from "sinew-animation/three";
+import { Character, type Model } from "sinew-animation/three";
 import * as THREE from "three";
 import { byId, setOptions, setText } from "../dom.js";
 import type { Mode, Opened } from "./mode.js";
@@ -11,6 +11,15 @@ function dots(color: number, radius: number): THREE.Mesh[] {
   const material = new THREE.MeshBasicMaterial({ color, transparent: true, depthWrite: false });
   const geometry = DOT.clone().scale(radius, 1, radius);
   return [0, 1, 2].map(() => new THREE.Mesh(geometry, material));
+}
+
+/** Feet hold its steps still, but not every rig has legs that they can bend. */
+function withFeet(model: Model): Character {
+  try {
+    return new Character(model, { feet: true });
+  } catch {
+    return new Character(model);
+  }
 }
 
 /** Steering a matched character. */
@@ -30,7 +39,7 @@ export class SteerMode implements Mode {
   }
 
   start({ model }: Opened): Character {
-    const { databases, isHumanoid } = model.asset.info;
+    const { databases } = model.asset.info;
     const canSteer = databases.length > 0;
     this.#takes = databases.flatMap((database) =>
       [[], ...database.tags.map((tag) => [tag])].map((tags) => ({ database, tags })),
@@ -42,7 +51,7 @@ export class SteerMode implements Mode {
     byId("can-steer").hidden = !canSteer;
     byId("no-takes").hidden = canSteer;
     this.#stick.show(canSteer);
-    this.#character = new Character(model, { feet: canSteer && isHumanoid });
+    this.#character = canSteer ? withFeet(model) : new Character(model);
     if (canSteer) {
       this.#character.add(...this.#dots);
       this.#play();

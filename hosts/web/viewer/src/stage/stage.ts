@@ -7,12 +7,13 @@ import { Bones } from "./bones.js";
 import { Floor } from "./floor.js";
 
 const ORBIT_KEYS: Record<string, [number, number, number]> = {
-  KeyJ: [-0.15, 0, 1],
-  KeyL: [0.15, 0, 1],
-  KeyI: [0, -0.1, 1],
-  KeyK: [0, 0.1, 1],
-  Equal: [0, 0, 0.85],
-  Minus: [0, 0, 1.18],
+  j: [-0.15, 0, 1],
+  l: [0.15, 0, 1],
+  i: [0, -0.1, 1],
+  k: [0, 0.1, 1],
+  "+": [0, 0, 0.85],
+  "=": [0, 0, 0.85],
+  "-": [0, 0, 1.18],
 };
 /** How quickly the camera catches up with a character that travels, in 1/s. */
 const FOLLOW_RATE = 8;
@@ -59,7 +60,7 @@ export class Stage {
 
   /** Shows this character in place of the last, which is disposed. */
   show(character: Character): void {
-    this.#character?.dispose();
+    this.#character?.removeFromParent().dispose();
     this.#character = character;
     this.scene.add(character);
     this.bones.show(character);
@@ -122,8 +123,8 @@ export class Stage {
 
   #press(event: KeyboardEvent): void {
     if (!isShortcut(event)) return;
-    if (event.code === "KeyF") this.frame();
-    const [turn, tilt, zoom] = ORBIT_KEYS[event.code] ?? [0, 0, 1];
+    if (event.key.toLowerCase() === "f") this.frame();
+    const [turn, tilt, zoom] = ORBIT_KEYS[event.key.toLowerCase()] ?? [0, 0, 1];
     const offset = new THREE.Spherical().setFromVector3(this.camera.position.sub(this.#controls.target));
     offset.set(offset.radius * zoom, offset.phi + tilt, offset.theta + turn).makeSafe();
     this.camera.position.setFromSpherical(offset).add(this.#controls.target);
