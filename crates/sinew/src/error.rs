@@ -120,6 +120,12 @@ impl Error {
     }
 
     #[cold]
+    #[inline(never)]
+    pub(crate) fn invalid(message: std::fmt::Arguments<'_>) -> Self {
+        Self::Invalid(std::fmt::format(message))
+    }
+
+    #[cold]
     pub(crate) fn number(
         what: &'static str,
         found: impl Into<f64>,
@@ -134,7 +140,7 @@ macro_rules! ensure {
     ($condition:expr, $($message:tt)+) => {{
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::Error::Invalid(format!($($message)+)));
+            return Err($crate::Error::invalid(format_args!($($message)+)).into());
         }
     }};
 }

@@ -55,6 +55,7 @@ pub mod rig;
 pub mod skeleton;
 pub mod skin;
 mod snapshot;
+mod sort;
 mod time;
 
 pub use asset::Asset;

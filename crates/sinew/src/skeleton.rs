@@ -19,7 +19,7 @@ use glam::Vec3;
 use crate::error::ensure;
 use crate::kernel::Planes;
 use crate::math::{Mat3x4, Transform, quat};
-use crate::{Error, Result, limits, names};
+use crate::{Error, Result, limits, names, sort};
 
 /// A joint of a [`Skeleton`], from [`Skeleton::joint`].
 ///
@@ -74,7 +74,7 @@ impl Layout {
             depths.push(joint.parent.map_or(0_u16, |parent| depths[parent.index()] + 1));
         }
         let mut joints: Vec<_> = (0..all.len() as u16).map(JointId).collect();
-        joints.sort_by_key(|joint| depths[joint.index()]);
+        sort::by_key(&mut joints, |joint| depths[joint.index()]);
         let mut lanes = vec![0; all.len()];
         for (lane, joint) in joints.iter().enumerate() {
             lanes[joint.index()] = lane as u16;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Asset, Socket, retargeting};
+use crate::clip::retarget::Compress;
 use crate::clip::retargetings::Retargetings;
 use crate::ik::Aim;
 use crate::math::Mat3x4;
@@ -55,6 +56,11 @@ impl Asset {
     /// # Errors
     /// The asset is no humanoid, or the clip is not of a library or not at level 0.
     pub fn retarget(&self, clip: &Clip) -> Result<Clip> {
+        self.retarget_with(clip, Some(Clip::with_own_frames))
+    }
+
+    /// Only an asset of the standard skeleton needs `compress`.
+    pub(super) fn retarget_with(&self, clip: &Clip, compress: Option<Compress>) -> Result<Clip> {
         if clip.skeleton() != standard_skeleton() {
             let name = clip.name();
             return Err(Error::Invalid(format!(
@@ -68,7 +74,13 @@ impl Asset {
         let pelvis = [hips, left?, right?];
         let build =
             || Arc::new(Retargetings::new(retargeting::build(self.skeleton(), humanoid, pelvis)));
-        clip.retargeted(self.skeleton(), humanoid, hips, self.0.retargeting.get_or_init(build))
+        clip.retargeted(
+            self.skeleton(),
+            humanoid,
+            hips,
+            self.0.retargeting.get_or_init(build),
+            compress,
+        )
     }
 
     fn humanoid(&self) -> Result<&Humanoid> {

@@ -2,7 +2,7 @@
 
 use super::Asset;
 use crate::matching::{Database, Tags};
-use crate::{Error, Result, names};
+use crate::{Error, Result, names, sort};
 
 impl Asset {
     /// The databases for [motion matching](crate::matching).
@@ -25,14 +25,10 @@ impl Asset {
     /// No take has just these.
     pub fn tags<'a>(&self, wanted: impl IntoIterator<Item = &'a str>) -> Result<Tags> {
         let groups = self.databases().iter().flat_map(|database| &database.table.groups);
-        let mut known: Vec<_> =
-            groups.clone().flat_map(|group| &group.names).map(String::as_str).collect();
-        known.sort_unstable();
-        known.dedup();
+        let known =
+            sort::distinct(groups.clone().flat_map(|group| &group.names).map(String::as_str));
         let find = |name| Ok(known[names::find("tag", name, known.iter().copied())?]);
-        let mut wanted = wanted.into_iter().map(find).collect::<Result<Vec<_>>>()?;
-        wanted.sort_unstable();
-        wanted.dedup();
+        let wanted = sort::distinct(wanted.into_iter().map(find).collect::<Result<Vec<_>>>()?);
         let tags = Tags::of(wanted.iter().copied());
         if tags == Tags::NONE || groups.clone().any(|group| group.tags == tags) {
             return Ok(tags);

@@ -3,6 +3,7 @@
 use super::Fingerprint;
 use crate::clip::CurveId;
 use crate::mesh::{Mesh, visibility_curve};
+use crate::sort;
 
 #[derive(Clone, Debug)]
 pub(crate) struct MeshTable {
@@ -17,7 +18,7 @@ impl MeshTable {
     pub fn new(fingerprint: Fingerprint, meshes: &[Mesh]) -> Self {
         let ids = meshes.iter().map(|mesh| CurveId::of(&visibility_curve(mesh.name())));
         let mut curves: Vec<_> = ids.zip(0..).collect();
-        curves.sort_unstable();
+        sort::ascending(&mut curves);
         let visible_at_rest = meshes.iter().map(Mesh::is_visible_at_rest).collect();
         Self { fingerprint, visible_at_rest, curves }
     }

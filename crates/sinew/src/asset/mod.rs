@@ -13,7 +13,7 @@ mod secondary;
 mod small_joints;
 mod socket;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock, Weak};
 
@@ -32,7 +32,7 @@ use crate::mesh::{Extent, Material, Mesh, Morph, Texture};
 use crate::pose::{Mask, Mirror};
 use crate::rig::{Rig, standard_skeleton};
 use crate::skin::{Skin, Skinning};
-use crate::{Clip, Result, Skeleton, names};
+use crate::{Clip, Result, Skeleton, names, sort};
 
 /// A skeleton with its skin, meshes, materials and clips, any of which may be empty.
 ///
@@ -105,7 +105,7 @@ impl Asset {
     pub fn with_pack(&self, pack: &Self) -> Result<Self> {
         let added = if pack.skeleton() == standard_skeleton() && self.skeleton() != pack.skeleton()
         {
-            pack.clips().iter().map(|clip| self.retarget(clip)).collect::<Result<_>>()?
+            pack.clips().iter().map(|clip| self.retarget_with(clip, None)).collect::<Result<_>>()?
         } else {
             self.skeleton().check_same(pack.skeleton(), || "the pack".into())?;
             pack.clips().to_vec()
@@ -297,9 +297,8 @@ impl Asset {
     /// No clip has it; the message suggests the nearest.
     pub fn curve(&self, name: &str) -> Result<CurveId> {
         let curves = self.clips().iter().flat_map(Clip::curves);
-        let all: BTreeMap<_, _> = curves.map(|curve| (curve.name(), curve.id())).collect();
-        let index = names::find("curve", name, all.keys().copied())?;
-        Ok(all.into_values().collect::<Vec<_>>()[index])
+        let all = sort::distinct(curves.map(|curve| curve.name()));
+        Ok(CurveId::of(all[names::find("curve", name, all.iter().copied())?]))
     }
 
     /// The stored masks, with their names.

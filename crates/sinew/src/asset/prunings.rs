@@ -9,7 +9,7 @@ use crate::kernel::pruning::{self, Pruning, Tree};
 use crate::kernel::retarget::Retargeting;
 use crate::kernel::{BLOCK, Planes};
 use crate::skeleton::Layout;
-use crate::{Clip, Time};
+use crate::{Clip, Time, sort};
 
 /// The most that are made for clips of each level. Each more splits a crowd into more groups.
 const MOST_PER_LEVEL: usize = 8;
@@ -156,7 +156,7 @@ impl Prunings {
         if is_small.contains(&true) {
             all.push(far.pruning(tree));
         }
-        all.sort_by_key(|pruning| (pruning.still.is_empty(), pruning.cost()));
+        sort::by_key(&mut all, |pruning| (pruning.still.is_empty(), pruning.cost()));
         for pruning in &mut all {
             let mut lanes = pruning.still.iter().map(|&lane| usize::from(lane));
             pruning.first_to_test = lanes.find(|&lane| !common.is_still[lane]);
@@ -173,7 +173,7 @@ impl Prunings {
         };
         let mut by_mover: Vec<_> = movers.iter().map(fitting).collect();
         by_mover.extend(add_for_level_1(tree, layout, clips, &mut all));
-        by_mover.sort_unstable();
+        sort::ascending(&mut by_mover);
         let large_lanes =
             is_small.iter().rposition(|&is_small| !is_small).map_or(0, |last| last + 1);
         Self {
@@ -241,7 +241,7 @@ fn for_clips(
     all.extend((common.count() > 0).then(|| common.pruning(tree)));
     let counted = movers.iter().map(|&mover| (mover.stillness(layout).count(), mover));
     let mut order: Vec<_> = counted.collect();
-    order.sort_by_key(|&(count, _)| count);
+    sort::by_key(&mut order, |&(count, _)| count);
     for (count, mover) in order {
         let stillness = mover.stillness(layout);
         let best = all

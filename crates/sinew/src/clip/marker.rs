@@ -1,7 +1,7 @@
 //! Named moments and spans in a clip.
 
 use crate::error::ensure;
-use crate::{Result, Time, limits, names};
+use crate::{Result, Time, limits, names, sort};
 
 /// A name, and what it becomes when its clip is played mirrored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,7 +131,7 @@ impl Markers {
             self.points.push(Marker { name: SidedName::new(name), time });
         }
         limits::check("markers", self.points.len(), limits::MARKERS)?;
-        self.points.sort_by_key(Marker::exact_time);
+        sort::by_key(&mut self.points, Marker::exact_time);
         self.list_stops();
         Ok(())
     }
@@ -160,7 +160,7 @@ impl Markers {
         let points = points.map(|(index, point)| Stop { time: point.time, marker: Some(index) });
         let edges = self.ranges.iter().flat_map(|range| [range.start, range.end]);
         self.stops = points.chain(edges.map(|time| Stop { time, marker: None })).collect();
-        self.stops.sort_unstable();
+        sort::ascending(&mut self.stops);
     }
 }
 

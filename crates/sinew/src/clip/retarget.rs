@@ -17,11 +17,16 @@ use crate::{JointId, Result, Skeleton};
 /// These hold all of the standard skeleton but some fingers.
 const BODY_BLOCKS: usize = 2;
 
+pub(crate) type Compress = fn(&Clip) -> Result<Clip>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Retargeted {
     /// It is in parent space, and of the standard skeleton.
     source: Arc<Body>,
     pub map: Arc<Retargeting>,
+    /// Set if this clip is of the standard skeleton too, so that it can be retargeted again. As a pointer, it
+    /// keeps the compressor out of a program that only adds packs.
+    compress: Option<Compress>,
 }
 
 impl Retargeted {
@@ -74,9 +79,13 @@ impl Clip {
         humanoid: &Humanoid,
         hips: JointId,
         maps: &Retargetings,
+        compress: Option<Compress>,
     ) -> Result<Self> {
         self.require_parent_space("retargeting")?;
-        let clip = self.with_own_frames()?;
+        let clip = match self.body() {
+            Body::Retargeted(body) => body.compress.expect("it is of the standard skeleton")(self)?,
+            _ => self.clone(),
+        };
         let map =
             maps.for_motion(clip.body().motion().expect("it is at level 0"), skeleton.layout());
         let back = humanoid.upright.conjugate();
@@ -84,7 +93,11 @@ impl Clip {
             let translation = root.translation.map(|step| quat::rotate(back, step) * map.scale)?;
             Ok(Arc::new(RootTrack::new(hips, translation, root.yaw.clone())))
         });
-        let body = Body::Retargeted(Retargeted { source: clip.0.body.clone(), map: map.clone() });
+        let body = Body::Retargeted(Retargeted {
+            source: clip.0.body.clone(),
+            map: map.clone(),
+            compress,
+        });
         Ok(Self(Arc::new(Shared {
             skeleton: skeleton.clone(),
             body: Arc::new(body),

@@ -151,7 +151,8 @@ impl Animation {
     }
 
     fn find(&self, name: &str) -> Result<usize> {
-        self.position(name).ok_or_else(|| names::not_found("channel", name, self.channel_names()))
+        self.position(name)
+            .ok_or_else(|| names::not_found("channel", name, &Vec::from_iter(self.channel_names())))
     }
 }
 

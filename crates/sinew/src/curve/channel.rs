@@ -1,6 +1,6 @@
 use super::{Interpolation, Key, Value, bezier};
 use crate::error::ensure;
-use crate::{Error, Result, Time, limits};
+use crate::{Error, Result, Time, limits, sort};
 
 /// What a channel does outside its keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl<T: Value> Channel<T> {
     pub fn new(keys: impl IntoIterator<Item = Key<T>>) -> Result<Self> {
         let mut keys: Vec<_> = keys.into_iter().collect();
         ensure!(!keys.is_empty(), "a channel needs at least one key");
-        keys.sort_by(|a, b| a.time().total_cmp(&b.time()));
+        sort::by(&mut keys, |a, b| a.time().total_cmp(&b.time()));
         let times = keys.iter().map(checked_time).collect::<Result<_>>()?;
         Ok(Self { keys, times, wrap: Wrap::Clamp })
     }

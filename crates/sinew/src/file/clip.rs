@@ -15,7 +15,7 @@ use crate::curve::Channel;
 use crate::error::ensure;
 use crate::math::Mat3x4;
 use crate::skin::{Skin, Skinning};
-use crate::{Clip, Error, JointId, Result, Skeleton, Time};
+use crate::{Clip, Error, JointId, Result, Skeleton, Time, sort};
 
 wire_enum!(Skinning, "palette format", { Linear = 0, DualQuat = 1 });
 wire_enum!(Level, "level", { ParentSpace = 0, ModelSpace = 1, ShaderReady = 2 });
@@ -56,7 +56,7 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin, version: u32) -> Result<C
     grid.check_size(skeleton.len())?;
     let body = Arc::new(get_body(input, skin, grid, version)?);
     let mut curves = input.list(|input| Ok(Curve::new(input.get()?, input.get()?)))?;
-    curves.sort_by_key(Curve::id);
+    sort::by_key(&mut curves, Curve::id);
     let mut markers = Markers::default();
     markers.add_points(input.get::<Vec<(String, Time)>>()?, grid.end())?;
     let root: Option<RootTrack> = input.get()?;

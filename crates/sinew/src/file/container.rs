@@ -1,5 +1,6 @@
 //! The header, and the checksummed sections after it.
 
+use super::checksum;
 use super::wire::{Reader, Wire, Writer};
 use crate::{Error, Result, limits};
 
@@ -35,7 +36,7 @@ impl Builder {
         // A length that does not fit makes a file that `finish` refuses.
         let length = (self.0.len() - payload) as u32;
         self.0[payload - 4..payload].copy_from_slice(&length.to_le_bytes());
-        crc32fast::hash(&self.0[start..]).put(&mut self.0);
+        checksum(&self.0[start..]).put(&mut self.0);
     }
 
     pub fn finish(self) -> Result<Vec<u8>> {
@@ -96,6 +97,6 @@ fn section<'a>(input: &mut Reader<'a>) -> Option<Section<'a>> {
     let (tag, flags, length): (Tag, u32, usize) = input.get().ok()?;
     let payload = input.take(length).ok()?;
     let covered = &start[..start.len() - input.remaining().len()];
-    let sound = input.get::<u32>().ok()? == crc32fast::hash(covered);
+    let sound = input.get::<u32>().ok()? == checksum(covered);
     sound.then_some(Section { tag, optional: flags & OPTIONAL != 0, payload })
 }

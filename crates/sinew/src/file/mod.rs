@@ -1,5 +1,6 @@
 //! The `.sinew` file, as `docs/file-format.md` specifies it.
 
+mod checksum;
 mod clip;
 mod container;
 mod curve;
@@ -13,6 +14,7 @@ mod skeleton;
 mod version1;
 pub(crate) mod wire;
 
+pub(crate) use checksum::checksum;
 use container::{Section, Tag};
 pub use disk::StagedFile;
 pub(crate) use disk::load;

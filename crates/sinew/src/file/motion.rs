@@ -15,7 +15,7 @@ use crate::kernel::track::{
 };
 use crate::kernel::{COMPONENTS, ROTATION};
 use crate::math::quat;
-use crate::{JointId, Result, Skeleton};
+use crate::{JointId, Result, Skeleton, sort};
 
 /// The one encoding that there is. Another needs only a tag of its own.
 const SEGMENTED: u8 = 1;
@@ -119,7 +119,7 @@ fn check(tracks: &Tracks, skeleton: &Skeleton) -> Result<()> {
     let moving = tracks.moving.iter().map(|track| track.target);
     let mut targets: Vec<_> =
         tracks.constants.iter().map(|&(target, _)| target).chain(moving).collect();
-    targets.sort_unstable();
+    sort::ascending(&mut targets);
     let bends_differ = tracks.bends.is_sorted_by(|a, b| a.target < b.target);
     ensure!(targets.is_sorted_by(|a, b| a < b) && bends_differ, "a component has two tracks");
 

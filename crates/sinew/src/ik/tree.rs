@@ -7,7 +7,7 @@ use super::links::{Link, Links};
 use super::{Body, Effort, Goal, Limit, Outcome, chain, collarbone, turn};
 use crate::error::ensure;
 use crate::math::quat;
-use crate::{JointId, Result, Skeleton};
+use crate::{JointId, Result, Skeleton, sort};
 
 /// Several tips below one root, such as two hands on a spine. Cloning is cheap.
 ///
@@ -68,7 +68,7 @@ impl Tree {
         };
         let branches = all.iter().map(branch).collect::<Result<_>>()?;
         let mut places: Vec<_> = all.iter().flat_map(|links| links.places.clone()).collect();
-        places.sort_unstable();
+        sort::ascending(&mut places);
         places.dedup();
         Ok(Self {
             shared: Arc::new(Shared { branches, places, subtree: Place::subtree(skeleton, root) }),

@@ -1,11 +1,10 @@
 //! A clip's [`Tracks`] in the form that is sampled.
 
-use std::collections::BTreeSet;
-
 use super::planes::without_noise;
 use super::rows::{ROWS_IN_BLOCK, ROWS_IN_PLANE, Row, Rows, row_of, targets_in};
 use super::track::{Target, Tracks};
 use super::{Marks, Planes, ROTATION};
+use crate::sort;
 
 /// Each row before the marks moves, is constant, or is at rest.
 #[derive(Clone, Debug)]
@@ -44,17 +43,18 @@ impl Packed {
         for Target { lane, component } in changing().chain(differing.iter().copied()) {
             marks.include(lane, component);
         }
-        let differing: BTreeSet<_> = differing.into_iter().map(row_of).collect();
+        let differing = sort::distinct(differing.into_iter().map(row_of));
         let is_marked = |&row: &u32| {
             let component = row as usize % ROWS_IN_BLOCK / ROWS_IN_PLANE;
             row as usize / ROWS_IN_BLOCK < *{ marks }.of(component)
         };
         let rows = (0..(marks.end() * ROWS_IN_BLOCK) as u32).filter(is_marked);
         let rows = rows.filter(|&row| !moving.has(row));
-        let (constant, resting): (Vec<_>, Vec<_>) = rows.partition(|row| differing.contains(row));
+        let (constant, resting): (Vec<_>, Vec<_>) =
+            rows.partition(|row| differing.binary_search(row).is_ok());
         let turning = changing().filter(|target| ROTATION.contains(&target.component));
-        let turning: BTreeSet<_> =
-            turning.map(|target| row_of(Target { component: 0, ..target })).collect();
+        let turning =
+            sort::distinct(turning.map(|target| row_of(Target { component: 0, ..target })));
         Self {
             marks,
             moving,

@@ -28,6 +28,10 @@ pub enum InstructionSet {
     Simd128,
 }
 
+/// Whether the scalar twins are left out.
+pub(super) const SIMD128_ONLY: bool =
+    cfg!(all(feature = "simd128-only", target_arch = "wasm32", target_feature = "simd128"));
+
 /// An index into `InstructionSet::ALL`, or beyond it before the first use.
 static SELECTED: AtomicU8 = AtomicU8::new(u8::MAX);
 
@@ -44,6 +48,9 @@ impl InstructionSet {
     #[must_use]
     #[inline]
     pub fn current() -> Self {
+        if SIMD128_ONLY {
+            return Self::Simd128;
+        }
         let selected = usize::from(SELECTED.load(Ordering::Relaxed));
         Self::ALL.get(selected).copied().unwrap_or_else(Self::detect)
     }
@@ -94,7 +101,7 @@ impl InstructionSet {
             (Self::Neon, level) => level.as_neon().is_some(),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             (Self::Simd128, level) => level.as_wasm_simd128().is_some(),
-            (set, _) => set == Self::Scalar,
+            (set, _) => set == Self::Scalar && !SIMD128_ONLY,
         }
     }
 }
@@ -120,6 +127,9 @@ macro_rules! dispatch {
             dispatch!(@try 'chosen, _set, Neon, as_neon, $lanes => $body);
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             dispatch!(@try 'chosen, _set, Simd128, as_wasm_simd128, $lanes => $body);
+            if $crate::kernel::SIMD128_ONLY {
+                unreachable!("the build has simd128");
+            }
             let $lanes = $crate::kernel::scalar::Scalar;
             break 'chosen $crate::kernel::scalar::out_of_line(|| $body);
         }

@@ -38,7 +38,7 @@ pub(crate) mod vertex_blocks;
 mod wide;
 
 pub use instruction_set::InstructionSet;
-use instruction_set::dispatch;
+use instruction_set::{SIMD128_ONLY, dispatch};
 use lanes::{Lanes, each};
 pub(crate) use planes::{
     BLOCK, Block, COMPONENTS, Marks, Padded, Plane, Planes, ROTATION, SCALE, TRANSLATION,

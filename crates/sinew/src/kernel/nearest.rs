@@ -4,6 +4,7 @@
 //! its points can win. A box's distance is summed as a point's is, so even rounding never makes it the larger.
 
 use super::{BLOCK, Lanes, Plane, dispatch};
+use crate::sort;
 
 pub(crate) const DIMENSIONS: usize = 27;
 /// The dimensions that boxes bound.
@@ -36,7 +37,7 @@ pub(crate) fn arrange(points: &mut [(u32, Point)]) {
     if points.len() > BLOCK {
         let spreads = (0..BOUNDED).map(|dimension| (spread(points, dimension), dimension));
         let widest = spreads.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |widest| widest.1);
-        points.sort_by(|a, b| a.1[widest].total_cmp(&b.1[widest]));
+        sort::by(points, |a, b| a.1[widest].total_cmp(&b.1[widest]));
         let (low, high) = points.split_at_mut(points.len().div_ceil(run) / 2 * run);
         arrange(low);
         arrange(high);

@@ -9,6 +9,7 @@ use super::palette::{Bones, Product, Products, largest_factor};
 use super::rows::{ROW, Row};
 use super::{BLOCK, Lanes, Plane, Planes, dispatch};
 use crate::math::Mat3x4;
+use crate::sort;
 
 /// The components of a rotation that counts as still may differ by this much in all, as blending rounds them.
 const ROUNDING: f32 = 1e-6;
@@ -249,13 +250,13 @@ fn products(tree: Tree<'_>, anchors: &[Option<Anchor>]) -> Products {
             }
         }
     }
-    groups.sort_by_key(|(product, _)| product.bone);
+    sort::by_key(&mut groups, |(product, _)| product.bone);
     let mut products = Products::default();
     for (product, mut bones) in groups {
         let before = products.runs.len();
         if !bones.is_empty() {
             bones.push(product.bone);
-            bones.sort_unstable();
+            sort::ascending(&mut bones);
             let runs = bones.chunk_by(|a, b| a + 1 == *b);
             products.runs.extend(runs.map(|run| run[0]..run[run.len() - 1] + 1));
         }

@@ -4,10 +4,9 @@
 //! bytes around its field, and a mask clears the rest. The field is never shifted down: its step is divided
 //! by that power of two instead, which changes no bit.
 
-use std::collections::BTreeMap;
-
 use super::track::{MOST_BITS, SEGMENT_UNIT, Span, Target, Track, get_bits, largest, put_bits};
 use super::{BLOCK, COMPONENTS};
+use crate::sort;
 
 /// Lanes in a row.
 pub(super) const ROW: usize = 8;
@@ -116,16 +115,19 @@ impl Rows {
     /// Each track has a span for each of `lengths`, of that many values; one segment's last is the next
     /// one's first. `fill` gives the values of the other lanes in their rows.
     pub fn new(tracks: &[Track], lengths: &[usize], fill: impl Fn(Target) -> f32) -> Self {
-        let mut by_row = BTreeMap::<u32, [Option<&Track>; ROW]>::new();
+        let rows = sort::distinct(tracks.iter().map(|track| row_of(track.target)));
+        let mut by_row = vec![[None; ROW]; rows.len()];
         for track in tracks {
-            by_row.entry(row_of(track.target)).or_default()[track.target.lane % ROW] = Some(track);
+            let index = rows.partition_point(|&row| row < row_of(track.target));
+            by_row[index][track.target.lane % ROW] = Some(track);
         }
         let mut segments = Vec::new();
         let mut lookup = Vec::new();
         let mut first = 0;
         for (index, &frames) in lengths.iter().enumerate() {
-            let rows = by_row
+            let rows = rows
                 .iter()
+                .zip(&by_row)
                 .map(|(&row, tracks)| (row, tracks.map(|track| Some(&track?.spans[index]))));
             segments.push(Segment::new(rows, first, frames, &fill));
             first += frames - 1;

@@ -1,9 +1,9 @@
 //! Quantised motion, one component at a time: what compression makes and a file holds.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Planes;
+use crate::sort;
 
 /// The most bits of a quantised component, all of which a float holds exactly.
 pub(crate) const MOST_BITS: u8 = 24;
@@ -93,9 +93,9 @@ impl Tracks {
     }
 
     pub fn sort(&mut self) {
-        self.constants.sort_by_key(|&(target, _)| target);
-        self.moving.sort_by_key(|track| track.target);
-        self.bends.sort_by_key(|track| track.target);
+        sort::by_key(&mut self.constants, |&(target, _)| target);
+        sort::by_key(&mut self.moving, |track| track.target);
+        sort::by_key(&mut self.bends, |track| track.target);
     }
 
     pub fn targets(&self) -> impl Iterator<Item = Target> {
@@ -110,7 +110,7 @@ impl Tracks {
         rest: &Planes,
     ) -> impl Iterator<Item = Decoded<N>> {
         let targets = self.targets().filter(|target| components.contains(&target.component));
-        let lanes: BTreeSet<_> = targets.map(|target| target.lane).collect();
+        let lanes = sort::distinct(targets.map(|target| target.lane));
         lanes.into_iter().map(move |lane| {
             self.decode(
                 std::array::from_fn(|i| Target { lane, component: components.start + i }),

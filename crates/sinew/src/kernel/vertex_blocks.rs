@@ -1,8 +1,7 @@
 //! How a mesh lies in memory to be skinned: in blocks of vertices, each with the bones that move it.
 
-use std::collections::BTreeSet;
-
 use super::{BLOCK, Plane};
+use crate::sort;
 
 /// One bone's part in a block.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +39,13 @@ impl Weights {
                 let own = influences((first + lane).min(vertices - 1)).enumerate();
                 block.extend(own.map(|(rank, (bone, weight))| (bone, lane, rank == 0, weight)));
             }
-            block.sort_by_key(|&(bone, ..)| bone);
+            sort::by_key(&mut block, |&(bone, ..)| bone);
             for uses in block.chunk_by(|a, b| a.0 == b.0) {
                 all.push(uses);
             }
             all.ends.push(all.shares.len() as u32);
         }
-        let bones: BTreeSet<_> = all.shares.iter().map(|share| share.bone).collect();
-        all.bones.extend(bones);
+        all.bones = sort::distinct(all.shares.iter().map(|share| share.bone));
         all
     }
 

@@ -53,7 +53,7 @@ use tag::Tag;
 use timing::StateTiming;
 pub use transition::Transition;
 
-use crate::{Result, names};
+use crate::{Result, names, sort};
 
 /// A [`Definition`] that has been checked and put in order. Immutable and shared: cloning is cheap.
 #[derive(Clone, Debug)]
@@ -195,7 +195,7 @@ impl Machine {
 
 fn exits(layer: &Layer) -> Vec<Vec<u32>> {
     let mut order: Vec<_> = (0..).zip(&layer.transitions).collect();
-    order.sort_by_key(|(_, transition)| std::cmp::Reverse(transition.priority));
+    sort::by_key(&mut order, |(_, transition)| std::cmp::Reverse(transition.priority));
     let mut exits = vec![Vec::new(); layer.states.len()];
     for (index, transition) in order {
         match transition.from {

@@ -10,7 +10,7 @@ use super::{DatabaseBuilder, Features, Tags, Tuning};
 use crate::error::ensure;
 use crate::kernel::nearest::{self, Point, Tree};
 use crate::rig::Rig;
-use crate::{Clip, JointId, Result, Time, names};
+use crate::{Clip, JointId, Result, Time, names, sort};
 
 /// From one row of features to the next.
 pub(crate) const INTERVAL: Time = Time::from_ticks(Time::SECOND.ticks() / 30);
@@ -240,7 +240,7 @@ impl Table {
             (is_steady && speed > 2.0 * STANDING * self.leg).then_some(speed)
         };
         let mut speeds: Vec<_> = ids.filter_map(steady_speed).collect();
-        speeds.sort_by(f32::total_cmp);
+        sort::by(&mut speeds, f32::total_cmp);
         speeds.get(speeds.len() / 50).copied().unwrap_or(0.0)
     }
 }

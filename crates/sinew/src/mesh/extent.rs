@@ -1,6 +1,5 @@
 //! How far a mesh reaches, without its vertices.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
@@ -33,14 +32,17 @@ impl Extent {
             }
             targets.push((target.morph, offsets));
         }
-        let mut bones = BTreeMap::new();
+        let mut bones = Vec::new();
         for (vertex, &corners) in vertices.iter().enumerate() {
             for (bone, _) in mesh.binding().influences(vertex) {
-                let all = bones.entry(usize::from(bone)).or_insert(corners);
+                let bone = usize::from(bone);
+                bones.resize(bones.len().max(bone + 1), None);
+                let all = bones[bone].get_or_insert(corners);
                 *all = union(*all, corners);
             }
         }
-        Self { bones: bones.into_iter().collect(), targets }
+        let bones = bones.iter().enumerate().filter_map(|(bone, &corners)| Some((bone, corners?)));
+        Self { bones: bones.collect(), targets }
     }
 
     /// Each bone with its box, for each of the asset's morphs in a range of weights that covers 0 to 1.

@@ -15,31 +15,40 @@ use crate::{Error, Result};
 pub fn find<'a>(
     kind: &'static str,
     wanted: &str,
-    names: impl Iterator<Item = &'a str> + Clone,
+    mut names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize> {
-    if let Some(index) = names.clone().position(|name| name == wanted) {
-        return Ok(index);
+    let exact = names.clone().position(|name| name == wanted);
+    exact
+        .or_else(|| only_prefixed(wanted, &mut names.clone()))
+        .ok_or_else(|| refusal(kind, wanted, &mut names))
+}
+
+fn is_prefixed(name: &str, wanted: &str) -> bool {
+    name.strip_suffix(wanted).is_some_and(|prefix| prefix.ends_with(['|', ':']))
+}
+
+#[inline(never)]
+fn only_prefixed(wanted: &str, names: &mut dyn Iterator<Item = &str>) -> Option<usize> {
+    let mut fitting = names.enumerate().filter(|(_, name)| is_prefixed(name, wanted));
+    let (index, _) = fitting.next()?;
+    fitting.next().is_none().then_some(index)
+}
+
+/// The error for a name that none or several of `names` fit.
+#[cold]
+#[inline(never)]
+fn refusal(kind: &'static str, wanted: &str, names: &mut dyn Iterator<Item = &str>) -> Error {
+    let names: Vec<_> = names.collect();
+    let fitting = names.iter().filter(|name| is_prefixed(name, wanted));
+    let matches: Vec<_> = fitting.map(|&name| name.to_owned()).collect();
+    if matches.is_empty() {
+        return not_found(kind, wanted, &names);
     }
-    let mut fitting = names.clone().enumerate().filter(|(_, name)| {
-        name.strip_suffix(wanted).is_some_and(|prefix| prefix.ends_with(['|', ':']))
-    });
-    match (fitting.next(), fitting.next()) {
-        (Some((index, _)), None) => Ok(index),
-        (Some(first), Some(second)) => {
-            let matches = [first, second].into_iter().chain(fitting);
-            let matches = matches.map(|(_, name)| name.to_owned()).collect();
-            Err(Error::Ambiguous { kind, name: wanted.to_owned(), matches })
-        }
-        _ => Err(not_found(kind, wanted, names)),
-    }
+    Error::Ambiguous { kind, name: wanted.to_owned(), matches }
 }
 
 /// The error for a name that is not among `names`.
-pub(crate) fn not_found<'a>(
-    kind: &'static str,
-    wanted: &str,
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> Error {
+pub(crate) fn not_found(kind: &'static str, wanted: &str, names: &[&str]) -> Error {
     const LISTED: usize = 16;
     let lower = wanted.to_lowercase();
     let likeness = |name: &str| {
@@ -48,15 +57,15 @@ pub(crate) fn not_found<'a>(
         whole.max(short)
     };
     let nearest =
-        names.clone().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+        names.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
     let hint = match nearest {
         None if kind.ends_with("sh") => format!("; there are no {kind}es"),
         None => format!("; there are no {kind}s"),
         Some((score, name)) if score > 0.8 => format!("; did you mean {name:?}?"),
         Some(_) => {
             let listed: Vec<_> =
-                names.clone().take(LISTED).map(|name| format!("{name:?}")).collect();
-            match names.count() - listed.len() {
+                names.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
+            match names.len() - listed.len() {
                 0 => format!("; choose from {}", listed.join(", ")),
                 more => format!("; choose from {} and {more} more", listed.join(", ")),
             }

@@ -5,7 +5,7 @@ use super::{HeldCurve, Mixer, MixerScratch, Sample, SampleSource};
 use crate::clip::RootMotion;
 use crate::pose::Pose;
 use crate::reserved::Reserved;
-use crate::{Asset, JointId, Time, kernel};
+use crate::{Asset, JointId, Time, kernel, sort};
 
 /// A pose goes on for at most this many seconds' worth of its velocity, so that knees do not bend back.
 const REACH: f32 = 0.07;
@@ -35,7 +35,7 @@ impl Momentum {
             velocity: Pose::new(asset.skeleton()),
             coverage: 1.0,
             coverage_rate: 0.0,
-            curves: Reserved::new(ids.collect::<std::collections::HashSet<_>>().len()),
+            curves: Reserved::new(sort::distinct(ids).len()),
             travel: None,
         }
     }

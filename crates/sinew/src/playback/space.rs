@@ -10,7 +10,7 @@ use glam::Vec2;
 use crate::clip::{RootMotion, SHORTEST_LOOP, Stop};
 use crate::error::ensure;
 use crate::machine::{BlendPoint, BlendSpace, Repeat};
-use crate::{Asset, Clip, Error, Result, Time, limits};
+use crate::{Asset, Clip, Error, Result, Time, limits, sort};
 
 #[derive(Debug)]
 pub(crate) struct Space {
@@ -65,7 +65,7 @@ impl Space {
             let edges =
                 edges.map(|edge| Stop { time: offset_from(first.start, edge), marker: None });
             let mut stops: Vec<_> = markers.chain(edges).collect();
-            stops.sort_unstable();
+            sort::ascending(&mut stops);
             members[index].stops = stops;
         }
         // The clock needs a length to run through.

@@ -87,7 +87,11 @@ impl Player {
         let mut all =
             ranges.clone().flat_map(|range| [range.name_when(false), range.name_when(true)]);
         all.find(|name| *name == wanted).ok_or_else(|| {
-            names::not_found("marker range", wanted, ranges.map(|range| range.name()))
+            names::not_found(
+                "marker range",
+                wanted,
+                &Vec::from_iter(ranges.map(|range| range.name())),
+            )
         })
     }
 }

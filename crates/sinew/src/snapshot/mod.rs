@@ -17,7 +17,7 @@ use crate::file::wire::{Reader, Wire, Writer, put_each, wire_struct};
 use crate::logic::Logic;
 use crate::playback::Playback;
 use crate::playback::speed::Speed;
-use crate::{Clip, Error, Result};
+use crate::{Clip, Error, Result, file};
 
 const PLAYER: [u8; 4] = *b"SNWP";
 const CONTROLLER: [u8; 4] = *b"SNWC";
@@ -63,7 +63,7 @@ impl Snapshot {
         };
         let mut input = Reader::new(covered);
         match input.get::<([u8; 4], u32)>() {
-            Ok((_, version)) if crc32fast::hash(covered) == u32::from_le_bytes(*checksum) => {
+            Ok((_, version)) if file::checksum(covered) == u32::from_le_bytes(*checksum) => {
                 Ok((version, input.remaining()))
             }
             _ => Err(Error::Format("the snapshot is damaged or cut short".into())),
@@ -105,7 +105,7 @@ pub(crate) fn save(character: &Saved<'_>, Snapshot(out): &mut Snapshot) {
     }
     adjustments::put(adjustments, playback.asset.skeleton(), out);
     secondary::put(adjustments, &playback.asset, out);
-    crc32fast::hash(out).put(out);
+    file::checksum(out).put(out);
 }
 
 /// `clips` are those that may have been playing and are not the asset's.

@@ -92,7 +92,9 @@ impl Library<'_> {
     fn clip_of_asset(&self, name: &str, index: usize) -> Result<Clip> {
         let clips = self.asset.clips();
         let clip = clips.get(index).into_iter().chain(clips).find(|clip| clip.name() == name);
-        clip.cloned().ok_or_else(|| names::not_found("clip", name, clips.iter().map(Clip::name)))
+        clip.cloned().ok_or_else(|| {
+            names::not_found("clip", name, &Vec::from_iter(clips.iter().map(Clip::name)))
+        })
     }
 
     fn other_clip(&self, name: &str, wanted: (u8, usize, bool)) -> Result<Clip> {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::error::ensure;
 use crate::names::{Side, Words};
-use crate::{Error, JointId, Result, Skeleton};
+use crate::{Error, JointId, Result, Skeleton, sort};
 
 const ANKLE: &[&str] = &["foot", "ankle"];
 const KNEE: &[&str] = &["shin", "calf", "knee", "lowerleg", "lowleg", "leglow", "tibia"];
@@ -89,7 +89,7 @@ impl Rig<'_> {
     /// The two longest runs of two bones that go down to near the floor, on separate branches.
     fn shaped_legs(&self) -> Option<[Leg; 2]> {
         let mut legs: Vec<_> = self.skeleton.joints().filter_map(|j| self.leg_to(j)).collect();
-        legs.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sort::by(&mut legs, |a, b| b.1.total_cmp(&a.1));
         let &(first, length) = legs.first()?;
         let is_apart = |leg: &Leg| {
             !self.ancestors(leg[2]).any(|up| up == first[0])

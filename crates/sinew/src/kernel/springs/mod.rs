@@ -144,7 +144,7 @@ impl Chains {
     pub fn run(&self, jobs: &mut [Job<'_>], Scratch(floats): &mut Scratch) {
         match jobs.len() {
             0 => {}
-            1 => Batch::new(Scalar, self, jobs, floats).run(),
+            1 if !super::SIMD128_ONLY => Batch::new(Scalar, self, jobs, floats).run(),
             _ => dispatch!(lanes => {
                 for jobs in jobs.chunks_mut(super::Lanes::count(lanes)) {
                     Batch::new(lanes, self, jobs, floats).run();
