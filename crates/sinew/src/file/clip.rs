@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::motion;
-use super::wire::{Reader, Wire, Writer, put_each, put_str, wire_as, wire_enum, wire_struct};
+use super::wire::{
+    Reader, Result, Wire, Writer, put_each, put_str, wire_as, wire_enum, wire_struct,
+};
 use crate::clip::body::{Body, InModel, Shear};
 use crate::clip::grid::Grid;
 use crate::clip::palettes::Palettes;
@@ -15,7 +17,7 @@ use crate::curve::Channel;
 use crate::error::ensure;
 use crate::math::Mat3x4;
 use crate::skin::{Skin, Skinning};
-use crate::{Clip, Error, JointId, Result, Skeleton, Time, sort};
+use crate::{Clip, Error, JointId, Skeleton, Time, sort};
 
 wire_enum!(Skinning, "palette format", { Linear = 0, DualQuat = 1 });
 wire_enum!(Level, "level", { ParentSpace = 0, ModelSpace = 1, ShaderReady = 2 });
@@ -50,7 +52,7 @@ pub(super) fn get(input: &mut Reader<'_>, skin: &Skin, version: u32) -> Result<C
     let skeleton = skin.skeleton().clone();
     let (name, fingerprint, accuracy): (String, u64, Accuracy) = input.get()?;
     if fingerprint != skeleton.fingerprint() {
-        return Err(Error::WrongSkeleton { item: format!("clip {name:?}") });
+        return Err(Error::WrongSkeleton { item: format!("clip {name:?}") }.into());
     }
     let grid = Grid::new(input.get()?, input.get()?)?;
     grid.check_size(skeleton.len())?;

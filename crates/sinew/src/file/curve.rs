@@ -1,8 +1,8 @@
 //! Channels of keyframes.
 
-use super::wire::{Reader, Wire, Writer, put_each, unknown, wire_as};
+use super::wire::{Reader, Result, Wire, Writer, put_each, unknown, wire_as};
+use crate::Time;
 use crate::curve::{Channel, Ease, Handle, Interpolation, Key, Value, Wrap};
-use crate::{Result, Time};
 
 wire_as!(Ease as [f32; 4], |ease| ease.points(), |[x1, y1, x2, y2]| Ease::cubic_bezier(
     x1, y1, x2, y2
@@ -69,6 +69,6 @@ impl<T: Value + Wire> Wire for Channel<T> {
     }
 
     fn get(input: &mut Reader<'_>) -> Result<Self> {
-        Self::new(input.get::<Vec<Key<T>>>()?)?.with_wrap(input.get()?)
+        Ok(Self::new(input.get::<Vec<Key<T>>>()?)?.with_wrap(input.get()?)?)
     }
 }

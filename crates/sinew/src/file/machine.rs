@@ -1,7 +1,8 @@
 //! Controllers' definitions.
 
-use super::wire::{Reader, Wire, Writer, put_each, unknown, wire_as, wire_enum, wire_struct};
-use crate::Result;
+use super::wire::{
+    Reader, Result, Wire, Writer, put_each, unknown, wire_as, wire_enum, wire_struct,
+};
 use crate::error::ensure;
 use crate::limits;
 use crate::machine::Placing;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::wire::{Reader, Wire, Writer, put_each, put_str, wire_struct};
+use super::wire::{Reader, Result, Wire, Writer, put_each, put_str, wire_struct};
 use crate::error::ensure;
 use crate::matching::basis::Basis;
 use crate::matching::database::{MIRRORED, Span, Table, find_clips};
 use crate::matching::{Database, Tuning};
-use crate::{Clip, Result, Time, limits};
+use crate::{Clip, Time, limits};
 
 wire_struct!(Tuning { response, blend, path, assist, leash });
 wire_struct!(Basis { means, scales, axes });
@@ -66,7 +66,7 @@ pub(super) fn get(input: &mut Reader<'_>, all: &[Clip]) -> Result<Database> {
         table.spans.iter().all(|span| span.group < table.groups.len()),
         "a take has no set of tags"
     );
-    Database::new(clips, Arc::new(table))
+    Ok(Database::new(clips, Arc::new(table))?)
 }
 
 fn get_spans(input: &mut Reader<'_>, clips: usize) -> Result<Vec<Span>> {

@@ -1,11 +1,13 @@
 //! Meshes, morphs, materials and textures.
 
-use super::wire::{Reader, Wire, Writer, put_each, unknown, wire_as, wire_enum, wire_struct};
+use super::wire::{
+    Reader, Result, Wire, Writer, put_each, unknown, wire_as, wire_enum, wire_struct,
+};
+use crate::JointId;
 use crate::mesh::{
     Alpha, Binding, Filter, Geometry, Influences, Material, Mesh, Morph, MorphTarget, Texture,
     TextureUse, Tiling, Topology,
 };
-use crate::{JointId, Result};
 
 wire_enum!(Topology, "topology", { Triangles = 0, Lines = 1, Points = 2 });
 wire_enum!(Tiling, "tiling", { Repeat = 0, Mirror = 1, Clamp = 2 });
@@ -92,6 +94,6 @@ impl Wire for Mesh {
         let mesh = Self::new(name, input.get()?, input.get()?)?;
         let mesh = joint.into_iter().fold(mesh, Self::with_joint);
         let mesh = material.into_iter().fold(mesh, Self::with_material);
-        input.get::<Vec<MorphTarget>>()?.into_iter().try_fold(mesh, Self::with_target)
+        Ok(input.get::<Vec<MorphTarget>>()?.into_iter().try_fold(mesh, Self::with_target)?)
     }
 }

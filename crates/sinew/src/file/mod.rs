@@ -18,7 +18,7 @@ pub(crate) use checksum::checksum;
 use container::{Section, Tag};
 pub use disk::StagedFile;
 pub(crate) use disk::load;
-use wire::{Reader, Wire};
+use wire::{BoxedError, Reader, Wire};
 
 use crate::machine::Machine;
 use crate::matching::Database;
@@ -125,6 +125,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Contents> {
     let mut contents = Contents::new(&Skeleton::builder().build()?);
     for (index, section) in sections.iter().enumerate() {
         read_section(section, index, version, &mut contents).map_err(|cause| {
+            let cause = Error::from(cause);
             Error::Format(format!("section {index} ({}): {cause}", section.tag.escape_ascii()))
         })?;
     }
@@ -136,7 +137,7 @@ fn read_section(
     index: usize,
     version: u32,
     contents: &mut Contents,
-) -> Result<()> {
+) -> wire::Result<()> {
     let input = &mut Reader::new(section.payload);
     match section.tag {
         SKELETON if index == 0 => *contents = Contents::new(&input.get()?),
@@ -177,11 +178,11 @@ fn read_section(
         }
         tag if rig::read(tag, input, &mut contents.rig)? => {}
         _ if section.optional => return Ok(()),
-        _ => return Err(Error::Format("it is of a kind that needs a newer Sinew".into())),
+        _ => return Err(Error::Format("it is of a kind that needs a newer Sinew".into()).into()),
     }
     input.finish()
 }
 
-fn out_of_place() -> Error {
-    Error::Format("it is out of place".into())
+fn out_of_place() -> BoxedError {
+    Error::Format("it is out of place".into()).into()
 }

@@ -3,7 +3,7 @@
 use glam::Quat;
 
 use super::version1;
-use super::wire::{Reader, Wire, Writer, put_each, wire_struct};
+use super::wire::{Reader, Result, Wire, Writer, put_each, wire_struct};
 use crate::clip::JointChannels;
 use crate::clip::grid::Grid;
 use crate::clip::motion::Motion;
@@ -15,7 +15,7 @@ use crate::kernel::track::{
 };
 use crate::kernel::{COMPONENTS, ROTATION};
 use crate::math::quat;
-use crate::{JointId, Result, Skeleton, sort};
+use crate::{JointId, Skeleton, sort};
 
 /// The one encoding that there is. Another needs only a tag of its own.
 const SEGMENTED: u8 = 1;

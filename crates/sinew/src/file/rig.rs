@@ -1,8 +1,7 @@
 //! The sections of a [`Rig`].
 
 use super::container::{Builder, Tag};
-use super::wire::{Reader, Wire, Writer, unknown, wire_as, wire_enum, wire_struct};
-use crate::Result;
+use super::wire::{Reader, Result, Wire, Writer, unknown, wire_as, wire_enum, wire_struct};
 use crate::rig::{
     Collider, Constraint, ConstraintKind, Drive, Expression, Gaze, GazeRange, Humanoid, Limb, Rig,
     RigidBody, Role, Shape, Side, Spring, Suppression,

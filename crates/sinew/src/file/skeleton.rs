@@ -1,9 +1,9 @@
 //! The skeleton and the skin.
 
-use super::wire::{Reader, Wire, Writer, put_each, wire_struct};
+use super::wire::{Reader, Result, Wire, Writer, put_each, wire_struct};
 use crate::pose::Mask;
 use crate::skin::{Bone, Skin};
-use crate::{JointId, Result, Skeleton, Transform};
+use crate::{JointId, Skeleton, Transform};
 
 impl Wire for Skeleton {
     fn put(&self, out: &mut Writer) {
@@ -17,7 +17,7 @@ impl Wire for Skeleton {
         for (name, parent, rest) in input.get::<Vec<(String, Option<JointId>, Transform)>>()? {
             builder.add(name, parent, rest);
         }
-        builder.build()
+        Ok(builder.build()?)
     }
 }
 
@@ -28,7 +28,7 @@ pub(super) fn put_skin(skin: &Skin, out: &mut Writer) {
 }
 
 pub(super) fn get_skin(input: &mut Reader<'_>, skeleton: &Skeleton) -> Result<Skin> {
-    Skin::new(skeleton, input.get::<Vec<Bone>>()?)
+    Ok(Skin::new(skeleton, input.get::<Vec<Bone>>()?)?)
 }
 
 pub(super) fn put_mask((name, mask): &(String, Mask), skeleton: &Skeleton, out: &mut Writer) {

@@ -1,11 +1,11 @@
 //! The tracks of format version 1. They are one segment with no bends, so their numbers stay as they are.
 
-use super::wire::Reader;
+use super::wire::{Reader, Result};
 use crate::clip::grid::Grid;
 use crate::error::ensure;
 use crate::kernel::track::{MOST_BITS, Span, Target, Track, Tracks, get_bits};
 use crate::kernel::{ROTATION, SCALE, TRANSLATION};
-use crate::{JointId, Result, Skeleton};
+use crate::{JointId, Skeleton};
 
 pub(super) fn get_tracks(
     input: &mut Reader<'_>,

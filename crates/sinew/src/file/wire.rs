@@ -3,9 +3,31 @@
 use glam::{Quat, Vec3};
 
 use crate::math::Mat3x4;
-use crate::{Error, JointId, Result, Time, Transform};
+use crate::{Error, JointId, Time, Transform};
 
 pub(crate) type Writer = Vec<u8>;
+
+pub(crate) type Result<T> = std::result::Result<T, BoxedError>;
+
+/// Every value read may fail, and passing a pointer up takes far less code than copying an [`Error`].
+#[derive(Debug)]
+pub(crate) struct BoxedError(Box<Error>);
+
+impl From<Error> for BoxedError {
+    #[cold]
+    #[inline(never)]
+    fn from(error: Error) -> Self {
+        Self(Box::new(error))
+    }
+}
+
+impl From<BoxedError> for Error {
+    #[cold]
+    #[inline(never)]
+    fn from(error: BoxedError) -> Self {
+        *error.0
+    }
+}
 
 /// A value with a byte form. Each takes at least one byte.
 pub(crate) trait Wire: Sized {
@@ -45,13 +67,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn str(&mut self) -> Result<&'a str> {
-        str::from_utf8(self.bytes()?).map_err(|_| Error::Format("a name is not UTF-8".into()))
+        str::from_utf8(self.bytes()?).map_err(|_| malformed(format_args!("a name is not UTF-8")))
     }
 
     /// Reads a count and that many items. The list grows only as items really arrive, so a false
     /// count allocates nothing.
     pub fn list<T>(&mut self, mut get: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = (0..self.get::<u32>()?).map(|_| get(self)).collect::<Result<Vec<T>>>()?;
+        let mut items = Vec::new();
+        for _ in 0..self.get::<u32>()? {
+            items.push(get(self)?);
+        }
         items.shrink_to_fit();
         Ok(items)
     }
@@ -59,7 +84,7 @@ impl<'a> Reader<'a> {
     pub fn finish(&self) -> Result<()> {
         match self.0.len() {
             0 => Ok(()),
-            extra => Err(Error::Format(format!("{extra} bytes are left over"))),
+            extra => Err(malformed(format_args!("{extra} bytes are left over"))),
         }
     }
 }
@@ -80,13 +105,20 @@ pub(crate) fn put_str(text: &str, out: &mut Writer) {
 }
 
 #[cold]
-fn ends_early() -> Error {
-    Error::Format("it ends early".into())
+#[inline(never)]
+fn ends_early() -> BoxedError {
+    malformed(format_args!("it ends early"))
 }
 
 /// The error for a code that stands for nothing.
-pub(crate) fn unknown(what: &str, code: u8) -> Error {
-    Error::Format(format!("{code} is no known {what}"))
+pub(crate) fn unknown(what: &str, code: u8) -> BoxedError {
+    malformed(format_args!("{code} is no known {what}"))
+}
+
+#[cold]
+#[inline(never)]
+fn malformed(message: std::fmt::Arguments<'_>) -> BoxedError {
+    Error::Format(std::fmt::format(message)).into()
 }
 
 macro_rules! numbers {
@@ -115,7 +147,7 @@ macro_rules! wire_as {
                 let $value = self;
                 <$stored>::put(&$put, out);
             }
-            fn get(input: &mut $crate::file::wire::Reader<'_>) -> $crate::Result<Self> {
+            fn get(input: &mut $crate::file::wire::Reader<'_>) -> $crate::file::wire::Result<Self> {
                 let $parts = input.get::<$stored>()?;
                 Ok($get)
             }
@@ -131,7 +163,7 @@ macro_rules! wire_struct {
             fn put(&self, out: &mut $crate::file::wire::Writer) {
                 $(self.$field.put(out);)+
             }
-            fn get(input: &mut $crate::file::wire::Reader<'_>) -> $crate::Result<Self> {
+            fn get(input: &mut $crate::file::wire::Reader<'_>) -> $crate::file::wire::Result<Self> {
                 Ok(Self { $($field: input.get()?,)+ $($($unstored: Default::default(),)+)? })
             }
         }

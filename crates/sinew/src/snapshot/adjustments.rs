@@ -1,14 +1,14 @@
 //! Overrides, goals, and what stages remember.
 
 use super::{Pass, check_count};
+use crate::Skeleton;
 use crate::adjust::{
     Adjustments, AttachedSolver, AttachedStage, Override, StateReader, StateWriter,
 };
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_struct};
+use crate::file::wire::{Reader, Result, Wire, Writer, put_each, put_str, wire_struct};
 use crate::ik::Goal;
 use crate::math::Mat3x4;
-use crate::{Result, Skeleton};
 
 wire_struct!(Goal { position, pole, rotation, weight });
 wire_struct!(Override { joint, translation, rotation, scale, turn });

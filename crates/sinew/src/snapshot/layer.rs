@@ -6,14 +6,16 @@ use super::source::{Library, put_clip, put_source};
 use super::{Pass, poses};
 use crate::curve::Ease;
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_as, wire_enum, wire_struct};
+use crate::file::wire::{
+    Reader, Result, Wire, Writer, put_each, put_str, wire_as, wire_enum, wire_struct,
+};
 use crate::machine::Repeat;
 use crate::playback::clock::{Clock, Status};
 use crate::playback::fade::{FadingWeight, Timer};
 use crate::playback::speed::Speed;
 use crate::playback::timeline::{SLOTS, Timeline, Track};
 use crate::playback::{CheckedPlay, Driver, LayerState, OpenRanges, Source};
-use crate::{Asset, Clip, Result, Time};
+use crate::{Asset, Clip, Time};
 
 wire_struct!(Timer { elapsed, length });
 wire_struct!(FadingWeight { from, to, timer });

@@ -1,10 +1,10 @@
 //! A controller's inputs and states, by name.
 
 use super::{Pass, check_count};
+use crate::Time;
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, put_str};
+use crate::file::wire::{Reader, Result, Wire, Writer, put_each, put_str};
 use crate::machine::{Cursor, Float, Forced, LayerId, Machine, Repeat, Stepper};
-use crate::{Result, Time};
 
 /// When transitions are next tried, in ticks, unless it is when the clocks say.
 pub(super) fn check_due(next_check: Time) -> Option<u8> {

@@ -13,7 +13,7 @@ use source::Library;
 
 use crate::adjust::Adjustments;
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, wire_struct};
+use crate::file::wire::{self, Reader, Wire, Writer, put_each, wire_struct};
 use crate::logic::Logic;
 use crate::playback::Playback;
 use crate::playback::speed::Speed;
@@ -129,7 +129,7 @@ pub(crate) fn restore(
         }
     };
     get(&mut Reader::new(state), character, clips, Pass::Check)?;
-    get(&mut Reader::new(state), character, clips, Pass::Apply)
+    Ok(get(&mut Reader::new(state), character, clips, Pass::Apply)?)
 }
 
 fn get(
@@ -137,7 +137,7 @@ fn get(
     character: &mut Restored<'_>,
     clips: &[Clip],
     pass: Pass,
-) -> Result<()> {
+) -> wire::Result<()> {
     let Restored { playback, logic, adjustments } = character;
     if let Some(logic) = logic {
         logic::get(input, &mut logic.stepper, pass)?;
@@ -163,7 +163,7 @@ fn get(
 }
 
 /// Reads the number of some `items` that are set up, and not saved.
-fn check_count(input: &mut Reader<'_>, wanted: usize, items: &str) -> Result<()> {
+fn check_count(input: &mut Reader<'_>, wanted: usize, items: &str) -> wire::Result<()> {
     let found: usize = input.get()?;
     ensure!(found == wanted, "the snapshot has {found} {items}, but this character has {wanted}");
     Ok(())

@@ -5,14 +5,14 @@ use glam::{Quat, Vec3};
 use super::Pass;
 use crate::clip::{CurveId, RootMotion};
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_as, wire_struct};
+use crate::file::wire::{Reader, Result, Wire, Writer, put_each, put_str, wire_as, wire_struct};
 use crate::kernel::BLOCK;
 use crate::math::quat;
 use crate::plan::{HeldCurve, Momentum};
 use crate::playback::given_pose::GivenPose;
 use crate::playback::{LayerState, Source};
 use crate::pose::Pose;
-use crate::{Asset, JointId, Result, Skeleton, Time};
+use crate::{Asset, JointId, Skeleton, Time};
 
 wire_as!(CurveId as u64, |id| id.to_bits(), |bits| CurveId::from_bits(bits));
 wire_struct!(HeldCurve { id, value, share, is_visibility });

@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::{Pass, check_count};
+use crate::Asset;
 use crate::adjust::{Adjustments, Swing};
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each};
+use crate::file::wire::{Reader, Result, Wire, Writer, put_each};
 use crate::kernel::springs::Item;
 use crate::math::Mat3x4;
-use crate::{Asset, Result};
 
 pub(super) fn put(adjustments: &Adjustments, asset: &Asset, out: &mut Writer) {
     let Some(all) = asset.secondary().and(adjustments.in_model_space()) else { return };

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_str, unknown};
+use crate::file::wire::{Reader, Result, Wire, Writer, put_str, unknown};
 use crate::machine::Float;
 use crate::playback::Source;
 use crate::playback::source::MirrorAxis;
 use crate::playback::space::Space;
-use crate::{Asset, Clip, Error, Result, Time, names};
+use crate::{Asset, Clip, Error, Time, names};
 
 pub(super) const CLIP: u8 = 0;
 pub(super) const BLEND: u8 = 1;
@@ -93,7 +93,7 @@ impl Library<'_> {
         let clips = self.asset.clips();
         let clip = clips.get(index).into_iter().chain(clips).find(|clip| clip.name() == name);
         clip.cloned().ok_or_else(|| {
-            names::not_found("clip", name, &Vec::from_iter(clips.iter().map(Clip::name)))
+            names::not_found("clip", name, &Vec::from_iter(clips.iter().map(Clip::name))).into()
         })
     }
 
@@ -107,6 +107,7 @@ impl Library<'_> {
             fitting.all(|other| other == clip),
             "several clips named {name:?} fit the snapshot; tell them apart with `with_name`"
         );
-        clip.check_skin(self.asset.skin()).map(|()| clip.clone())
+        clip.check_skin(self.asset.skin())?;
+        Ok(clip.clone())
     }
 }

@@ -2,13 +2,13 @@
 
 use super::Pass;
 use crate::error::ensure;
-use crate::file::wire::{Reader, Wire, Writer, put_each, put_str, wire_as, wire_struct};
+use crate::file::wire::{Reader, Result, Wire, Writer, put_each, put_str, wire_as, wire_struct};
 use crate::matching::{Steering, Tags, Waypoint};
 use crate::playback::Playback;
 use crate::playback::matcher::{Matcher, SEARCH_TICKS, TICK};
 use crate::playback::pilot::{Assist, Pilot};
 use crate::playback::warp::Warp;
-use crate::{Result, Time, limits};
+use crate::{Time, limits};
 
 wire_as!(Tags as u64, |tags| tags.0, |bits| Tags(bits));
 wire_struct!(Waypoint { position, facing });

@@ -3,14 +3,14 @@
 use super::layer::Header;
 use super::logic::check_due;
 use super::source::{BLEND, CLIP};
+use crate::Time;
 use crate::curve::Ease;
-use crate::file::wire::{Reader, Wire, Writer, put_str, unknown, wire_struct};
+use crate::file::wire::{Reader, Result, Wire, Writer, put_str, unknown, wire_struct};
 use crate::machine::Repeat;
 use crate::playback::CheckedPlay;
 use crate::playback::clock::{Clock, Status};
 use crate::playback::fade::{FadingWeight, Timer};
 use crate::playback::speed::Speed;
-use crate::{Result, Time};
 
 /// A timer with its easing.
 type Fade = (Timer, Ease);
