@@ -4,7 +4,7 @@ use super::grid::Grid;
 use crate::curve::{Channel, Interpolation, Value};
 use crate::kernel::Planes;
 use crate::skeleton::Layout;
-use crate::{JointId, Result, Time, Transform};
+use crate::{JointId, Result, Time, Transform, sort};
 
 /// The keyframes of one joint, relative to its parent. A part that is `None` stays at rest.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,9 +87,7 @@ impl JointChannels {
             let parts = [of(&own.translation, end)?, of(&own.rotation, end)?, of(&own.scale, end)?];
             times.extend(parts.into_iter().flatten());
         }
-        times.sort_unstable();
-        times.dedup();
-        Ok(times)
+        Ok(sort::distinct(times))
     }
 
     /// Whether the translation or the rotation ever changes.
