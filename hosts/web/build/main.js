@@ -15,14 +15,23 @@ function run(program, ...parameters) {
 }
 
 prepareToolchain();
-const cargo = ["build", "--locked", "--target-dir", "target"];
-run("cargo", ...cargo, "-p", "sinew-web", "--profile", "runtime");
-run("cargo", ...cargo, "-p", "sinew-web-convert", "--release", "--lib", "--examples");
+run("cargo", "build-runtime", "--locked", "--target-dir=target");
+run(
+  "cargo",
+  "build",
+  "--locked",
+  "--target-dir=target",
+  "--release",
+  "-p",
+  "sinew-web-convert",
+  "--lib",
+  "--examples",
+);
 
 rmSync("dist", { recursive: true, force: true });
 declareExports("runtime/src", "src/wasm/exports.ts");
 run(process.execPath, "node_modules/typescript/bin/tsc", "-p", ".");
-await shrink(`${BUILT}/runtime/sinew_web.wasm`, "dist/wasm/sinew.wasm");
+shrink(`${BUILT}/runtime/sinew_web.wasm`, "dist/wasm/sinew.wasm");
 copyFileSync(`${BUILT}/release/sinew_web_convert.wasm`, "dist/convert/convert.wasm");
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(`../../${licence}`, licence);
 await makeDemo(`${BUILT}/release/examples/demo_takes.wasm`, "viewer/public/demo");

@@ -5,8 +5,6 @@ use sinew::{Error, Result};
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     safe fn keep_error(message: *const u8, length: usize);
-    /// It throws, so it does not return.
-    safe fn throw_fault(message: *const u8, length: usize);
 }
 
 /// Negative for a failure.
@@ -57,12 +55,4 @@ fn fail(error: Error) -> Status {
 #[inline(never)]
 pub fn invalid(message: &str) -> Error {
     Error::Invalid(message.into())
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn start() {
-    std::panic::set_hook(Box::new(|panic| {
-        let message = panic.to_string();
-        throw_fault(message.as_ptr(), message.len());
-    }));
 }

@@ -9,9 +9,6 @@ export let wasm: Exports;
 /** The functions that the runtime calls. Other modules add their own. */
 export const host: Record<string, (...values: number[]) => unknown> = {
   keep_error: (address, length) => (lastError = textAt(address, length)),
-  throw_fault: (address, length) => {
-    throw new Error(`a fault in Sinew: ${textAt(address, length)}`);
-  },
   take_bytes: (address) => {
     heap().bytes.set(offered, address);
     offered = NO_BYTES;
@@ -41,7 +38,6 @@ async function start(source: Source | WebAssembly.Module): Promise<void> {
   const module = await compile(source);
   const instance = await WebAssembly.instantiate(module, { host });
   wasm = instance.exports as unknown as Exports;
-  wasm.start();
 }
 
 function viewsOf(buffer: ArrayBuffer) {
