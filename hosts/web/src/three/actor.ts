@@ -81,8 +81,3 @@ export abstract class Actor extends Object3D {
     super.dispose();
   }
 }
-
-/** @internal A timer's first step may be below 0, since a frame's timestamp is from before the timer was made. */
-export function forwards(seconds: number): number {
-  return seconds < 0 ? 0 : seconds;
-}

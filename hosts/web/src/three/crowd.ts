@@ -2,7 +2,7 @@ import { DynamicDrawUsage, InstancedBufferAttribute, type InstancedMesh, Matrix4
 import { Crowd } from "../crowd.js";
 import { checkGround, type Ground } from "../ground.js";
 import type { Player } from "../player.js";
-import { Actor, type ActorOptions, forwards } from "./actor.js";
+import { Actor, type ActorOptions } from "./actor.js";
 import { HIDDEN, Instances } from "./instances.js";
 import { checkModel, type Model } from "./model.js";
 import { PaletteSkeleton } from "./skeleton.js";
@@ -94,19 +94,20 @@ export class InstancedCrowd extends Object3D {
 
   /** Lets time pass for all members, and poses them. Only feet need the ground. */
   update(seconds: number, ground?: Ground): void {
+    // As for a lone character.
+    if (seconds < 0) return this.update(0, ground);
     this.#dropDisposed();
     const members = this.#members;
-    const step = forwards(seconds);
     if (this.#hasFeet) checkGround(ground, true);
     if (this.#hasRootMotion) {
       for (let index = 0; index < members.length; index++) {
-        members[index].player.update(step);
+        members[index].player.update(seconds);
         members[index].move();
       }
       this.#crowd.evaluate(this.#players, ground);
     } else {
       for (let index = 0; index < members.length; index++) members[index].sendPlace();
-      this.#crowd.update(this.#players, step, ground);
+      this.#crowd.update(this.#players, seconds, ground);
     }
     this.#reserve();
     for (let index = 0; index < members.length; index++) this.#show(index);

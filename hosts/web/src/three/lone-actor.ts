@@ -1,14 +1,16 @@
 import { Object3D } from "three";
 import type { Frame } from "../frame.js";
 import { checkGround, type Ground } from "../ground.js";
-import { Actor, forwards } from "./actor.js";
+import { Actor } from "./actor.js";
 
 /** An actor that is in no crowd, and so poses itself. */
 export abstract class LoneActor extends Actor {
   /** Lets time pass, and poses it. Only feet need the ground. */
   update(seconds: number, ground?: Ground): void {
+    // A timer's first step may be below 0, since a frame's timestamp is from before the timer was made.
+    if (seconds < 0) return this.update(0, ground);
     checkGround(ground, this.player.hasFeet);
-    this.player.update(forwards(seconds));
+    this.player.update(seconds);
     this.move();
     this.show(this.player.evaluate(ground));
     for (let index = 0; index < this.sockets.length; index++) this.placeSocket(this.sockets[index]);
