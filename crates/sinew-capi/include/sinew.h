@@ -9,8 +9,11 @@
 //
 // Ownership  A function whose last parameter is a `Handle **` gives you a handle to destroy. Handles keep
 //            alive what they need, so destroy them in any order. Inputs are not kept. Every other pointer
-//            that comes out is borrowed from the handle that was asked, until that is next changed or
-//            destroyed.
+//            that comes out, also to a `const` handle, is borrowed from the handle that was asked, until
+//            that is next changed or destroyed.
+//
+// Callbacks  They run on the thread that makes the call, and must not throw or use the handles that the call
+//            has. What they are given is lent until they return.
 //
 // Threads    Any number of threads may use a handle at once through `const` pointers. A call that takes it
 //            without `const` must have it alone. Handles may move between threads.
@@ -29,6 +32,15 @@
 // In place of an index: there is none.
 #define SINEW_NONE UINT32_MAX
 
+// A controller's logic alone: inputs in, transitions out.
+typedef struct SinewStepper SinewStepper;
+
+// One pose in both parent and model space, as a callback is lent it.
+typedef struct SinewIkBody SinewIkBody;
+
+// A character's surroundings, as a stage is lent them.
+typedef struct SinewWorld SinewWorld;
+
 // This header's version, as major * 1000000 + minor * 1000 + patch.
 #define SINEW_VERSION 1000
 
@@ -37,6 +49,10 @@
 
 // Palettes of dual quaternions.
 #define SINEW_SKINNING_DUAL_QUAT 1
+
+// Clocks count in ticks, of which every usual frame time is a whole number. Seconds in a `double` go to the
+// nearest tick, so `ticks / (double)SINEW_TICKS_PER_SECOND` loses nothing.
+#define SINEW_TICKS_PER_SECOND 705600000
 
 // Alpha is ignored.
 #define SINEW_ALPHA_OPAQUE 0
@@ -137,6 +153,27 @@
 // Transitions went round in a circle, and were stopped at this state.
 #define SINEW_STATE_CYCLE 2
 
+// An input that is on or off until it is set again.
+#define SINEW_INPUT_FLAG 0
+
+// One that is on from when it is pulled until it is used.
+#define SINEW_INPUT_TRIGGER 1
+
+// A number.
+#define SINEW_INPUT_FLOAT 2
+
+// A state plays nothing, so that the layers below show.
+#define SINEW_PLAYS_NOTHING 0
+
+// It plays a clip.
+#define SINEW_PLAYS_CLIP 1
+
+// It plays a blend space.
+#define SINEW_PLAYS_SPACE 2
+
+// It plays matched motion.
+#define SINEW_PLAYS_MATCHING 3
+
 // FABRIK on the joints from `root` to `tip`.
 #define SINEW_IK_CHAIN 0
 
@@ -148,6 +185,9 @@
 
 // FABRIK from `root` to several `tips`, with a goal for each.
 #define SINEW_IK_TREE 3
+
+// The joints from `root` to `middle`, such as a spine, turn so that the `barrel` on the joint `tip` points at the goal.
+#define SINEW_IK_AIM 4
 
 // A joint turns only about its `axis`, from `min` to `max`.
 #define SINEW_LIMIT_HINGE 0
@@ -163,6 +203,39 @@
 
 // The character's own right.
 #define SINEW_SIDE_RIGHT 1
+
+// A sphere about the first point.
+#define SINEW_SHAPE_SPHERE 0
+
+// A capsule from the first point to the second.
+#define SINEW_SHAPE_CAPSULE 1
+
+// A plane through the first point, whose normal is the second.
+#define SINEW_SHAPE_PLANE 2
+
+// A joint takes its source's turn about `axis`.
+#define SINEW_CONSTRAINT_ROLL 0
+
+// It points `axis` at its source.
+#define SINEW_CONSTRAINT_AIM 1
+
+// It takes its source's whole turn.
+#define SINEW_CONSTRAINT_ROTATION 2
+
+// How many numbers a search compares.
+#define SINEW_FEATURE_COUNT 27
+
+// A stage runs before the stride warp and the feet.
+#define SINEW_STAGE_FIRST 0
+
+// After them, and before the solvers.
+#define SINEW_STAGE_BEFORE_IK 1
+
+// After the solvers, and before the ragdoll.
+#define SINEW_STAGE_AFTER_IK 2
+
+// The most bytes that a stage remembers.
+#define SINEW_MAX_STAGE_STATE 1048576
 
 // Skinning functions in WGSL.
 #define SINEW_SHADER_WGSL 0
@@ -189,6 +262,9 @@ typedef struct SinewAnimator SinewAnimator;
 // was then.
 typedef struct SinewAsset SinewAsset;
 
+// A box for each of an asset's bones, to bound a pose that no clip foretells, such as a ragdoll's.
+typedef struct SinewBoneBounds SinewBoneBounds;
+
 // One character: a player, which plays what it is told, or a controller, which decides. A controller takes
 // a player's calls too.
 typedef struct SinewCharacter SinewCharacter;
@@ -201,15 +277,44 @@ typedef struct SinewClip SinewClip;
 // frames do, but faster.
 typedef struct SinewCrowd SinewCrowd;
 
+// Feet that belong to no character, for poses of the game's own. They are in no snapshot.
+typedef struct SinewFeet SinewFeet;
+
 // The memory in which a pose is computed, and then that pose. Give each character its own, or share one on
 // a thread. Used with another asset, it allocates anew.
 typedef struct SinewFrame SinewFrame;
+
+// A solver that belongs to no character, for poses of the game's own and for callbacks.
+typedef struct SinewIk SinewIk;
+
+// How the nodes of an engine's scene follow the joints of an asset that was converted from the same file.
+typedef struct SinewLinks SinewLinks;
+
+// A weight from 0 to 1 for each joint of a skeleton, for blends and layers.
+typedef struct SinewMask SinewMask;
+
+// Every joint of a skeleton, relative to the character.
+typedef struct SinewModelPose SinewModelPose;
+
+// Memory for one palette of an asset.
+typedef struct SinewPaletteBuffer SinewPaletteBuffer;
+
+// Every joint of a skeleton, relative to its parent.
+typedef struct SinewPose SinewPose;
 
 // The memory in which meshes are skinned on the CPU. Keep one, and use it again.
 typedef struct SinewVertices SinewVertices;
 
 // `SINEW_OK`, or one of `SINEW_ERROR_*`. Later versions may add more.
 typedef int32_t SinewStatus;
+
+// Borrowed text with no zero at its end. Print it with `"%.*s", (int)text.length, text.data`.
+typedef struct SinewText {
+    // Never null.
+    const char *data;
+    // In bytes.
+    size_t length;
+} SinewText;
 
 // How many of each thing an asset has. Their indices go from 0.
 typedef struct SinewAssetInfo {
@@ -221,6 +326,8 @@ typedef struct SinewAssetInfo {
     uint32_t morphs;
     uint32_t clips;
     uint32_t controllers;
+    uint32_t masks;
+    uint32_t databases;
 } SinewAssetInfo;
 
 // A point or a direction.
@@ -268,14 +375,6 @@ typedef struct SinewBone {
     // The inverse bind matrix.
     struct SinewMatrix offset;
 } SinewBone;
-
-// Borrowed text with no zero at its end. Print it with `"%.*s", (int)text.length, text.data`.
-typedef struct SinewText {
-    // Never null.
-    const char *data;
-    // In bytes.
-    size_t length;
-} SinewText;
 
 // One of an asset's joints.
 typedef struct SinewJointInfo {
@@ -339,6 +438,10 @@ typedef struct SinewMeshInfo {
     bool is_hidden_at_rest;
     // Zero. It keeps later fields out of the padding.
     uint8_t reserved[7];
+    // The joint of the node that it was on in its file, or `SINEW_NONE`.
+    uint32_t joint;
+    // Zero. It keeps later fields out of the padding.
+    uint32_t reserved2;
 } SinewMeshInfo;
 
 // What one morph adds to some of a mesh's vertices at a weight of 1.
@@ -358,6 +461,16 @@ typedef struct SinewTargetInfo {
     // 3 floats an item, or null.
     const float *tangents;
 } SinewTargetInfo;
+
+// One of an asset's morphs.
+typedef struct SinewMorphInfo {
+    // A clip drives it by a curve of this name.
+    struct SinewText name;
+    // Its weight while no clip sets it.
+    float weight;
+    // Zero. It keeps later fields out of the padding.
+    uint32_t reserved;
+} SinewMorphInfo;
 
 // How a material uses a texture.
 typedef struct SinewTextureUse {
@@ -420,6 +533,20 @@ typedef struct SinewClipInfo {
     uint32_t reserved;
     // The number of marker ranges.
     size_t range_count;
+    // The exact duration.
+    int64_t ticks;
+    // The seconds that it adds to a fade to it, where none is given.
+    float fade_in;
+    // The same for a fade from it.
+    float fade_out;
+    // The number of stored frames.
+    uint32_t frames;
+    // Frames in a second.
+    float frame_rate;
+    // The number of float curves.
+    uint32_t curves;
+    // The most that compression has moved the skin at a frame, in metres.
+    float error;
 } SinewClipInfo;
 
 // A named time in a clip, which fires an event.
@@ -435,11 +562,46 @@ typedef struct SinewRange {
     float end;
 } SinewRange;
 
+// One of a clip's float curves.
+typedef struct SinewCurve {
+    // Its name.
+    struct SinewText name;
+    // For `sinew_character_curve`.
+    uint64_t id;
+} SinewCurve;
+
+// How far an update has moved the character.
+typedef struct SinewRootMotion {
+    // Along the character's own axes, as they were before.
+    struct SinewVec3 translation;
+    // The turn about Y.
+    float yaw;
+} SinewRootMotion;
+
 // A box along the axes.
 typedef struct SinewBounds {
     struct SinewVec3 min;
     struct SinewVec3 max;
 } SinewBounds;
+
+// A rotation and a translation.
+typedef struct SinewDualQuat {
+    // The rotation.
+    struct SinewQuat real;
+    // Half the translation times the rotation.
+    struct SinewQuat dual;
+} SinewDualQuat;
+
+// The borrowed transforms that a shader takes. Apply `matrices` linearly, and then `dual_quats`; either may
+// be null.
+typedef struct SinewPalette {
+    // For linear skinning, the palette. For dual quaternions, the stretch, or null while there is none.
+    const struct SinewMatrix *matrices;
+    // Null for linear skinning.
+    const struct SinewDualQuat *dual_quats;
+    // The length of both.
+    size_t count;
+} SinewPalette;
 
 // A point on a channel's graph.
 typedef struct SinewPoint {
@@ -460,6 +622,13 @@ typedef struct SinewKey {
     // For `SINEW_KEY_BEZIER`: the left and the right handle, as points on the graph.
     struct SinewPoint handles[2];
 } SinewKey;
+
+// Describes an animation.
+typedef struct SinewAnimationInfo {
+    struct SinewText name;
+    // In seconds.
+    double duration;
+} SinewAnimationInfo;
 
 // How to play a clip.
 typedef struct SinewPlay {
@@ -484,6 +653,28 @@ typedef struct SinewPlay {
     uint32_t mirror;
 } SinewPlay;
 
+// What a character is doing as a whole.
+typedef struct SinewCharacterInfo {
+    // Of all its clips and fades.
+    float speed;
+    // The velocity in model space at which the feet of what it plays stand still.
+    struct SinewVec3 stride_velocity;
+    // Whether time is stopped.
+    bool is_paused;
+    // Whether it takes the calls of `sinew_controller_*`.
+    bool is_controller;
+    // Whether its detail asks for a new pose after the last update.
+    bool is_pose_due;
+    // Whether its root motion is being bent to a target.
+    bool is_warping;
+    // Whether any of its ragdoll's bodies shows.
+    bool is_limp;
+    // Whether the asset's own clips make the whole pose, so that their bounds hold it.
+    bool shows_only_its_clips;
+    // Zero. It keeps later fields out of the padding.
+    uint8_t reserved[2];
+} SinewCharacterInfo;
+
 // Something that happened to a clip in the last update.
 typedef struct SinewEvent {
     // `SINEW_EVENT_*`. Ignore kinds that you do not know.
@@ -497,14 +688,6 @@ typedef struct SinewEvent {
     // The marker's or the range's name, or else empty.
     struct SinewText marker;
 } SinewEvent;
-
-// How far an update has moved the character.
-typedef struct SinewRootMotion {
-    // Along the character's own axes, as they were before.
-    struct SinewVec3 translation;
-    // The turn about Y.
-    float yaw;
-} SinewRootMotion;
 
 // How much pose work a character is worth. Clocks, events and root motion never skip.
 typedef struct SinewDetail {
@@ -538,9 +721,27 @@ typedef struct SinewLayerInfo {
     bool is_fading;
     // Zero. It keeps later fields out of the padding.
     uint8_t reserved[6];
+    // Exactly where the clip is.
+    int64_t ticks;
+    // The weight of what showed before an inertial transition, from 1 down to 0.
+    float inertia;
+    // The number of clips that show.
+    uint32_t mix_count;
+    // The number of clips that wait their turn.
+    size_t queue_count;
 } SinewLayerInfo;
 
-// How a layer goes over those below. Its mask is the first of the three kinds that is given; by default it
+// One of the clips that show on a layer.
+typedef struct SinewMix {
+    // The clip's name.
+    struct SinewText clip;
+    // Where it is.
+    float seconds;
+    // Its weight within the layer.
+    float weight;
+} SinewMix;
+
+// How a layer goes over those below. Its mask is the first of the four kinds that is given; by default it
 // has none.
 typedef struct SinewLayer {
     // Set by `sinew_layer_defaults`.
@@ -561,6 +762,10 @@ typedef struct SinewLayer {
     const struct SinewClip *reference;
     // The time of that pose.
     double reference_seconds;
+    // A mask of the game's own, or null.
+    const struct SinewMask *mask;
+    // For an additive layer, a reference pose in place of the clip's, or null.
+    const struct SinewPose *reference_pose;
 } SinewLayer;
 
 // One of a controller's states.
@@ -581,6 +786,71 @@ typedef struct SinewStateEvent {
     struct SinewState state;
 } SinewStateEvent;
 
+// How many of each thing a controller has. Their ids go from 0.
+typedef struct SinewMachineInfo {
+    struct SinewText name;
+    uint32_t flags;
+    uint32_t triggers;
+    uint32_t floats;
+    uint32_t layers;
+} SinewMachineInfo;
+
+// One of a controller's inputs.
+typedef struct SinewInput {
+    // Its name.
+    struct SinewText name;
+    // A float's present value. For a flag or a trigger, 1 while it is on, and else 0.
+    float value;
+    // The seconds that a trigger stays on unless it is used; 0 for other inputs.
+    float lifetime;
+} SinewInput;
+
+// One of a controller's layers.
+typedef struct SinewMachineLayer {
+    // Its name.
+    struct SinewText name;
+    // The number of its states.
+    uint32_t states;
+    // The index of the state that it starts in.
+    uint32_t start;
+    // The state that it is in.
+    struct SinewState state;
+    // How long it has been in that.
+    double seconds_in_state;
+} SinewMachineLayer;
+
+// How a state is defined.
+typedef struct SinewStateInfo {
+    // One in a nested machine is named `Machine/State`.
+    struct SinewText name;
+    // `SINEW_PLAYS_*`. Ignore kinds that you do not know.
+    uint32_t plays;
+    // `SINEW_REPEAT_*`.
+    uint32_t repeat;
+    // Of its clips.
+    float speed;
+    // 1 if left and right are swapped, and else 0.
+    uint32_t mirror;
+    // The number of its clips.
+    uint32_t clips;
+    // The number of transitions that lead out of it.
+    uint32_t exits;
+} SinewStateInfo;
+
+// A change of state in the last update.
+typedef struct SinewTransition {
+    // The state that was left.
+    struct SinewState from;
+    // The state that was entered.
+    struct SinewState to;
+    // The transition's index in its layer, or `SINEW_NONE` for a forced state.
+    uint32_t index;
+    // The seconds of its fade.
+    float blend;
+    // How long after the update's start it happened.
+    double seconds;
+} SinewTransition;
+
 // How far a joint may turn from its rest pose.
 typedef struct SinewLimit {
     uint32_t joint;
@@ -597,6 +867,15 @@ typedef struct SinewShare {
     uint32_t joint;
     float share;
 } SinewShare;
+
+// The arm that supports an aimed weapon.
+typedef struct SinewSupport {
+    uint32_t shoulder;
+    uint32_t elbow;
+    uint32_t wrist;
+    // Where the wrist goes, in the barrel's space.
+    struct SinewVec3 point;
+} SinewSupport;
 
 // An IK solver. Its kind tells which joints it needs.
 typedef struct SinewSolver {
@@ -622,7 +901,7 @@ typedef struct SinewSolver {
     const uint32_t *tips;
     // The length of `tips`.
     size_t tip_count;
-    // For all but two bones.
+    // For all but two bones and an aim.
     const struct SinewLimit *limits;
     // The length of `limits`.
     size_t limit_count;
@@ -630,6 +909,10 @@ typedef struct SinewSolver {
     const struct SinewShare *shares;
     // The length of `shares`.
     size_t share_count;
+    // For an aim, in the tip's space; it shoots along its +Z. Null is the tip itself.
+    const struct SinewTransform *barrel;
+    // For an aim, or null.
+    const struct SinewSupport *support;
 } SinewSolver;
 
 // Where a tip should be, in model space.
@@ -643,6 +926,14 @@ typedef struct SinewGoal {
     // The tip's rotation, or null.
     const struct SinewQuat *rotation;
 } SinewGoal;
+
+// Casts a ray down from a point in the world. If it meets the ground, it writes where and the normal there,
+// and returns true. It runs on the thread that computes the pose, and must not use the character, its frame
+// or its crowd, nor throw.
+typedef bool (*SinewGroundQuery)(void *user,
+                                 const struct SinewVec3 *from,
+                                 struct SinewVec3 *point,
+                                 struct SinewVec3 *normal);
 
 // How feet behave. Lengths are shares of the leg's length.
 typedef struct SinewFooting {
@@ -667,14 +958,6 @@ typedef struct SinewLeg {
     uint32_t ankle;
 } SinewLeg;
 
-// Casts a ray down from a point in the world. If it meets the ground, it writes where and the normal there,
-// and returns true. It runs on the thread that computes the pose, and must not use the character, its frame
-// or its crowd, nor throw.
-typedef bool (*SinewGroundQuery)(void *user,
-                                 const struct SinewVec3 *from,
-                                 struct SinewVec3 *point,
-                                 struct SinewVec3 *normal);
-
 // What an asset knows of itself beyond its joints.
 typedef struct SinewRigInfo {
     // The way that it faces in model space.
@@ -687,6 +970,16 @@ typedef struct SinewRigInfo {
     uint32_t is_humanoid;
     // 1 if its eyes can follow a point, and else 0.
     uint32_t has_gaze;
+    // How many shapes its springs keep out of.
+    uint32_t colliders;
+    // How many joints follow others.
+    uint32_t constraints;
+    // How many bodies its ragdoll has.
+    uint32_t bodies;
+    // 1 if its clips can be played mirrored, and else 0.
+    uint32_t can_mirror;
+    // The size of its skeleton at rest, in metres.
+    float skeleton_size;
 } SinewRigInfo;
 
 // A place on a joint, for `sinew_frame_socket` and `sinew_crowd_add_socket`.
@@ -696,6 +989,52 @@ typedef struct SinewSocket {
     // In its space.
     struct SinewTransform offset;
 } SinewSocket;
+
+// A joint that swings about its animated rotation.
+typedef struct SinewSpring {
+    // The joint that turns.
+    uint32_t joint;
+    // A joint whose motion it does not feel, or `SINEW_NONE`.
+    uint32_t center;
+    // The end that swings, in the joint's space.
+    struct SinewVec3 tail;
+    // A pull along the world's axes.
+    struct SinewVec3 gravity;
+    // The pull towards the animated pose.
+    float stiffness;
+    // The share of its velocity that it loses in 1/60 s.
+    float drag;
+    // How far the tail keeps from colliders.
+    float radius;
+    // The length of `colliders`.
+    uint32_t collider_count;
+    // The indices of those that it keeps out of.
+    const uint16_t *colliders;
+} SinewSpring;
+
+// A shape that springs keep out of.
+typedef struct SinewCollider {
+    // What carries it.
+    uint32_t joint;
+    // `SINEW_SHAPE_*`.
+    uint32_t shape;
+    // In the joint's space.
+    struct SinewVec3 points[2];
+    // 0 for a plane.
+    float radius;
+    // 1 if springs are kept within it, and else 0.
+    uint32_t inside;
+} SinewCollider;
+
+// A joint that follows another.
+typedef struct SinewConstraint {
+    uint32_t joint;
+    uint32_t source;
+    // `SINEW_CONSTRAINT_*`.
+    uint32_t kind;
+    struct SinewVec3 axis;
+    float weight;
+} SinewConstraint;
 
 // Where a character will be.
 typedef struct SinewWaypoint {
@@ -737,6 +1076,70 @@ typedef struct SinewPaths {
     struct SinewWaypoint chosen[3];
 } SinewPaths;
 
+// A database, with its settings as a recipe names them.
+typedef struct SinewDatabaseInfo {
+    struct SinewText name;
+    // The number of stretches of takes that it uses.
+    uint32_t spans;
+    // The number of frames that a search with the given tags can find.
+    uint32_t frames;
+    // The fastest that those go, in metres a second.
+    float top_speed;
+    float response;
+    float blend;
+    float path;
+    float assist;
+    float leash;
+} SinewDatabaseInfo;
+
+// A stretch of a take that a database uses.
+typedef struct SinewSpan {
+    // The take's name.
+    struct SinewText clip;
+    // In seconds.
+    double start;
+    // In seconds.
+    double end;
+    // The number of its tags.
+    size_t tag_count;
+} SinewSpan;
+
+// A frame as the search sees it, in model space.
+typedef struct SinewFeatures {
+    // At 1/3, 2/3 and 1 s ahead.
+    struct SinewWaypoint path[3];
+    // The left ankle and the right.
+    struct SinewVec3 feet[2];
+    // Their velocities over the ground.
+    struct SinewVec3 foot_velocities[2];
+    // The hips' velocity over the ground.
+    struct SinewVec3 hips_velocity;
+} SinewFeatures;
+
+// A frame of a database.
+typedef struct SinewMatch {
+    // Its take's name.
+    struct SinewText clip;
+    // Where it is in that.
+    double seconds;
+    // What is compared of it.
+    struct SinewFeatures features;
+    // 1 if it is played with left and right swapped, and else 0.
+    uint32_t mirror;
+    // From a search, the square of its distance from the query; else 0.
+    float cost;
+    // Zero. It keeps later fields out of the padding.
+    uint32_t reserved;
+} SinewMatch;
+
+// What a matched character looks for.
+typedef struct SinewQuery {
+    // The index of the database that it searches.
+    uint32_t database;
+    // Its present pose, with the path that it is steered along.
+    struct SinewFeatures features;
+} SinewQuery;
+
 // One of a ragdoll's capsules, as the last pose has it before the ragdoll has its say.
 typedef struct SinewBody {
     // The index of its joint.
@@ -765,24 +1168,8 @@ typedef struct SinewBody {
     float limits[3][2];
 } SinewBody;
 
-// A rotation and a translation.
-typedef struct SinewDualQuat {
-    // The rotation.
-    struct SinewQuat real;
-    // Half the translation times the rotation.
-    struct SinewQuat dual;
-} SinewDualQuat;
-
-// The borrowed transforms that a shader takes. Apply `matrices` linearly, and then `dual_quats`; either may
-// be null.
-typedef struct SinewPalette {
-    // For linear skinning, the palette. For dual quaternions, the stretch, or null while there is none.
-    const struct SinewMatrix *matrices;
-    // Null for linear skinning.
-    const struct SinewDualQuat *dual_quats;
-    // The length of both.
-    size_t count;
-} SinewPalette;
+// Changes a pose. A status other than `SINEW_OK` fails the call that it was given to.
+typedef SinewStatus (*SinewAdjust)(void *user, SinewIkBody *body);
 
 // Borrowed floats.
 typedef struct SinewFloats {
@@ -802,6 +1189,48 @@ typedef struct SinewOutcome {
     float distance;
 } SinewOutcome;
 
+// Changes the pose. It may run any number of times between updates.
+typedef SinewStatus (*SinewStageApply)(void *user, const void *state, SinewIkBody *body);
+
+// Lets time pass in each update, at the character's speed.
+typedef void (*SinewStageAdvance)(void *user, void *state, double seconds);
+
+// Looks at the pose so far and at the world, right before the stage is applied.
+typedef SinewStatus (*SinewStageSense)(void *user, void *state, const SinewIkBody *body, SinewWorld *world);
+
+// Something that changes a character's pose and may remember from frame to frame, such as recoil. In a crowd
+// its callbacks run on any thread. A status other than `SINEW_OK` fails the evaluation.
+typedef struct SinewStage {
+    // Set by `sinew_stage_defaults`.
+    uint32_t size;
+    // `SINEW_STAGE_*`; before the solvers by default. Stages of one order run as they were added.
+    uint32_t order;
+    // It may not be null.
+    SinewStageApply apply;
+    // Or null.
+    SinewStageAdvance advance;
+    // Or null.
+    SinewStageSense sense;
+    // Given to each callback. It is kept, also by clones.
+    void *user;
+    // What it remembers at first. The character keeps a copy, aligned to 8 bytes, which is in its clones and
+    // snapshots byte for byte. So keep pointers out of it.
+    const void *state;
+    // The bytes in `state`.
+    size_t state_size;
+    // The only joints, beside those above them, that it reads in model space. Saying so is faster. With null,
+    // it may read all.
+    const uint32_t *reads;
+    // The length of `reads`.
+    size_t read_count;
+} SinewStage;
+
+// A node that follows a joint.
+typedef struct SinewLink {
+    uint32_t node;
+    uint32_t joint;
+} SinewLink;
+
 // Skinned vertices in model space. An attribute that the mesh lacks is null.
 typedef struct SinewSkinned {
     // The number of items in each attribute.
@@ -813,6 +1242,9 @@ typedef struct SinewSkinned {
     // 4 floats a vertex.
     const float *tangents;
 } SinewSkinned;
+
+// Changes the pose of the character at an index of the list. A status other than `SINEW_OK` fails that character.
+typedef SinewStatus (*SinewCrowdAdjust)(void *user, size_t character, SinewIkBody *body);
 
 // Does one part of a crowd's work.
 typedef void (*SinewJob)(void *work, uint32_t part);
@@ -882,6 +1314,21 @@ uint32_t sinew_version(void);
 // Why this thread's last failed call failed. It is never null, and lasts until the thread's next failure.
 const char *sinew_last_error(void);
 
+// The nearest tick.
+SinewStatus sinew_ticks_from_seconds(double seconds, int64_t *out);
+
+// The name of the vector instructions in use, such as `avx2`. At first they are the widest that the machine has.
+SinewStatus sinew_instruction_set(struct SinewText *out);
+
+// How many sets this machine can run.
+SinewStatus sinew_instruction_set_count(uint32_t *out);
+
+// The name of one of them, narrowest first.
+SinewStatus sinew_instruction_set_name(uint32_t set, struct SinewText *out);
+
+// Uses the set of this name from now on, on all threads. All give the same bits.
+SinewStatus sinew_instruction_set_select(const char *name);
+
 // Loads a `.sinew` file, or a `.bbmod` file with the `.bbanim` files beside it.
 SinewStatus sinew_asset_load(const char *path, struct SinewAsset **out);
 
@@ -904,6 +1351,27 @@ SinewStatus sinew_asset_add_pack(struct SinewAsset *asset,
 
 // Gives each level-0 clip a copy at level 1 or 2, for characters of a low detail that are made from now on.
 SinewStatus sinew_asset_add_level(struct SinewAsset *asset, uint32_t level, uint32_t skinning);
+
+// Writes the bytes of a `.sinew` file to `buffer`. `size` gets the bytes needed, also with
+// `SINEW_ERROR_SHORT_BUFFER`.
+SinewStatus sinew_asset_save_memory(const struct SinewAsset *asset,
+                                    uint8_t *buffer,
+                                    size_t capacity,
+                                    size_t *size);
+
+// Lets go of meshes, materials and textures, once the engine has its own copies. Poses, visibility and bounds
+// stay as they were.
+SinewStatus sinew_asset_drop_meshes(struct SinewAsset *asset);
+
+// Whether two assets have the same joints, bones and morphs, so that the poses of one move the other's meshes.
+SinewStatus sinew_asset_poses_like(const struct SinewAsset *asset,
+                                   const struct SinewAsset *other,
+                                   bool *out);
+
+// Whether they also list the same meshes, so that one's visibility holds for the other.
+SinewStatus sinew_asset_has_meshes_of(const struct SinewAsset *asset,
+                                      const struct SinewAsset *other,
+                                      bool *out);
 
 // Makes an asset of a skeleton alone. Without `bones`, each joint is a bone, bound in the rest pose.
 SinewStatus sinew_asset_create(const struct SinewJoint *joints,
@@ -940,6 +1408,12 @@ SinewStatus sinew_asset_mesh_target(const struct SinewAsset *asset,
 // The index of the morph of this name.
 SinewStatus sinew_asset_find_morph(const struct SinewAsset *asset, const char *name, uint32_t *out);
 
+// Describes a morph.
+SinewStatus sinew_asset_morph(const struct SinewAsset *asset,
+                              uint32_t morph,
+                              struct SinewMorphInfo *out,
+                              size_t size);
+
 // Describes a material.
 SinewStatus sinew_asset_material(const struct SinewAsset *asset,
                                  uint32_t material,
@@ -973,11 +1447,56 @@ SinewStatus sinew_clip_info(const struct SinewClip *clip, struct SinewClipInfo *
 // A marker, in order of time.
 SinewStatus sinew_clip_marker(const struct SinewClip *clip, uint32_t marker, struct SinewMarker *out);
 
-// Adds a marker.
-SinewStatus sinew_clip_add_marker(struct SinewClip *clip, const char *name, double seconds);
-
 // A marker range, in the order added.
 SinewStatus sinew_clip_range(const struct SinewClip *clip, uint32_t range, struct SinewRange *out);
+
+// Loads the bytes of a `.bbanim` file as a clip, for an asset that came from a `.bbmod` file.
+SinewStatus sinew_asset_load_bbanim(const struct SinewAsset *asset,
+                                    const char *name,
+                                    const uint8_t *bytes,
+                                    size_t size,
+                                    struct SinewClip **out);
+
+// A library's clip on this humanoid. It shares the library's frames.
+SinewStatus sinew_asset_retarget(const struct SinewAsset *asset,
+                                 const struct SinewClip *clip,
+                                 struct SinewClip **out);
+
+// Another handle to the clip, to change by itself. They share their frames.
+SinewStatus sinew_clip_clone(const struct SinewClip *clip, struct SinewClip **out);
+
+// A marker's exact time.
+SinewStatus sinew_clip_marker_ticks(const struct SinewClip *clip, uint32_t marker, int64_t *out);
+
+// One of its curves.
+SinewStatus sinew_clip_curve(const struct SinewClip *clip, uint32_t curve, struct SinewCurve *out);
+
+// The value of its curve of this name at a time.
+SinewStatus sinew_clip_sample_curve(const struct SinewClip *clip,
+                                    const char *name,
+                                    double seconds,
+                                    float *out);
+
+// How far its root motion has gone from its start to a time.
+SinewStatus sinew_clip_root_motion(const struct SinewClip *clip, double seconds, struct SinewRootMotion *out);
+
+// Renames it.
+SinewStatus sinew_clip_set_name(struct SinewClip *clip, const char *name);
+
+// Sets the seconds that it adds to a fade to it and from it, where none is given.
+SinewStatus sinew_clip_set_fades(struct SinewClip *clip, float fade_in, float fade_out);
+
+// Says whether it is meant to loop.
+SinewStatus sinew_clip_set_loop(struct SinewClip *clip, bool is_loop);
+
+// Sets the time from which it cycles while it repeats.
+SinewStatus sinew_clip_set_loop_start(struct SinewClip *clip, double seconds);
+
+// Sets the velocity in model space at which its planted feet stand still.
+SinewStatus sinew_clip_set_stride(struct SinewClip *clip, const struct SinewVec3 *velocity);
+
+// Adds a marker.
+SinewStatus sinew_clip_add_marker(struct SinewClip *clip, const char *name, double seconds);
 
 // Adds a marker range.
 SinewStatus sinew_clip_add_range(struct SinewClip *clip, const char *name, double start, double end);
@@ -987,6 +1506,18 @@ SinewStatus sinew_clip_extract_root_motion(struct SinewClip *clip,
                                            const struct SinewAsset *asset,
                                            uint32_t joint,
                                            uint32_t flags);
+
+// The same, but only along `direction` unless that is null, and smoothed over so many seconds. The sway stays
+// in the pose.
+SinewStatus sinew_clip_extract_root_path(struct SinewClip *clip,
+                                         const struct SinewAsset *asset,
+                                         uint32_t joint,
+                                         uint32_t flags,
+                                         const struct SinewVec3 *direction,
+                                         float smoothing);
+
+// Drops its root motion, so that it plays on the spot.
+SinewStatus sinew_clip_drop_root_motion(struct SinewClip *clip);
 
 // Takes a level-0 clip to level 1, or to level 2 with palettes of this asset and `SINEW_SKINNING_*`.
 SinewStatus sinew_clip_bake(struct SinewClip *clip,
@@ -1000,12 +1531,21 @@ SinewStatus sinew_clip_bounds(const struct SinewClip *clip,
                               const struct SinewAsset *asset,
                               struct SinewBounds *out);
 
-// Loads the bytes of a `.bbanim` file as a clip, for an asset that came from a `.bbmod` file.
-SinewStatus sinew_asset_load_bbanim(const struct SinewAsset *asset,
-                                    const char *name,
-                                    const uint8_t *bytes,
-                                    size_t size,
-                                    struct SinewClip **out);
+// The box around a box that has been moved, as from model space to the world.
+SinewStatus sinew_bounds_transformed(const struct SinewBounds *bounds,
+                                     const struct SinewMatrix *matrix,
+                                     struct SinewBounds *out);
+
+// Measures all of an asset's meshes, also the hidden ones.
+SinewStatus sinew_bone_bounds_create(const struct SinewAsset *asset, struct SinewBoneBounds **out);
+
+// Frees it. Null is allowed.
+void sinew_bone_bounds_destroy(struct SinewBoneBounds *bounds);
+
+// The box in model space around the meshes, as one character's linear palette moves them.
+SinewStatus sinew_bone_bounds_around(const struct SinewBoneBounds *bounds,
+                                     const struct SinewPalette *palette,
+                                     struct SinewBounds *out);
 
 // Makes an animation with no channels.
 SinewStatus sinew_animation_create(const char *name, struct SinewAnimation **out);
@@ -1040,6 +1580,17 @@ SinewStatus sinew_clip_create(const struct SinewAnimation *animation,
                               const struct SinewAsset *asset,
                               struct SinewClip **out);
 
+// Describes an animation.
+SinewStatus sinew_animation_info(const struct SinewAnimation *animation,
+                                 struct SinewAnimationInfo *out,
+                                 size_t size);
+
+// Whether it has a channel of this name.
+SinewStatus sinew_animation_has_channel(const struct SinewAnimation *animation, const char *name, bool *out);
+
+// Removes the channel of this name, if it has one.
+SinewStatus sinew_animation_remove_channel(struct SinewAnimation *animation, const char *name);
+
 // Makes an animator with copies of these animations.
 SinewStatus sinew_animator_create(const struct SinewAnimation *const *animations,
                                   size_t count,
@@ -1071,6 +1622,23 @@ SinewStatus sinew_animator_value(const struct SinewAnimator *animator,
                                  float *out,
                                  size_t capacity);
 
+// Plays an animation when the one before it next ends or loops.
+SinewStatus sinew_animator_queue(struct SinewAnimator *animator,
+                                 const char *name,
+                                 const struct SinewPlay *how);
+
+// Cuts to a time in its animation.
+SinewStatus sinew_animator_seek(struct SinewAnimator *animator, double seconds);
+
+// Changes the speed of the animation that plays. 0 pauses it.
+SinewStatus sinew_animator_set_speed(struct SinewAnimator *animator, float speed);
+
+// The name of the animation that plays; empty without one.
+SinewStatus sinew_animator_animation(const struct SinewAnimator *animator, struct SinewText *out);
+
+// Where that animation is, in seconds.
+SinewStatus sinew_animator_time(const struct SinewAnimator *animator, float *out);
+
 // Copies a character with all its set-up and state. The copies share the asset and the clips.
 SinewStatus sinew_character_clone(const struct SinewCharacter *character, struct SinewCharacter **out);
 
@@ -1079,6 +1647,14 @@ void sinew_character_destroy(struct SinewCharacter *character);
 
 // Lets time pass, and replaces the events and the root motion. It computes no pose.
 SinewStatus sinew_character_update(struct SinewCharacter *character, double seconds);
+
+// The same by an exact number of ticks.
+SinewStatus sinew_character_advance(struct SinewCharacter *character, int64_t ticks);
+
+// Tells what it is doing.
+SinewStatus sinew_character_info(const struct SinewCharacter *character,
+                                 struct SinewCharacterInfo *out,
+                                 size_t size);
 
 // The number of events in the last update.
 SinewStatus sinew_character_event_count(const struct SinewCharacter *character, uint32_t *out);
@@ -1091,6 +1667,9 @@ SinewStatus sinew_character_event(const struct SinewCharacter *character,
 
 // How far the last update moved the character, by clips that have root motion.
 SinewStatus sinew_character_root_motion(const struct SinewCharacter *character, struct SinewRootMotion *out);
+
+// Moves and turns a character's place by root motion, with the same bits on every platform.
+SinewStatus sinew_root_motion_apply(const struct SinewRootMotion *motion, struct SinewTransform *place);
 
 // The id of a float curve that one of the asset's clips has.
 SinewStatus sinew_character_find_curve(const struct SinewCharacter *character,
@@ -1112,6 +1691,9 @@ SinewStatus sinew_detail_defaults(struct SinewDetail *out, size_t size);
 // Sets the detail. It can be called every frame.
 SinewStatus sinew_character_set_detail(struct SinewCharacter *character, const struct SinewDetail *detail);
 
+// Sets aside the memory that a busy character needs, so that no frame allocates. Clones keep it.
+SinewStatus sinew_character_reserve(struct SinewCharacter *character);
+
 // The number of layers. Layer 0 is at the bottom.
 SinewStatus sinew_character_layer_count(const struct SinewCharacter *character, uint32_t *out);
 
@@ -1132,8 +1714,18 @@ SinewStatus sinew_character_fade_layer(struct SinewCharacter *character,
                                        float weight,
                                        float seconds);
 
-// Sets aside the memory that a busy character needs, so that no frame allocates. Clones keep it.
-SinewStatus sinew_character_reserve(struct SinewCharacter *character);
+// One of the clips that show on a layer, as in a fade or a blend space.
+SinewStatus sinew_character_mix(const struct SinewCharacter *character,
+                                uint32_t layer,
+                                uint32_t index,
+                                struct SinewMix *out,
+                                size_t size);
+
+// The name of one of the clips in a layer's queue.
+SinewStatus sinew_character_queued(const struct SinewCharacter *character,
+                                   uint32_t layer,
+                                   uint32_t index,
+                                   struct SinewText *out);
 
 // Starts options that loop a clip from its start.
 SinewStatus sinew_play_defaults(struct SinewPlay *out, size_t size);
@@ -1243,6 +1835,140 @@ SinewStatus sinew_controller_state_event(const struct SinewCharacter *controller
                                          struct SinewStateEvent *out,
                                          size_t size);
 
+// Whether a one-off clip shows on a layer in place of its state.
+SinewStatus sinew_controller_is_playing_one_off(const struct SinewCharacter *controller,
+                                                uint32_t layer,
+                                                bool *out);
+
+// Lends a controller's logic. The `sinew_stepper_*` functions that take it as `const` list its inputs, layers
+// and states, and tell what it is doing. Do not destroy it.
+SinewStatus sinew_controller_stepper(const struct SinewCharacter *controller, const SinewStepper **out);
+
+// Describes one of the controllers that are stored in an asset.
+SinewStatus sinew_asset_controller(const struct SinewAsset *asset,
+                                   uint32_t controller,
+                                   struct SinewMachineInfo *out,
+                                   size_t size);
+
+// Counts a stepper's inputs and layers.
+SinewStatus sinew_stepper_machine(const SinewStepper *stepper, struct SinewMachineInfo *out, size_t size);
+
+// The id of the input of a `SINEW_INPUT_*` kind and this name.
+SinewStatus sinew_stepper_find_input(const SinewStepper *stepper,
+                                     uint32_t kind,
+                                     const char *name,
+                                     uint32_t *out);
+
+// Names an input of a `SINEW_INPUT_*` kind, and reads it back.
+SinewStatus sinew_stepper_input(const SinewStepper *stepper,
+                                uint32_t kind,
+                                uint32_t id,
+                                struct SinewInput *out,
+                                size_t size);
+
+// The index of the layer of this name.
+SinewStatus sinew_stepper_find_layer(const SinewStepper *stepper, const char *name, uint32_t *out);
+
+// Describes a layer, and tells where it is.
+SinewStatus sinew_stepper_layer(const SinewStepper *stepper,
+                                uint32_t layer,
+                                struct SinewMachineLayer *out,
+                                size_t size);
+
+// The index of a layer's state of this name.
+SinewStatus sinew_stepper_find_state(const SinewStepper *stepper,
+                                     uint32_t layer,
+                                     const char *name,
+                                     uint32_t *out);
+
+// Describes one of a layer's states.
+SinewStatus sinew_stepper_state_info(const SinewStepper *stepper,
+                                     uint32_t layer,
+                                     uint32_t state,
+                                     struct SinewStateInfo *out,
+                                     size_t size);
+
+// The name of one of a state's clips.
+SinewStatus sinew_stepper_state_clip(const SinewStepper *stepper,
+                                     uint32_t layer,
+                                     uint32_t state,
+                                     uint32_t clip,
+                                     struct SinewText *out);
+
+// Where one of the transitions out of a state leads, in the order in which they are tried.
+SinewStatus sinew_stepper_state_exit(const SinewStepper *stepper,
+                                     uint32_t layer,
+                                     uint32_t state,
+                                     uint32_t index,
+                                     struct SinewState *out);
+
+// Whether a layer's state is in the nested machine of this name, however deep.
+SinewStatus sinew_stepper_is_within(const SinewStepper *stepper,
+                                    uint32_t layer,
+                                    const char *machine,
+                                    bool *out);
+
+// Writes what keeps each transition to a state from firing, a line for each and no zero at the end. `size`
+// gets the bytes needed, also with `SINEW_ERROR_SHORT_BUFFER`. It is for debugging, and allocates.
+SinewStatus sinew_stepper_why_not(const SinewStepper *stepper,
+                                  uint32_t layer,
+                                  uint32_t state,
+                                  char *buffer,
+                                  size_t capacity,
+                                  size_t *size);
+
+// The number of changes of state in the last update.
+SinewStatus sinew_stepper_transition_count(const SinewStepper *stepper, uint32_t *out);
+
+// One of them, in order.
+SinewStatus sinew_stepper_transition(const SinewStepper *stepper,
+                                     uint32_t transition,
+                                     struct SinewTransition *out,
+                                     size_t size);
+
+// The number of events of states in the last update.
+SinewStatus sinew_stepper_event_count(const SinewStepper *stepper, uint32_t *out);
+
+// One of them, in order.
+SinewStatus sinew_stepper_event(const SinewStepper *stepper,
+                                uint32_t event,
+                                struct SinewStateEvent *out,
+                                size_t size);
+
+// Makes a stepper for one of an asset's controllers; with a null `name`, the first. With `is_timed` it takes the
+// times of the asset's clips, and does as a controller does. Without, `END` is an input.
+SinewStatus sinew_stepper_create(const struct SinewAsset *asset,
+                                 const char *name,
+                                 bool is_timed,
+                                 SinewStepper **out);
+
+// Copies a stepper with all its state, as for a rollback.
+SinewStatus sinew_stepper_clone(const SinewStepper *stepper, SinewStepper **out);
+
+// Frees it. Null is allowed.
+void sinew_stepper_destroy(SinewStepper *stepper);
+
+// Turns a flag on or off. Inputs take effect at the start of the next update.
+SinewStatus sinew_stepper_set_flag(SinewStepper *stepper, uint32_t flag, bool on);
+
+// Pulls a trigger.
+SinewStatus sinew_stepper_trigger(SinewStepper *stepper, uint32_t trigger);
+
+// Sets a float.
+SinewStatus sinew_stepper_set_float(SinewStepper *stepper, uint32_t id, float value);
+
+// Sets `END`, for a stepper that is not timed.
+SinewStatus sinew_stepper_set_end(SinewStepper *stepper, bool on);
+
+// Enters a state at the start of the next update, whatever the transitions say.
+SinewStatus sinew_stepper_force(SinewStepper *stepper, uint32_t layer, uint32_t state, float blend_seconds);
+
+// Lets time pass, and replaces the transitions and the events.
+SinewStatus sinew_stepper_update(SinewStepper *stepper, double seconds);
+
+// The same by an exact number of ticks.
+SinewStatus sinew_stepper_advance(SinewStepper *stepper, int64_t ticks);
+
 // Replaces a joint's translation in parent space, until null clears it. Overrides need clips at level 0.
 SinewStatus sinew_character_override_translation(struct SinewCharacter *character,
                                                  uint32_t joint,
@@ -1263,6 +1989,9 @@ SinewStatus sinew_character_add_rotation(struct SinewCharacter *character,
                                          uint32_t joint,
                                          const struct SinewQuat *turn);
 
+// Gives one joint back to its clips.
+SinewStatus sinew_character_clear_override(struct SinewCharacter *character, uint32_t joint);
+
 // Gives all joints back to their clips.
 SinewStatus sinew_character_clear_overrides(struct SinewCharacter *character);
 
@@ -1280,10 +2009,17 @@ SinewStatus sinew_character_set_goals(struct SinewCharacter *character,
                                       const struct SinewGoal *goals,
                                       size_t count);
 
+// Sets the ground that a character's feet and stages ask for; null is none. Setting feet sets it too. `ground`
+// and `user` are kept, also by clones.
+SinewStatus sinew_character_set_ground(struct SinewCharacter *character,
+                                       SinewGroundQuery ground,
+                                       void *user);
+
 // Starts options that suit a character of any size.
 SinewStatus sinew_footing_defaults(struct SinewFooting *out, size_t size);
 
-// Has the character's feet put on the ground in each pose, before its solvers run. No legs turn that off.
+// Has the character's feet put on the ground in each pose, before its solvers run. No legs turn that off,
+// and forget the ground.
 // `ground` and `user` are kept, also by clones.
 SinewStatus sinew_character_set_feet(struct SinewCharacter *character,
                                      uint32_t pelvis,
@@ -1303,6 +2039,38 @@ SinewStatus sinew_character_set_humanoid_feet(struct SinewCharacter *character,
 SinewStatus sinew_character_place(struct SinewCharacter *character,
                                   const struct SinewMatrix *to_world,
                                   bool airborne);
+
+// Has the feet go straight to the ground in the next pose. A teleport needs no such call.
+SinewStatus sinew_character_reset_feet(struct SinewCharacter *character);
+
+// Whether a leg's foot is being held in place. A leg that it lacks is not.
+SinewStatus sinew_character_is_planted(const struct SinewCharacter *character, uint32_t leg, bool *out);
+
+// Makes feet that belong to no character. With no legs they are a humanoid's, and `pelvis` does not count.
+SinewStatus sinew_feet_create(const struct SinewAsset *asset,
+                              uint32_t pelvis,
+                              const struct SinewLeg *legs,
+                              size_t leg_count,
+                              const struct SinewFooting *footing,
+                              struct SinewFeet **out);
+
+// Frees it. Null is allowed.
+void sinew_feet_destroy(struct SinewFeet *feet);
+
+// Puts a pose's feet on the ground, `seconds` after the last call.
+SinewStatus sinew_feet_place(struct SinewFeet *feet,
+                             SinewIkBody *body,
+                             const struct SinewMatrix *to_world,
+                             bool airborne,
+                             double seconds,
+                             SinewGroundQuery ground,
+                             void *user);
+
+// As `sinew_character_reset_feet`.
+SinewStatus sinew_feet_reset(struct SinewFeet *feet);
+
+// As `sinew_character_is_planted`.
+SinewStatus sinew_feet_is_planted(const struct SinewFeet *feet, uint32_t leg, bool *out);
 
 // Tells what its rig has.
 SinewStatus sinew_asset_rig(const struct SinewAsset *asset, struct SinewRigInfo *out, size_t size);
@@ -1347,6 +2115,24 @@ SinewStatus sinew_character_set_expression(struct SinewCharacter *character,
 // Has the eyes follow a point in model space, until null leaves them to the clips again.
 SinewStatus sinew_character_set_gaze(struct SinewCharacter *character, const struct SinewVec3 *target);
 
+// Describes a spring. `sinew_asset_rig` counts them.
+SinewStatus sinew_asset_spring(const struct SinewAsset *asset,
+                               uint32_t spring,
+                               struct SinewSpring *out,
+                               size_t size);
+
+// Describes a collider.
+SinewStatus sinew_asset_collider(const struct SinewAsset *asset,
+                                 uint32_t collider,
+                                 struct SinewCollider *out,
+                                 size_t size);
+
+// Describes a constraint.
+SinewStatus sinew_asset_constraint(const struct SinewAsset *asset,
+                                   uint32_t constraint,
+                                   struct SinewConstraint *out,
+                                   size_t size);
+
 // Starts steering that has a character stand.
 SinewStatus sinew_steering_defaults(struct SinewSteering *out, size_t size);
 
@@ -1366,6 +2152,57 @@ SinewStatus sinew_character_steer(struct SinewCharacter *character,
 
 // Tells the paths of a character that is matching.
 SinewStatus sinew_character_paths(const struct SinewCharacter *character, struct SinewPaths *out);
+
+// The index of the database of this name.
+SinewStatus sinew_asset_find_database(const struct SinewAsset *asset, const char *name, uint32_t *out);
+
+// Describes a database. `tags` are from `sinew_asset_tags`; those that no take has count as the first take's.
+SinewStatus sinew_asset_database(const struct SinewAsset *asset,
+                                 uint32_t database,
+                                 uint64_t tags,
+                                 struct SinewDatabaseInfo *out,
+                                 size_t size);
+
+// Describes one of a database's spans.
+SinewStatus sinew_asset_database_span(const struct SinewAsset *asset,
+                                      uint32_t database,
+                                      uint32_t span,
+                                      struct SinewSpan *out,
+                                      size_t size);
+
+// The name of one of a span's tags.
+SinewStatus sinew_asset_database_tag(const struct SinewAsset *asset,
+                                     uint32_t database,
+                                     uint32_t span,
+                                     uint32_t tag,
+                                     struct SinewText *out);
+
+// Writes every frame that a search with these tags can find to `frames`, which has room for `capacity`.
+SinewStatus sinew_asset_database_frames(const struct SinewAsset *asset,
+                                        uint32_t database,
+                                        uint64_t tags,
+                                        struct SinewMatch *frames,
+                                        size_t capacity);
+
+// The frame of the least cost. If none is under `limit`, the match has no clip and its cost is infinite.
+SinewStatus sinew_asset_database_search(const struct SinewAsset *asset,
+                                        uint32_t database,
+                                        uint64_t tags,
+                                        const struct SinewFeatures *query,
+                                        float limit,
+                                        struct SinewMatch *out);
+
+// Writes features as the `SINEW_FEATURE_COUNT` numbers between which the search measures distances.
+SinewStatus sinew_asset_database_normalize(const struct SinewAsset *asset,
+                                           uint32_t database,
+                                           const struct SinewFeatures *features,
+                                           float *out,
+                                           size_t capacity);
+
+// Tells what a character that is matching looks for.
+SinewStatus sinew_character_query(const struct SinewCharacter *character,
+                                  struct SinewQuery *out,
+                                  size_t size);
 
 // Has root motion bent while a clip is in a marker range, so that the character is at `position` as that ends, and
 // has `facing` unless that is null. Call it again in each frame if the target moves.
@@ -1395,6 +2232,13 @@ SinewStatus sinew_character_add_aim(struct SinewCharacter *character,
                                     uint32_t side,
                                     const struct SinewTransform *barrel,
                                     uint32_t *out);
+
+// The same, and the other arm holds the weapon too, unless `support` is null.
+SinewStatus sinew_character_add_supported_aim(struct SinewCharacter *character,
+                                              uint32_t side,
+                                              const struct SinewTransform *barrel,
+                                              const struct SinewSupport *support,
+                                              uint32_t *out);
 
 // Gives the character its asset's ragdoll, and tells the number of bodies. Keep its place up to date.
 SinewStatus sinew_character_add_ragdoll(struct SinewCharacter *character, uint32_t *out);
@@ -1434,6 +2278,14 @@ void sinew_frame_destroy(struct SinewFrame *frame);
 SinewStatus sinew_character_evaluate(struct SinewCharacter *character,
                                      struct SinewFrame *frame);
 
+// Computes a pose and changes nothing of the character, so its springs, feet and stages go by what they last
+// sensed. Unless `adjust` is null, it changes the pose after the overrides and before the stages; a character
+// with a plan takes a stage for that.
+SinewStatus sinew_character_evaluate_with(const struct SinewCharacter *character,
+                                          struct SinewFrame *frame,
+                                          SinewAdjust adjust,
+                                          void *user);
+
 // Lends the palette.
 SinewStatus sinew_frame_palette(const struct SinewFrame *frame, struct SinewPalette *out);
 
@@ -1450,6 +2302,14 @@ SinewStatus sinew_frame_joint(const struct SinewFrame *frame, uint32_t joint, st
 SinewStatus sinew_frame_joint_in_parent(const struct SinewFrame *frame,
                                         uint32_t joint,
                                         struct SinewTransform *out);
+
+// A joint in parent space as the clips left it, before overrides, stages and IK.
+SinewStatus sinew_frame_animated(const struct SinewFrame *frame, uint32_t joint, struct SinewTransform *out);
+
+// The same in model space.
+SinewStatus sinew_frame_animated_in_model(const struct SinewFrame *frame,
+                                          uint32_t joint,
+                                          struct SinewMatrix *out);
 
 // Where an attachment is in model space, if it is at `offset` in a joint's own space.
 SinewStatus sinew_frame_socket(const struct SinewFrame *frame,
@@ -1480,6 +2340,269 @@ SinewStatus sinew_player_change_pose(struct SinewCharacter *player,
 SinewStatus sinew_frame_copy_pose(const struct SinewFrame *frame,
                                   struct SinewTransform *joints,
                                   size_t capacity);
+
+// The same into a pose.
+SinewStatus sinew_frame_to_pose(const struct SinewFrame *frame, struct SinewPose *pose);
+
+// The name of one of the masks that are stored in an asset.
+SinewStatus sinew_asset_mask_name(const struct SinewAsset *asset, uint32_t mask, struct SinewText *out);
+
+// A copy of the stored mask of this name.
+SinewStatus sinew_asset_find_mask(const struct SinewAsset *asset, const char *name, struct SinewMask **out);
+
+// Makes a mask with every joint at 1 if `is_full`, and else at 0.
+SinewStatus sinew_mask_create(const struct SinewAsset *asset, bool is_full, struct SinewMask **out);
+
+// Frees it. Null is allowed.
+void sinew_mask_destroy(struct SinewMask *mask);
+
+// Sets one joint's weight. It allocates, as the next function does.
+SinewStatus sinew_mask_set_joint(struct SinewMask *mask, uint32_t joint, float weight);
+
+// Sets the weight of a joint and all below it, easing in over so many generations, which may be 0.
+SinewStatus sinew_mask_set_subtree(struct SinewMask *mask, uint32_t top, float weight, uint16_t generations);
+
+// One joint's weight.
+SinewStatus sinew_mask_weight(const struct SinewMask *mask, uint32_t joint, float *out);
+
+// Makes an asset's rest pose.
+SinewStatus sinew_pose_create(const struct SinewAsset *asset, struct SinewPose **out);
+
+// Frees it. Null is allowed.
+void sinew_pose_destroy(struct SinewPose *pose);
+
+// Goes back to the rest pose.
+SinewStatus sinew_pose_reset(struct SinewPose *pose);
+
+// Becomes another pose of its skeleton.
+SinewStatus sinew_pose_copy_from(struct SinewPose *pose, const struct SinewPose *other);
+
+// One joint.
+SinewStatus sinew_pose_joint(const struct SinewPose *pose, uint32_t joint, struct SinewTransform *out);
+
+// Sets one joint.
+SinewStatus sinew_pose_set_joint(struct SinewPose *pose,
+                                 uint32_t joint,
+                                 const struct SinewTransform *transform);
+
+// Writes every joint to `joints`, which has room for `capacity`, as `sinew_player_play_pose` takes them.
+SinewStatus sinew_pose_joints(const struct SinewPose *pose, struct SinewTransform *joints, size_t capacity);
+
+// Sets every joint.
+SinewStatus sinew_pose_set_joints(struct SinewPose *pose, const struct SinewTransform *joints, size_t count);
+
+// Becomes a level-0 clip's pose at a time, which is clamped to the clip.
+SinewStatus sinew_pose_sample(struct SinewPose *pose, const struct SinewClip *clip, double seconds);
+
+// Moves towards another pose by a weight from 0 to 1, times each joint's in `mask` unless that is null.
+SinewStatus sinew_pose_blend(struct SinewPose *pose,
+                             const struct SinewPose *other,
+                             float weight,
+                             const struct SinewMask *mask);
+
+// Adds how `other` differs from `reference`, by such a weight.
+SinewStatus sinew_pose_add(struct SinewPose *pose,
+                           const struct SinewPose *other,
+                           const struct SinewPose *reference,
+                           float weight,
+                           const struct SinewMask *mask);
+
+// Makes an asset's rest pose.
+SinewStatus sinew_model_pose_create(const struct SinewAsset *asset, struct SinewModelPose **out);
+
+// Frees it. Null is allowed.
+void sinew_model_pose_destroy(struct SinewModelPose *model);
+
+// Becomes another pose of its skeleton.
+SinewStatus sinew_model_pose_copy_from(struct SinewModelPose *model, const struct SinewModelPose *other);
+
+// One joint.
+SinewStatus sinew_model_pose_joint(const struct SinewModelPose *model,
+                                   uint32_t joint,
+                                   struct SinewMatrix *out);
+
+// Sets one joint. Its children stay where they are.
+SinewStatus sinew_model_pose_set_joint(struct SinewModelPose *model,
+                                       uint32_t joint,
+                                       const struct SinewMatrix *matrix);
+
+// Becomes the pose of a clip of any level at a time, and uses `scratch` as it likes.
+SinewStatus sinew_model_pose_sample(struct SinewModelPose *model,
+                                    const struct SinewClip *clip,
+                                    double seconds,
+                                    struct SinewPose *scratch);
+
+// Takes a pose to model space.
+SinewStatus sinew_pose_to_model(const struct SinewPose *pose, struct SinewModelPose *model);
+
+// The reverse. What a scale of zero has erased comes out as at rest.
+SinewStatus sinew_model_pose_to_parent(const struct SinewModelPose *model, struct SinewPose *pose);
+
+// One bone of a palette of either format, such as a rigid mesh's.
+SinewStatus sinew_palette_matrix(const struct SinewPalette *palette, uint32_t bone, struct SinewMatrix *out);
+
+// Makes memory for a palette of a `SINEW_SKINNING_*`.
+SinewStatus sinew_palette_buffer_create(const struct SinewAsset *asset,
+                                        uint32_t skinning,
+                                        struct SinewPaletteBuffer **out);
+
+// Frees it. Null is allowed.
+void sinew_palette_buffer_destroy(struct SinewPaletteBuffer *buffer);
+
+// Computes the palette of a pose in model space.
+SinewStatus sinew_palette_buffer_compute(struct SinewPaletteBuffer *buffer,
+                                         const struct SinewModelPose *model);
+
+// Lends the palette.
+SinewStatus sinew_palette_buffer_palette(const struct SinewPaletteBuffer *buffer, struct SinewPalette *out);
+
+// A joint in model space.
+SinewStatus sinew_ik_body_joint(const SinewIkBody *body, uint32_t joint, struct SinewMatrix *out);
+
+// A joint in parent space.
+SinewStatus sinew_ik_body_joint_in_parent(const SinewIkBody *body,
+                                          uint32_t joint,
+                                          struct SinewTransform *out);
+
+// Copies every joint in parent space.
+SinewStatus sinew_ik_body_to_pose(const SinewIkBody *body, struct SinewPose *pose);
+
+// The seconds of the character's updates since a callback last adjusted it in this frame or crowd.
+SinewStatus sinew_ik_body_elapsed(const SinewIkBody *body, double *out);
+
+// Sets a joint in parent space, and brings model space up to date.
+SinewStatus sinew_ik_body_set_joint(SinewIkBody *body,
+                                    uint32_t joint,
+                                    const struct SinewTransform *transform);
+
+// The same for every joint.
+SinewStatus sinew_ik_body_set_pose(SinewIkBody *body, const struct SinewPose *pose);
+
+// Turns a joint further, with all below it, about the axes of model space.
+SinewStatus sinew_ik_body_turn(SinewIkBody *body, uint32_t joint, const struct SinewQuat *rotation);
+
+// Makes a solver for an asset's skeleton.
+SinewStatus sinew_ik_create(const struct SinewAsset *asset,
+                            const struct SinewSolver *solver,
+                            struct SinewIk **out);
+
+// Frees it. Null is allowed.
+void sinew_ik_destroy(struct SinewIk *ik);
+
+// Solves the pose that a callback is lent, with one goal, or one for each of a tree's tips.
+SinewStatus sinew_ik_solve(const struct SinewIk *ik,
+                           SinewIkBody *body,
+                           const struct SinewGoal *goals,
+                           size_t count,
+                           struct SinewOutcome *out);
+
+// The same for a pose of the game's own. `model` gets the result in model space.
+SinewStatus sinew_ik_solve_pose(const struct SinewIk *ik,
+                                struct SinewPose *pose,
+                                struct SinewModelPose *model,
+                                const struct SinewGoal *goals,
+                                size_t count,
+                                struct SinewOutcome *out);
+
+// Takes a pose to model space, and lends both to a callback, which may run several solvers and feet on them.
+SinewStatus sinew_pose_adjust(struct SinewPose *pose,
+                              struct SinewModelPose *model,
+                              SinewAdjust adjust,
+                              void *user);
+
+// FABRIK on plain points: the last goes to the goal, while the first and the distances between neighbours stay.
+// Of `effort`, which may be null, only the tolerance and the iterations count.
+SinewStatus sinew_reach(struct SinewVec3 *points,
+                        size_t count,
+                        const struct SinewGoal *goal,
+                        const struct SinewSolver *effort,
+                        struct SinewOutcome *out);
+
+// Starts options for a stage with no callbacks and no state.
+SinewStatus sinew_stage_defaults(struct SinewStage *out, size_t size);
+
+// Adds a stage, and gives its index. Stages need clips at level 0.
+SinewStatus sinew_character_add_stage(struct SinewCharacter *character,
+                                      const struct SinewStage *stage,
+                                      uint32_t *out);
+
+// Lends what a stage remembers, to read or to change.
+SinewStatus sinew_character_stage_state(struct SinewCharacter *character, uint32_t stage, void **out);
+
+// Removes all of the game's own stages.
+SinewStatus sinew_character_clear_stages(struct SinewCharacter *character);
+
+// From the character's model space to the world.
+SinewStatus sinew_world_place(const SinewWorld *world, struct SinewMatrix *out);
+
+// The velocity in model space at which the feet of what the character plays stand still.
+SinewStatus sinew_world_stride_velocity(const SinewWorld *world, struct SinewVec3 *out);
+
+// Asks the character's ground query. If a ray down from a point in the world meets the ground, it writes where
+// and the normal there, and gives true.
+SinewStatus sinew_world_ground_below(SinewWorld *world,
+                                     const struct SinewVec3 *from,
+                                     struct SinewVec3 *point,
+                                     struct SinewVec3 *normal,
+                                     bool *out);
+
+// Starts an empty plan, for a game with its own blend tree. The character shows it in place of what it plays,
+// alone or in a crowd, and its overrides, stages and solvers apply. Start it again in each frame: that allocates
+// only while plans grow. A plan is in no snapshot.
+SinewStatus sinew_character_start_plan(struct SinewCharacter *character);
+
+// Has the character show what it plays again.
+SinewStatus sinew_character_stop_plan(struct SinewCharacter *character);
+
+// Sets up a layer for all of the character's plans, and gives its index.
+SinewStatus sinew_character_define_plan_layer(struct SinewCharacter *character,
+                                              const struct SinewLayer *layer,
+                                              uint32_t *out);
+
+// Starts such a layer over all that the plan has, at a weight from 0 to 1.
+SinewStatus sinew_character_plan_layer(struct SinewCharacter *character, uint32_t layer, float weight);
+
+// Adds a clip at a time to the plan's last layer, or else to a plain one. Where a layer's weights sum to less than
+// 1, what is below shows; where to more, they are scaled down.
+SinewStatus sinew_character_plan_clip(struct SinewCharacter *character,
+                                      const struct SinewClip *clip,
+                                      double seconds,
+                                      float weight,
+                                      bool mirror);
+
+// The same for a copy of a whole pose.
+SinewStatus sinew_character_plan_pose(struct SinewCharacter *character,
+                                      const struct SinewPose *pose,
+                                      float weight);
+
+// Adds the layers that the character plays, over all that the plan has. Outside a crowd, its springs, feet and
+// stages then go by what they last sensed.
+SinewStatus sinew_character_plan_playback(struct SinewCharacter *character);
+
+// Links each joint to the node with its name, and leaves out those with none. `nodes` are the scene's below the
+// character, parents first.
+SinewStatus sinew_links_create(const struct SinewAsset *asset,
+                               const struct SinewJoint *nodes,
+                               size_t node_count,
+                               struct SinewLinks **out);
+
+// Frees it. Null is allowed.
+void sinew_links_destroy(struct SinewLinks *links);
+
+// Fails if a bone's joint has no node, or its node rests elsewhere.
+SinewStatus sinew_links_check(const struct SinewLinks *links);
+
+// The number of links.
+SinewStatus sinew_links_count(const struct SinewLinks *links, uint32_t *out);
+
+// One of them.
+SinewStatus sinew_links_link(const struct SinewLinks *links, uint32_t link, struct SinewLink *out);
+
+// The transform of a link's node in a frame's pose, relative to the node's parent.
+SinewStatus sinew_links_transform(const struct SinewLinks *links,
+                                  uint32_t link,
+                                  const struct SinewFrame *frame,
+                                  struct SinewTransform *out);
 
 // Makes memory to skin in.
 SinewStatus sinew_vertices_create(struct SinewVertices **out);
@@ -1550,6 +2673,13 @@ SinewStatus sinew_crowd_update(struct SinewCrowd *crowd,
 SinewStatus sinew_crowd_evaluate(struct SinewCrowd *crowd,
                                  struct SinewCharacter *const *characters,
                                  size_t count);
+
+// The same with a callback on each pose, as for `sinew_character_evaluate_with`.
+SinewStatus sinew_crowd_evaluate_with(struct SinewCrowd *crowd,
+                                      struct SinewCharacter *const *characters,
+                                      size_t count,
+                                      SinewCrowdAdjust adjust,
+                                      void *user);
 
 // As `sinew_crowd_update`, in at most `parts` parts on the game's own threads. The results are the same. It
 // makes one small allocation, and refuses a character that is in the list twice.

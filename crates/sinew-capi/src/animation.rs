@@ -10,6 +10,7 @@ use sinew::glam::{Quat, Vec2, Vec3, Vec4};
 use crate::arguments::*;
 use crate::asset::SinewAsset;
 use crate::clip::SinewClip;
+use crate::plain::SinewText;
 use crate::status::*;
 
 /// Named channels of keyframes, which can be edited.
@@ -66,6 +67,16 @@ pub struct SinewKey {
     pub ease: [f32; 4],
     /// For `SINEW_KEY_BEZIER`: the left and the right handle, as points on the graph.
     pub handles: [SinewPoint; 2],
+}
+
+/// Describes an animation.
+#[derive(Clone, Copy)]
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct SinewAnimationInfo {
+    pub name: SinewText,
+    /// In seconds.
+    pub duration: f64,
 }
 
 /// A type of value, as C passes it.
@@ -222,5 +233,44 @@ pub extern "C" fn sinew_clip_create(
             need!(out),
             SinewClip(Clip::from_animation(&need!(animation).0, need!(asset).asset.skeleton())?),
         )
+    })
+}
+
+/// Describes an animation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_animation_info(
+    animation: Option<&SinewAnimation>,
+    out: *mut SinewAnimationInfo,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let own = &need!(animation).0;
+        fill(
+            out,
+            size,
+            SinewAnimationInfo { name: own.name().into(), duration: own.end().seconds() },
+        )
+    })
+}
+
+/// Whether it has a channel of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_animation_has_channel(
+    animation: Option<&SinewAnimation>,
+    name: *const c_char,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(animation).0.has(text("name", name)?)))
+}
+
+/// Removes the channel of this name, if it has one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_animation_remove_channel(
+    animation: Option<&mut SinewAnimation>,
+    name: *const c_char,
+) -> SinewStatus {
+    guard(|| {
+        need!(animation).0.remove(text("name", name)?);
+        Ok(())
     })
 }

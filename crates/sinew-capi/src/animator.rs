@@ -7,6 +7,7 @@ use sinew::player::Animator;
 
 use crate::animation::{Floats, SinewAnimation, with_type};
 use crate::arguments::*;
+use crate::plain::SinewText;
 use crate::player::{SinewPlay, play};
 use crate::status::*;
 
@@ -85,4 +86,52 @@ pub unsafe extern "C" fn sinew_animator_value(
         let (own, channel) = (&need!(animator).0, text("channel", channel)?);
         with_type!(value_type, T => copy_out("out", &own.value::<T>(channel)?.to_floats()[..T::COUNT], out, capacity))
     })
+}
+
+/// Plays an animation when the one before it next ends or loops.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_animator_queue(
+    animator: Option<&mut SinewAnimator>,
+    name: *const c_char,
+    how: *const SinewPlay,
+) -> SinewStatus {
+    guard(|| Ok(need!(animator).0.queue(text("name", name)?, play(how)?)?))
+}
+
+/// Cuts to a time in its animation.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_animator_seek(
+    animator: Option<&mut SinewAnimator>,
+    seconds: f64,
+) -> SinewStatus {
+    guard(|| Ok(need!(animator).0.seek(seconds)?))
+}
+
+/// Changes the speed of the animation that plays. 0 pauses it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_animator_set_speed(
+    animator: Option<&mut SinewAnimator>,
+    speed: f32,
+) -> SinewStatus {
+    guard(|| Ok(need!(animator).0.set_speed(speed)?))
+}
+
+/// The name of the animation that plays; empty without one.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_animator_animation(
+    animator: Option<&SinewAnimator>,
+    out: Option<&mut MaybeUninit<SinewText>>,
+) -> SinewStatus {
+    guard(|| {
+        give(need!(out), need!(animator).0.animation().map_or("", |animation| animation.name()))
+    })
+}
+
+/// Where that animation is, in seconds.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_animator_time(
+    animator: Option<&SinewAnimator>,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(animator).0.time()))
 }

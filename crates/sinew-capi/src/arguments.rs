@@ -38,9 +38,21 @@ pub(crate) fn pick<I: IntoIterator<IntoIter: ExactSizeIterator>>(
 ) -> Result<I::Item> {
     let mut all = all.into_iter();
     let count = all.len();
-    all.nth(id as usize).ok_or_else(|| {
-        Failure(SINEW_ERROR_BAD_ID, format!("there is no {kind} {id}: there are {count}"))
-    })
+    all.nth(id as usize).ok_or_else(|| no_such(kind, id, count))
+}
+
+/// The same among items that must be counted first.
+pub(crate) fn pick_counted<I: Iterator>(
+    kind: &str,
+    all: impl Fn() -> I,
+    id: u32,
+) -> Result<I::Item> {
+    all().nth(id as usize).ok_or_else(|| no_such(kind, id, all().count()))
+}
+
+#[cold]
+fn no_such(kind: &str, id: u32, count: usize) -> Failure {
+    Failure(SINEW_ERROR_BAD_ID, format!("there is no {kind} {id}: there are {count}"))
 }
 
 /// `pointer` is null or a string that ends in a zero.
@@ -189,4 +201,17 @@ pub(crate) fn with_scratch<T: Default, R>(
     let result = work(&mut scratch);
     _ = key.try_with(|cell| cell.set(scratch));
     result
+}
+
+/// A handle to change and one to read, which may not be the same. Each is null or valid.
+pub(crate) unsafe fn apart<'a, T>(
+    (own_name, own): (&str, *mut T),
+    (other_name, other): (&str, *const T),
+) -> Result<(&'a mut T, &'a T)> {
+    if !own.is_null() && std::ptr::eq(own, other) {
+        return Err(invalid(format!("`{own_name}` and `{other_name}` are the same handle")));
+    }
+    // SAFETY: by the caller's promise, and they are two.
+    let (own, other) = unsafe { (own.as_mut(), other.as_ref()) };
+    Ok((own.ok_or_else(|| null(own_name))?, other.ok_or_else(|| null(other_name))?))
 }

@@ -38,6 +38,8 @@ pub struct SinewAssetInfo {
     pub morphs: u32,
     pub clips: u32,
     pub controllers: u32,
+    pub masks: u32,
+    pub databases: u32,
 }
 
 /// Loads a `.sinew` file, or a `.bbmod` file with the `.bbanim` files beside it.
@@ -107,6 +109,8 @@ pub unsafe extern "C" fn sinew_asset_info(
             morphs: own.morphs().len() as u32,
             clips: own.clips().len() as u32,
             controllers: own.machines().len() as u32,
+            masks: own.masks().len() as u32,
+            databases: own.databases().len() as u32,
         };
         fill(out, size, info)
     })
@@ -137,5 +141,62 @@ pub extern "C" fn sinew_asset_add_level(
         let own = &mut need!(asset).asset;
         *own = own.with_added_level(self::level(level)?, self::skinning(skinning)?)?;
         Ok(())
+    })
+}
+
+/// Writes the bytes of a `.sinew` file to `buffer`. `size` gets the bytes needed, also with
+/// `SINEW_ERROR_SHORT_BUFFER`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_save_memory(
+    asset: Option<&SinewAsset>,
+    buffer: *mut u8,
+    capacity: usize,
+    size: Option<&mut MaybeUninit<usize>>,
+) -> SinewStatus {
+    guard(|| {
+        let bytes = need!(asset).asset.to_bytes()?;
+        need!(size).write(bytes.len());
+        copy_out("buffer", &bytes, buffer, capacity)
+    })
+}
+
+/// Lets go of meshes, materials and textures, once the engine has its own copies. Poses, visibility and bounds
+/// stay as they were.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_drop_meshes(asset: Option<&mut SinewAsset>) -> SinewStatus {
+    guard(|| {
+        let own = &mut need!(asset).asset;
+        *own = own.without_meshes();
+        Ok(())
+    })
+}
+
+/// Whether two assets have the same joints, bones and morphs, so that the poses of one move the other's meshes.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_poses_like(
+    asset: Option<&SinewAsset>,
+    other: Option<&SinewAsset>,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> SinewStatus {
+    guard(|| {
+        give(
+            need!(out),
+            need!(asset).asset.fingerprint().poses_like(need!(other).asset.fingerprint()),
+        )
+    })
+}
+
+/// Whether they also list the same meshes, so that one's visibility holds for the other.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_has_meshes_of(
+    asset: Option<&SinewAsset>,
+    other: Option<&SinewAsset>,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> SinewStatus {
+    guard(|| {
+        give(
+            need!(out),
+            need!(asset).asset.fingerprint().has_meshes_of(need!(other).asset.fingerprint()),
+        )
     })
 }

@@ -5,14 +5,18 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use sinew::adjust::{Ragdoll, StageId, StrideWarp};
+use sinew::clip::RootMotion;
+use sinew::ik::Feet;
 use sinew::player::{Detail, EventKind, IkId, LayerId};
 use sinew::pose::Pose;
-use sinew::{Asset, Player};
+use sinew::{Asset, Player, Time};
 
 use crate::arguments::*;
-use crate::ground::Walker;
+use crate::ground::GroundSource;
 use crate::inputs::Inputs;
+use crate::own_stage::OwnStage;
 use crate::plain::*;
+use crate::plan::OwnPlan;
 use crate::status::*;
 
 /// One character: a player, which plays what it is told, or a controller, which decides. A controller takes
@@ -23,7 +27,11 @@ pub struct SinewCharacter {
     /// A controller's.
     pub(crate) inputs: Option<Arc<Inputs>>,
     pub(crate) solvers: Vec<IkId>,
-    pub(crate) walker: Option<Walker>,
+    pub(crate) ground: GroundSource,
+    pub(crate) feet: Option<StageId<Feet>>,
+    /// In the order in which the game added them.
+    pub(crate) own_stages: Vec<StageId<OwnStage>>,
+    pub(crate) plan: Option<Box<OwnPlan>>,
     pub(crate) stride: Option<StageId<StrideWarp>>,
     pub(crate) ragdoll: Option<StageId<Ragdoll>>,
     /// Memory for a pose on its way from C to the player.
@@ -36,7 +44,10 @@ impl SinewCharacter {
             player,
             inputs: None,
             solvers: Vec::new(),
-            walker: None,
+            ground: GroundSource::NONE,
+            feet: None,
+            own_stages: Vec::new(),
+            plan: None,
             stride: None,
             ragdoll: None,
             pose: None,
@@ -90,24 +101,34 @@ pub struct SinewRootMotion {
     pub yaw: f32,
 }
 
-/// What a layer is doing.
+impl From<RootMotion> for SinewRootMotion {
+    fn from(motion: RootMotion) -> Self {
+        Self { translation: motion.translation.into(), yaw: motion.yaw }
+    }
+}
+
+/// What a character is doing as a whole.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct SinewLayerInfo {
-    /// The layer's name.
-    pub name: SinewText,
-    /// The name of the clip last asked for; empty without one.
-    pub clip: SinewText,
-    /// Where that clip is.
-    pub seconds: f32,
-    /// The layer's own weight.
-    pub weight: f32,
-    /// Whether there is no clip, or it has played to its end.
-    pub is_finished: bool,
-    /// Whether a cross-fade or an inertial transition is running.
-    pub is_fading: bool,
+pub struct SinewCharacterInfo {
+    /// Of all its clips and fades.
+    pub speed: f32,
+    /// The velocity in model space at which the feet of what it plays stand still.
+    pub stride_velocity: SinewVec3,
+    /// Whether time is stopped.
+    pub is_paused: bool,
+    /// Whether it takes the calls of `sinew_controller_*`.
+    pub is_controller: bool,
+    /// Whether its detail asks for a new pose after the last update.
+    pub is_pose_due: bool,
+    /// Whether its root motion is being bent to a target.
+    pub is_warping: bool,
+    /// Whether any of its ragdoll's bodies shows.
+    pub is_limp: bool,
+    /// Whether the asset's own clips make the whole pose, so that their bounds hold it.
+    pub shows_only_its_clips: bool,
     /// Zero. It keeps later fields out of the padding.
-    pub reserved: [u8; 6],
+    pub reserved: [u8; 2],
 }
 
 /// How much pose work a character is worth. Clocks, events and root motion never skip.
@@ -160,6 +181,41 @@ pub extern "C" fn sinew_character_update(
     guard(|| Ok(need!(character).player.update(seconds)?))
 }
 
+/// The same by an exact number of ticks.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_advance(
+    character: Option<&mut SinewCharacter>,
+    ticks: i64,
+) -> SinewStatus {
+    guard(|| Ok(need!(character).player.advance(Time::from_ticks(ticks))?))
+}
+
+/// Tells what it is doing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_info(
+    character: Option<&SinewCharacter>,
+    out: *mut SinewCharacterInfo,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        let player = &character.player;
+        let ragdoll = character.ragdoll.map(|id| player.stage(id)).transpose()?;
+        let info = SinewCharacterInfo {
+            speed: player.speed(),
+            stride_velocity: player.stride_velocity().into(),
+            is_paused: player.is_paused(),
+            is_controller: player.as_controller().is_some(),
+            is_pose_due: player.is_pose_due(),
+            is_warping: player.is_warping(),
+            is_limp: ragdoll.is_some_and(Ragdoll::is_active),
+            shows_only_its_clips: player.shows_only_its_clips() && character.plan().is_none(),
+            reserved: [0; 2],
+        };
+        fill(out, size, info)
+    })
+}
+
 /// The number of events in the last update.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_character_event_count(
@@ -205,12 +261,22 @@ pub extern "C" fn sinew_character_root_motion(
     character: Option<&SinewCharacter>,
     out: Option<&mut MaybeUninit<SinewRootMotion>>,
 ) -> SinewStatus {
+    guard(|| give(need!(out), need!(character).player.root_motion()))
+}
+
+/// Moves and turns a character's place by root motion, with the same bits on every platform.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_root_motion_apply(
+    motion: Option<&SinewRootMotion>,
+    place: Option<&mut SinewTransform>,
+) -> SinewStatus {
     guard(|| {
-        let motion = need!(character).player.root_motion();
-        give(
-            need!(out),
-            SinewRootMotion { translation: motion.translation.into(), yaw: motion.yaw },
-        )
+        let motion = need!(motion);
+        let place = need!(place);
+        let mut moved = (*place).into();
+        RootMotion::new(motion.translation.into(), motion.yaw).apply(&mut moved);
+        *place = moved.into();
+        Ok(())
     })
 }
 
@@ -280,64 +346,6 @@ pub unsafe extern "C" fn sinew_character_set_detail(
             if asked.without_small_joints == 0 { detail } else { detail.without_small_joints() };
         need!(character).player.set_detail(detail.level(level(asked.level)?));
         Ok(())
-    })
-}
-
-/// The number of layers. Layer 0 is at the bottom.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_character_layer_count(
-    character: Option<&SinewCharacter>,
-    out: Option<&mut MaybeUninit<u32>>,
-) -> SinewStatus {
-    guard(|| give_index(need!(out), need!(character).player.layer_ids().len()))
-}
-
-/// The index of the layer of this name.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_character_find_layer(
-    character: Option<&SinewCharacter>,
-    name: *const c_char,
-    out: Option<&mut MaybeUninit<u32>>,
-) -> SinewStatus {
-    guard(|| give_index(need!(out), need!(character).player.layer_id(text("name", name)?)?.index()))
-}
-
-/// Tells what a layer is doing.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_character_layer(
-    character: Option<&SinewCharacter>,
-    layer: u32,
-    out: *mut SinewLayerInfo,
-    size: usize,
-) -> SinewStatus {
-    guard(|| {
-        let character = need!(character);
-        let state = character.player.layer(layer_of(&character.player, layer)?);
-        let info = SinewLayerInfo {
-            name: state.name().into(),
-            clip: state.clip().map_or("", |clip| clip.name()).into(),
-            seconds: state.time(),
-            weight: state.weight(),
-            is_finished: state.is_finished(),
-            is_fading: state.is_fading(),
-            reserved: [0; 6],
-        };
-        fill(out, size, info)
-    })
-}
-
-/// Moves a layer to a weight from 0 to 1 over `seconds`, which may be 0.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_character_fade_layer(
-    character: Option<&mut SinewCharacter>,
-    layer: u32,
-    weight: f32,
-    seconds: f32,
-) -> SinewStatus {
-    guard(|| {
-        let character = need!(character);
-        let layer = layer_of(&character.player, layer)?;
-        Ok(character.player.layer_mut(layer).fade_weight(weight, seconds)?)
     })
 }
 

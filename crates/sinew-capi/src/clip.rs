@@ -3,15 +3,13 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use sinew::Clip;
-use sinew::clip::{Extraction, Level};
-use sinew::crowd::Bounds;
+use sinew::{Clip, Time};
 use sinew_bbmod::document::ClipFile;
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
+use crate::character::SinewRootMotion;
 use crate::plain::*;
-use crate::skeleton::joint_of;
 use crate::status::*;
 
 /// Compressed motion for one skeleton. Changing the handle leaves alone the asset that it came from, and
@@ -42,6 +40,20 @@ pub struct SinewClipInfo {
     pub reserved: u32,
     /// The number of marker ranges.
     pub range_count: usize,
+    /// The exact duration.
+    pub ticks: i64,
+    /// The seconds that it adds to a fade to it, where none is given.
+    pub fade_in: f32,
+    /// The same for a fade from it.
+    pub fade_out: f32,
+    /// The number of stored frames.
+    pub frames: u32,
+    /// Frames in a second.
+    pub frame_rate: f32,
+    /// The number of float curves.
+    pub curves: u32,
+    /// The most that compression has moved the skin at a frame, in metres.
+    pub error: f32,
 }
 
 /// A named time in a clip, which fires an event.
@@ -61,18 +73,14 @@ pub struct SinewRange {
     pub end: f32,
 }
 
-/// A box along the axes.
+/// One of a clip's float curves.
 #[repr(C)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub struct SinewBounds {
-    pub min: SinewVec3,
-    pub max: SinewVec3,
+pub struct SinewCurve {
+    /// Its name.
+    pub name: SinewText,
+    /// For `sinew_character_curve`.
+    pub id: u64,
 }
-
-/// Root motion takes the height too.
-pub const SINEW_ROOT_HEIGHT: u32 = 1;
-/// Turning stays in the pose.
-pub const SINEW_ROOT_NO_YAW: u32 = 2;
 
 /// The clip at this index.
 #[unsafe(no_mangle)]
@@ -139,6 +147,13 @@ pub unsafe extern "C" fn sinew_clip_info(
             loop_start: clip.loop_start().seconds() as f32,
             reserved: 0,
             range_count: clip.ranges().len(),
+            ticks: clip.end().ticks(),
+            fade_in: clip.fade_in(),
+            fade_out: clip.fade_out(),
+            frames: clip.frame_count() as u32,
+            frame_rate: clip.frame_rate(),
+            curves: clip.curves().len() as u32,
+            error: clip.accuracy().at_frames,
         };
         fill(out, size, info)
     })
@@ -157,20 +172,6 @@ pub extern "C" fn sinew_clip_marker(
     })
 }
 
-/// Adds a marker.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_clip_add_marker(
-    clip: Option<&mut SinewClip>,
-    name: *const c_char,
-    seconds: f64,
-) -> SinewStatus {
-    guard(|| {
-        let clip = &mut need!(clip).0;
-        *clip = clip.with_marker(text("name", name)?, seconds)?;
-        Ok(())
-    })
-}
-
 /// A marker range, in the order added.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_clip_range(
@@ -182,74 +183,6 @@ pub extern "C" fn sinew_clip_range(
         let range = pick("range", need!(clip).0.ranges(), range)?;
         let [start, end] = [range.start(), range.end()].map(|time| time.seconds() as f32);
         give(need!(out), SinewRange { name: range.name().into(), start, end })
-    })
-}
-
-/// Adds a marker range.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sinew_clip_add_range(
-    clip: Option<&mut SinewClip>,
-    name: *const c_char,
-    start: f64,
-    end: f64,
-) -> SinewStatus {
-    guard(|| {
-        let clip = &mut need!(clip).0;
-        *clip = clip.with_range(text("name", name)?, start..end)?;
-        Ok(())
-    })
-}
-
-/// Moves a joint's travel out of the pose and into root motion. `flags` are of `SINEW_ROOT_*`.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_clip_extract_root_motion(
-    clip: Option<&mut SinewClip>,
-    asset: Option<&SinewAsset>,
-    joint: u32,
-    flags: u32,
-) -> SinewStatus {
-    guard(|| {
-        let (clip, mut how) =
-            (&mut need!(clip).0, Extraction::new(joint_of(&need!(asset).asset, joint)?));
-        pick("set of root flags", 0..4, flags)?;
-        how = if flags & SINEW_ROOT_HEIGHT != 0 { how.with_height() } else { how };
-        how = if flags & SINEW_ROOT_NO_YAW != 0 { how.without_yaw() } else { how };
-        *clip = clip.with_root_motion(how)?;
-        Ok(())
-    })
-}
-
-/// Takes a level-0 clip to level 1, or to level 2 with palettes of this asset and `SINEW_SKINNING_*`.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_clip_bake(
-    clip: Option<&mut SinewClip>,
-    level: u32,
-    asset: Option<&SinewAsset>,
-    skinning: u32,
-) -> SinewStatus {
-    guard(|| {
-        let (clip, skin, skinning) =
-            (&mut need!(clip).0, need!(asset).asset.skin(), self::skinning(skinning)?);
-        *clip = match self::level(level)? {
-            Level::ParentSpace => clip.with_added_level(Level::ParentSpace, skin, skinning)?,
-            Level::ModelSpace => clip.bake_model_space()?,
-            Level::ShaderReady => clip.bake_palettes(skin, skinning)?,
-        };
-        Ok(())
-    })
-}
-
-/// The box in model space around the meshes that the clip shows, throughout it. Work it out once, and grow
-/// it for blends and IK.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_clip_bounds(
-    clip: Option<&SinewClip>,
-    asset: Option<&SinewAsset>,
-    out: Option<&mut MaybeUninit<SinewBounds>>,
-) -> SinewStatus {
-    guard(|| {
-        let Bounds { min, max } = Bounds::of(&need!(asset).asset, &need!(clip).0)?;
-        give(need!(out), SinewBounds { min: min.into(), max: max.into() })
     })
 }
 
@@ -270,4 +203,72 @@ pub unsafe extern "C" fn sinew_asset_load_bbanim(
         let file = ClipFile::from_bytes(list("bytes", bytes, size)?)?;
         give(need!(out), SinewClip(model.clip(text("name", name)?, &file)?))
     })
+}
+
+/// A library's clip on this humanoid. It shares the library's frames.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_asset_retarget(
+    asset: Option<&SinewAsset>,
+    clip: Option<&SinewClip>,
+    out: Option<&mut MaybeUninit<Box<SinewClip>>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), SinewClip(need!(asset).asset.retarget(&need!(clip).0)?)))
+}
+
+/// Another handle to the clip, to change by itself. They share their frames.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_clone(
+    clip: Option<&SinewClip>,
+    out: Option<&mut MaybeUninit<Box<SinewClip>>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), SinewClip(need!(clip).0.clone())))
+}
+
+/// A marker's exact time.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_marker_ticks(
+    clip: Option<&SinewClip>,
+    marker: u32,
+    out: Option<&mut MaybeUninit<i64>>,
+) -> SinewStatus {
+    guard(|| {
+        give(need!(out), pick("marker", need!(clip).0.markers(), marker)?.exact_time().ticks())
+    })
+}
+
+/// One of its curves.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_curve(
+    clip: Option<&SinewClip>,
+    curve: u32,
+    out: Option<&mut MaybeUninit<SinewCurve>>,
+) -> SinewStatus {
+    guard(|| {
+        let curve = pick("curve", need!(clip).0.curves(), curve)?;
+        give(need!(out), SinewCurve { name: curve.name().into(), id: curve.id().to_bits() })
+    })
+}
+
+/// The value of its curve of this name at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_clip_sample_curve(
+    clip: Option<&SinewClip>,
+    name: *const c_char,
+    seconds: f64,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> SinewStatus {
+    guard(|| {
+        let curve = need!(clip).0.curve(text("name", name)?)?;
+        give(need!(out), curve.channel().sample_at(Time::from_seconds(seconds)?))
+    })
+}
+
+/// How far its root motion has gone from its start to a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_clip_root_motion(
+    clip: Option<&SinewClip>,
+    seconds: f64,
+    out: Option<&mut MaybeUninit<SinewRootMotion>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), need!(clip).0.root_motion_at(Time::from_seconds(seconds)?)))
 }

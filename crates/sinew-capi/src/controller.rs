@@ -5,14 +5,14 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use sinew::Controller;
-use sinew::machine::{LayerId, StateEvent, StateId};
+use sinew::machine::Stepper as SinewStepper;
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
 use crate::character::{SinewCharacter, layer_of};
 use crate::clip::SinewClip;
 use crate::inputs::Inputs;
-use crate::plain::*;
+use crate::machine::{SinewState, SinewStateEvent, layer_in, machine_named, state_in};
 use crate::player::{SinewPlay, play};
 use crate::status::*;
 
@@ -29,46 +29,6 @@ fn change(controller: Option<&mut SinewCharacter>) -> Result<(&mut Controller, &
     player.as_controller_mut().zip(inputs.as_deref()).ok_or_else(not_a_controller)
 }
 
-fn state_of(controller: &Controller, layer: u32, state: u32) -> Result<StateId> {
-    pick("state", controller.machine().definition().state_ids(layer_of(controller, layer)?), state)
-}
-
-/// A state was entered.
-pub const SINEW_STATE_ENTER: u32 = 0;
-/// A state was left.
-pub const SINEW_STATE_EXIT: u32 = 1;
-/// Transitions went round in a circle, and were stopped at this state.
-pub const SINEW_STATE_CYCLE: u32 = 2;
-
-/// One of a controller's states.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SinewState {
-    /// The layer's index.
-    pub layer: u32,
-    /// The state's index in its layer.
-    pub state: u32,
-    /// The state's name. One in a nested machine is named `Machine/State`.
-    pub name: SinewText,
-}
-
-impl SinewState {
-    fn new(controller: &Controller, id: StateId) -> Self {
-        let name = controller.machine().definition()[id].name.as_str().into();
-        Self { layer: id.layer().index() as u32, state: id.index() as u32, name }
-    }
-}
-
-/// Something that happened to a state in the last update.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct SinewStateEvent {
-    /// `SINEW_STATE_*`. Ignore kinds that you do not know.
-    pub kind: u32,
-    /// The state.
-    pub state: SinewState,
-}
-
 /// Makes a controller that is stored in the asset, by `sinew convert --controller`. With a null `name`, it is
 /// the first. Make one, and clone it for each character.
 #[unsafe(no_mangle)]
@@ -79,11 +39,7 @@ pub unsafe extern "C" fn sinew_controller_create(
 ) -> SinewStatus {
     guard(|| {
         let asset = &need!(asset).asset;
-        let machine = if name.is_null() {
-            pick("controller", asset.machines(), 0)?
-        } else {
-            asset.machine(text("name", name)?)?
-        };
+        let machine = machine_named(asset, name)?;
         let player = Controller::new(asset, machine)?.into();
         let inputs = Some(Arc::new(Inputs::of(machine)?));
         give(need!(out), SinewCharacter { inputs, ..SinewCharacter::new(player) })
@@ -134,7 +90,7 @@ pub unsafe extern "C" fn sinew_controller_find_state(
 ) -> SinewStatus {
     guard(|| {
         let controller = read(controller)?;
-        let layer = &controller.machine().definition()[layer_of(controller, layer)?].name;
+        let layer = &controller.machine().definition()[layer_in(controller.machine(), layer)?].name;
         give_index(need!(out), controller.machine().state(layer, text("name", name)?)?.index())
     })
 }
@@ -189,7 +145,7 @@ pub extern "C" fn sinew_controller_force(
 ) -> SinewStatus {
     guard(|| {
         let (controller, _) = change(controller)?;
-        Ok(controller.force(state_of(controller, layer, state)?, blend_seconds)?)
+        Ok(controller.force(state_in(controller.machine(), layer, state)?, blend_seconds)?)
     })
 }
 
@@ -233,7 +189,10 @@ pub extern "C" fn sinew_controller_state(
         let controller = read(controller)?;
         give(
             need!(out),
-            SinewState::new(controller, controller.state(layer_of(controller, layer)?)),
+            SinewState::new(
+                controller.machine(),
+                controller.state(layer_in(controller.machine(), layer)?),
+            ),
         )
     })
 }
@@ -255,14 +214,28 @@ pub unsafe extern "C" fn sinew_controller_state_event(
     out: *mut SinewStateEvent,
     size: usize,
 ) -> SinewStatus {
+    guard(|| fill(out, size, SinewStateEvent::of(read(controller)?.stepper(), event)?))
+}
+
+/// Whether a one-off clip shows on a layer in place of its state.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_is_playing_one_off(
+    controller: Option<&SinewCharacter>,
+    layer: u32,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> SinewStatus {
     guard(|| {
         let controller = read(controller)?;
-        let (kind, state) = match *pick("event", controller.state_events(), event)? {
-            StateEvent::Enter(state) => (SINEW_STATE_ENTER, state),
-            StateEvent::Exit(state) => (SINEW_STATE_EXIT, state),
-            StateEvent::Cycle(state) => (SINEW_STATE_CYCLE, state),
-            _ => (SINEW_NONE, controller.state(LayerId::BASE)),
-        };
-        fill(out, size, SinewStateEvent { kind, state: SinewState::new(controller, state) })
+        give(need!(out), controller.is_playing_one_off(layer_of(controller, layer)?))
     })
+}
+
+/// Lends a controller's logic. The `sinew_stepper_*` functions that take it as `const` list its inputs, layers
+/// and states, and tell what it is doing. Do not destroy it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_controller_stepper(
+    controller: Option<&SinewCharacter>,
+    out: Option<&mut MaybeUninit<*const SinewStepper>>,
+) -> SinewStatus {
+    guard(|| give(need!(out), std::ptr::from_ref(read(controller)?.stepper())))
 }

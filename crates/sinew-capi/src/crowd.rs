@@ -7,7 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use sinew::crowd::{Character, Crowd, CrowdSlice, SocketId};
 use sinew::glam::Vec3;
-use sinew::ik::Ground;
+use sinew::ik::{Body as SinewIkBody, Ground};
+use sinew::plan::Plan;
 use sinew::player::Socket;
 use sinew::{Asset, Player, Time, Transform};
 
@@ -24,7 +25,7 @@ use crate::status::*;
 pub struct SinewCrowd {
     pub(crate) crowd: Crowd,
     asset: Asset,
-    sockets: Vec<SocketId>,
+    pub(crate) sockets: Vec<SocketId>,
     /// Memory for the list.
     members: Vec<Member>,
     /// The last list that was found to have no character twice.
@@ -62,6 +63,16 @@ impl Character for Member {
     fn player_mut(&mut self) -> Option<&mut Player> {
         Some(self.as_mut())
     }
+
+    #[inline]
+    fn write_plan<'a>(&'a self, plan: &mut Plan<'a>) -> sinew::Result<()> {
+        // SAFETY: as above.
+        match unsafe { self.0.as_ref() }.plan() {
+            Some(own) => return own.write(Some(self.player()), plan),
+            None => self.player().write_plan(plan),
+        }
+        Ok(())
+    }
 }
 
 /// The ground query for a list that has been gathered.
@@ -69,7 +80,7 @@ unsafe fn ground_of(
     characters: *const *mut SinewCharacter,
 ) -> impl Fn(usize, Vec3) -> Option<Ground> + Copy {
     // SAFETY: the index is a member's, and of that only the player is borrowed.
-    move |index, from| unsafe { (**characters.add(index)).walker }?.ground_below(from)
+    move |index, from| unsafe { (**characters.add(index)).ground }.below(from)
 }
 
 impl SinewCrowd {
@@ -120,6 +131,15 @@ pub type SinewJob = Option<unsafe extern "C" fn(work: *mut c_void, part: u32)>;
 /// not throw.
 pub type SinewDispatch =
     Option<unsafe extern "C" fn(user: *mut c_void, parts: u32, job: SinewJob, work: *mut c_void)>;
+
+/// Changes the pose of the character at an index of the list. A status other than `SINEW_OK` fails that character.
+pub type SinewCrowdAdjust = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        character: usize,
+        body: &mut SinewIkBody<'_>,
+    ) -> SinewStatus,
+>;
 
 /// The parts of one update, each with its result once it has run.
 struct Work<'a> {
@@ -257,6 +277,27 @@ pub unsafe extern "C" fn sinew_crowd_evaluate(
     })
 }
 
+/// The same with a callback on each pose, as for `sinew_character_evaluate_with`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_crowd_evaluate_with(
+    crowd: Option<&mut SinewCrowd>,
+    characters: *const *mut SinewCharacter,
+    count: usize,
+    adjust: SinewCrowdAdjust,
+    user: *mut c_void,
+) -> SinewStatus {
+    guard(|| {
+        let crowd = need!(crowd);
+        let adjust = need!(adjust);
+        crowd.gather(characters, count)?;
+        let first = crowd.members.as_ptr().addr();
+        Ok(crowd.crowd.evaluate_with(&mut crowd.members, |member, body| {
+            let index = (std::ptr::from_mut(member).addr() - first) / size_of::<Member>();
+            from_callback(adjust(user, index, body))
+        })?)
+    })
+}
+
 /// As `sinew_crowd_update`, in at most `parts` parts on the game's own threads. The results are the same. It
 /// makes one small allocation, and refuses a character that is in the list twice.
 #[unsafe(no_mangle)]
@@ -323,91 +364,5 @@ pub unsafe extern "C" fn sinew_crowd_evaluate_into(
         crowd.gather(characters, count)?;
         let mut parts = crowd.crowd.parts_into(&mut crowd.members, 1, destination)?;
         Ok(parts.try_for_each(|part| part.evaluate_on(ground_of(characters)))?)
-    })
-}
-
-/// The index of a character's first bone among the crowd's palettes.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_crowd_first_bone(
-    crowd: Option<&SinewCrowd>,
-    character: usize,
-    out: Option<&mut MaybeUninit<usize>>,
-) -> SinewStatus {
-    guard(|| {
-        let crowd = need!(crowd);
-        give(need!(out), crowd.crowd.first_bone(crowd.index(character)?))
-    })
-}
-
-/// Lends every character's palette, one after another, ready to upload.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_crowd_palettes(
-    crowd: Option<&SinewCrowd>,
-    out: Option<&mut MaybeUninit<SinewPalette>>,
-) -> SinewStatus {
-    guard(|| give(need!(out), need!(crowd).crowd.palettes()))
-}
-
-/// Lends one character's palette.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_crowd_palette(
-    crowd: Option<&SinewCrowd>,
-    character: usize,
-    out: Option<&mut MaybeUninit<SinewPalette>>,
-) -> SinewStatus {
-    guard(|| {
-        let crowd = need!(crowd);
-        if !crowd.crowd.has_palettes() {
-            return Err(invalid("the crowd's palettes went into the game's own memory"));
-        }
-        give(need!(out), crowd.crowd.palette(crowd.index(character)?))
-    })
-}
-
-/// Lends one character's morph weights.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_crowd_morph_weights(
-    crowd: Option<&SinewCrowd>,
-    character: usize,
-    out: Option<&mut MaybeUninit<SinewFloats>>,
-) -> SinewStatus {
-    guard(|| {
-        let crowd = need!(crowd);
-        give(need!(out), crowd.crowd.morph_weights(crowd.index(character)?))
-    })
-}
-
-/// Whether to draw one of the asset's meshes for one character.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_crowd_is_visible(
-    crowd: Option<&SinewCrowd>,
-    character: usize,
-    mesh: u32,
-    out: Option<&mut MaybeUninit<bool>>,
-) -> SinewStatus {
-    guard(|| {
-        let crowd = need!(crowd);
-        let visibility = crowd.crowd.visibility(crowd.index(character)?);
-        give(need!(out), *pick("mesh", visibility, mesh)?)
-    })
-}
-
-/// One character's socket, in model space.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_crowd_socket(
-    crowd: Option<&SinewCrowd>,
-    character: usize,
-    socket: u32,
-    out: Option<&mut MaybeUninit<SinewMatrix>>,
-) -> SinewStatus {
-    guard(|| {
-        let crowd = need!(crowd);
-        let found = crowd
-            .crowd
-            .find_socket(crowd.index(character)?, *pick("socket", &crowd.sockets, socket)?);
-        give(
-            need!(out),
-            found.ok_or_else(|| invalid("the socket is for another asset than the character's"))?,
-        )
     })
 }

@@ -1,16 +1,19 @@
 //! One character's computed pose.
 
+use std::ffi::c_void;
 use std::mem::MaybeUninit;
+use std::ops::Deref;
 use std::ptr::NonNull;
 
 use sinew::ik::Outcome;
 use sinew::math::Mat3x4;
 use sinew::player::IkId;
-use sinew::{Buffers, Frame, JointId, Skeleton};
+use sinew::{Buffers, Error, Frame, JointId, Skeleton};
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
 use crate::character::SinewCharacter;
+use crate::ik_body::SinewAdjust;
 use crate::plain::*;
 use crate::skeleton::joint_in;
 use crate::status::*;
@@ -27,16 +30,18 @@ pub struct SinewFrame {
 }
 
 impl SinewFrame {
-    fn evaluate(&mut self, character: &mut SinewCharacter) -> Result {
+    /// Takes the pose that `compute` makes of a character in the buffers.
+    fn evaluate<C: Deref<Target = SinewCharacter>>(
+        &mut self,
+        mut character: C,
+        compute: impl for<'a> FnOnce(&mut C, &'a mut Buffers) -> sinew::Result<Frame<'a>>,
+    ) -> Result {
         self.frame = None;
-        let player = &mut character.player;
         // SAFETY: the buffers are ours, and the only borrow of them has just ended.
-        let buffers = unsafe { self.buffers.as_mut() };
-        let walker = character.walker;
-        let frame = player.evaluate_on(buffers, |from| walker?.ground_below(from))?;
+        let frame = compute(&mut character, unsafe { self.buffers.as_mut() })?;
         // Cloning counts references, which threads would contend for.
-        if self.skeleton != *player.asset().skeleton() {
-            self.skeleton = player.asset().skeleton().clone();
+        if self.skeleton != *character.asset().skeleton() {
+            self.skeleton = character.asset().skeleton().clone();
         }
         self.solvers.clone_from(&character.solvers);
         // SAFETY: a frame points only into its buffers. They are kept, unmoved and unchanged, until it is dropped.
@@ -71,6 +76,13 @@ pub struct SinewOutcome {
     pub reached: bool,
     /// What is left, in metres; for a look-at, in radians.
     pub distance: f32,
+}
+
+impl From<Option<Outcome>> for SinewOutcome {
+    fn from(outcome: Option<Outcome>) -> Self {
+        let Outcome { reached, distance, .. } = outcome.unwrap_or_default();
+        Self { solved: outcome.is_some(), reached, distance }
+    }
 }
 
 /// Makes a frame for an asset's characters, with palettes for a `SINEW_SKINNING_*`.
@@ -109,7 +121,42 @@ pub extern "C" fn sinew_character_evaluate(
     character: Option<&mut SinewCharacter>,
     frame: Option<&mut SinewFrame>,
 ) -> SinewStatus {
-    guard(|| need!(frame).evaluate(need!(character)))
+    guard(|| {
+        need!(frame).evaluate(need!(character), |character, buffers| {
+            let SinewCharacter { player, ground, plan, .. } = &mut **character;
+            match plan.as_deref().filter(|plan| plan.is_used()) {
+                Some(plan) => plan.evaluate_on(player, buffers, *ground),
+                None => player.evaluate_on(buffers, |from| ground.below(from)),
+            }
+        })
+    })
+}
+
+/// Computes a pose and changes nothing of the character, so its springs, feet and stages go by what they last
+/// sensed. Unless `adjust` is null, it changes the pose after the overrides and before the stages; a character
+/// with a plan takes a stage for that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_character_evaluate_with(
+    character: Option<&SinewCharacter>,
+    frame: Option<&mut SinewFrame>,
+    adjust: SinewAdjust,
+    user: *mut c_void,
+) -> SinewStatus {
+    guard(|| {
+        need!(frame).evaluate(need!(character), |character, buffers| {
+            let player = &character.player;
+            match (character.plan(), adjust) {
+                (None, None) => Ok(player.evaluate(buffers)),
+                (None, Some(adjust)) => {
+                    player.evaluate_with(buffers, |body| from_callback(adjust(user, body)))
+                }
+                (Some(plan), None) => plan.evaluate(player, buffers),
+                (Some(_), Some(_)) => {
+                    Err(Error::Invalid("a plan takes no callback; add a stage".into()))
+                }
+            }
+        })
+    })
 }
 
 /// Lends the palette.
@@ -166,6 +213,32 @@ pub extern "C" fn sinew_frame_joint_in_parent(
     })
 }
 
+/// A joint in parent space as the clips left it, before overrides, stages and IK.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_animated(
+    frame: Option<&SinewFrame>,
+    joint: u32,
+    out: Option<&mut MaybeUninit<SinewTransform>>,
+) -> SinewStatus {
+    guard(|| {
+        let (frame, joint) = need!(frame).joint(joint)?;
+        give(need!(out), frame.animated(joint))
+    })
+}
+
+/// The same in model space.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_frame_animated_in_model(
+    frame: Option<&SinewFrame>,
+    joint: u32,
+    out: Option<&mut MaybeUninit<SinewMatrix>>,
+) -> SinewStatus {
+    guard(|| {
+        let (frame, joint) = need!(frame).joint(joint)?;
+        give(need!(out), frame.animated_in_model(joint))
+    })
+}
+
 /// Where an attachment is in model space, if it is at `offset` in a joint's own space.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_frame_socket(
@@ -190,7 +263,6 @@ pub extern "C" fn sinew_frame_outcome(
     guard(|| {
         let frame = need!(frame);
         let outcome = frame.get()?.outcome(*pick("solver", &frame.solvers, solver)?);
-        let Outcome { reached, distance, .. } = outcome.unwrap_or_default();
-        give(need!(out), SinewOutcome { solved: outcome.is_some(), reached, distance })
+        give(need!(out), outcome)
     })
 }

@@ -2,11 +2,13 @@
 
 use std::ffi::c_void;
 
-use sinew::adjust::StageId;
 use sinew::glam::Vec3;
-use sinew::ik::{Feet, Ground};
+use sinew::ik::Ground;
 
+use crate::arguments::*;
+use crate::character::SinewCharacter;
 use crate::plain::SinewVec3;
+use crate::status::*;
 
 /// Casts a ray down from a point in the world. If it meets the ground, it writes where and the normal there,
 /// and returns true. It runs on the thread that computes the pose, and must not use the character, its frame
@@ -20,20 +22,35 @@ pub type SinewGroundQuery = Option<
     ) -> bool,
 >;
 
-/// A character's feet, and the game's query for their ground.
+/// The game's query, with its data.
 #[derive(Clone, Copy)]
-pub(crate) struct Walker {
-    pub feet: StageId<Feet>,
-    pub ground: SinewGroundQuery,
+pub(crate) struct GroundSource {
+    pub query: SinewGroundQuery,
     pub user: *mut c_void,
 }
 
-impl Walker {
-    pub fn ground_below(&self, from: Vec3) -> Option<Ground> {
+impl GroundSource {
+    pub(crate) const NONE: Self = Self { query: None, user: std::ptr::null_mut() };
+
+    pub fn below(self, from: Vec3) -> Option<Ground> {
         let mut point = SinewVec3::default();
         let mut normal = Vec3::Y.into();
         // SAFETY: the game gave the function and its `user` together, and the points are ours.
-        let hit = unsafe { self.ground?(self.user, &from.into(), &raw mut point, &raw mut normal) };
+        let hit = unsafe { self.query?(self.user, &from.into(), &raw mut point, &raw mut normal) };
         hit.then(|| Ground::new(point.into(), normal.into()))
     }
+}
+
+/// Sets the ground that a character's feet and stages ask for; null is none. Setting feet sets it too. `ground`
+/// and `user` are kept, also by clones.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_set_ground(
+    character: Option<&mut SinewCharacter>,
+    ground: SinewGroundQuery,
+    user: *mut c_void,
+) -> SinewStatus {
+    guard(|| {
+        need!(character).ground = GroundSource { query: ground, user };
+        Ok(())
+    })
 }

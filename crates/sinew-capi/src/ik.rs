@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::mem::MaybeUninit;
 
-use sinew::Asset;
-use sinew::ik::{Chain, Effort, Goal, Limit, LookAt, Solver, Tree, TwoBone};
+use sinew::ik::{Aim, Chain, Effort, Goal, Limit, LookAt, Solver, Tree, TwoBone};
+use sinew::{Asset, Transform};
 
 use crate::arguments::*;
 use crate::character::SinewCharacter;
@@ -20,6 +20,8 @@ pub const SINEW_IK_TWO_BONE: u32 = 1;
 pub const SINEW_IK_LOOK_AT: u32 = 2;
 /// FABRIK from `root` to several `tips`, with a goal for each.
 pub const SINEW_IK_TREE: u32 = 3;
+/// The joints from `root` to `middle`, such as a spine, turn so that the `barrel` on the joint `tip` points at the goal.
+pub const SINEW_IK_AIM: u32 = 4;
 
 /// A joint turns only about its `axis`, from `min` to `max`.
 pub const SINEW_LIMIT_HINGE: u32 = 0;
@@ -49,6 +51,29 @@ pub struct SinewShare {
     pub share: f32,
 }
 
+/// The arm that supports an aimed weapon.
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct SinewSupport {
+    pub shoulder: u32,
+    pub elbow: u32,
+    pub wrist: u32,
+    /// Where the wrist goes, in the barrel's space.
+    pub point: SinewVec3,
+}
+
+pub(crate) fn supported(aim: Aim, support: Option<&SinewSupport>, asset: &Asset) -> Result<Aim> {
+    let Some(support) = support else { return Ok(aim) };
+    let joint = |index| joint_of(asset, index);
+    let arm = TwoBone::new(
+        asset.skeleton(),
+        joint(support.shoulder)?,
+        joint(support.elbow)?,
+        joint(support.wrist)?,
+    )?;
+    Ok(aim.with_support(arm, support.point.into())?)
+}
+
 /// An IK solver. Its kind tells which joints it needs.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -75,7 +100,7 @@ pub struct SinewSolver {
     pub tips: *const u32,
     /// The length of `tips`.
     pub tip_count: usize,
-    /// For all but two bones.
+    /// For all but two bones and an aim.
     pub limits: *const SinewLimit,
     /// The length of `limits`.
     pub limit_count: usize,
@@ -83,6 +108,10 @@ pub struct SinewSolver {
     pub shares: *const SinewShare,
     /// The length of `shares`.
     pub share_count: usize,
+    /// For an aim, in the tip's space; it shoots along its +Z. Null is the tip itself.
+    pub barrel: *const SinewTransform,
+    /// For an aim, or null.
+    pub support: *const SinewSupport,
 }
 
 impl Options for SinewSolver {}
@@ -105,12 +134,14 @@ impl Default for SinewSolver {
             limit_count: 0,
             shares: std::ptr::null(),
             share_count: 0,
+            barrel: std::ptr::null(),
+            support: std::ptr::null(),
         }
     }
 }
 
 impl SinewSolver {
-    unsafe fn build(&self, asset: &Asset) -> Result<Solver> {
+    pub(crate) unsafe fn build(&self, asset: &Asset) -> Result<Solver> {
         let (skeleton, joint) = (asset.skeleton(), |index| joint_of(asset, index));
         let (root, effort) = (joint(self.root)?, Effort::new(self.tolerance, self.iterations)?);
         let limit = |own: &SinewLimit| {
@@ -126,13 +157,19 @@ impl SinewSolver {
             .map(limit)
             .collect::<Result<_>>()?;
         let mut limits = limits.into_iter();
-        Ok(match pick("kind of solver", 0..4, self.kind)? {
+        Ok(match pick("kind of solver", 0..5, self.kind)? {
             SINEW_IK_CHAIN => {
                 let chain = Chain::new(skeleton, root, joint(self.tip)?)?.with_effort(effort);
                 limits.try_fold(chain, |own, (joint, limit)| own.with_limit(joint, limit))?.into()
             }
-            SINEW_IK_TWO_BONE if limits.len() > 0 => {
-                return Err(invalid("a two-bone solver takes no limits"));
+            SINEW_IK_TWO_BONE | SINEW_IK_AIM if limits.len() > 0 => {
+                return Err(invalid("a two-bone solver or an aim takes no limits"));
+            }
+            SINEW_IK_AIM => {
+                let barrel = self.barrel.as_ref().map_or(Transform::IDENTITY, |&own| own.into());
+                let aim =
+                    Aim::new(skeleton, [root, joint(self.middle)?], joint(self.tip)?, barrel)?;
+                supported(aim, self.support.as_ref(), asset)?.into()
             }
             SINEW_IK_TWO_BONE => {
                 TwoBone::new(skeleton, root, joint(self.middle)?, joint(self.tip)?)?
@@ -170,11 +207,20 @@ pub struct SinewGoal {
 }
 
 impl SinewGoal {
-    unsafe fn build(&self) -> Goal {
+    pub(crate) unsafe fn build(&self) -> Goal {
         let goal = Goal::at(self.position.into()).weight(self.weight);
         let goal = self.pole.as_ref().map_or(goal, |&pole| goal.pole(pole.into()));
         self.rotation.as_ref().map_or(goal, |&rotation| goal.rotation(rotation.into()))
     }
+}
+
+pub(crate) unsafe fn with_goals<R>(goals: &[SinewGoal], work: impl FnOnce(&[Goal]) -> R) -> R {
+    thread_local!(static GOALS: Cell<Vec<Goal>> = const { Cell::new(Vec::new()) });
+    with_scratch(&GOALS, |all| {
+        all.clear();
+        all.extend(goals.iter().map(|goal| goal.build()));
+        work(all)
+    })
 }
 
 /// Starts options for a chain with no joints.
@@ -208,13 +254,8 @@ pub unsafe extern "C" fn sinew_character_set_goals(
     count: usize,
 ) -> SinewStatus {
     guard(|| {
-        thread_local!(static GOALS: Cell<Vec<Goal>> = const { Cell::new(Vec::new()) });
         let (character, goals) = (need!(character), list("goals", goals, count)?);
         let id = *pick("solver", &character.solvers, solver)?;
-        with_scratch(&GOALS, |all| {
-            all.clear();
-            all.extend(goals.iter().map(|goal| goal.build()));
-            Ok(character.player.set_goals(id, all)?)
-        })
+        Ok(with_goals(goals, |goals| character.player.set_goals(id, goals))?)
     })
 }

@@ -13,6 +13,10 @@ pub mod status;
 
 pub mod plain;
 
+pub mod time;
+
+pub mod instruction_set;
+
 pub mod asset;
 
 pub mod skeleton;
@@ -23,15 +27,27 @@ pub mod material;
 
 pub mod clip;
 
+pub mod clip_editing;
+
+pub mod bounds;
+
 pub mod animation;
 
 pub mod animator;
 
 pub mod character;
 
+pub mod layer;
+
 pub mod player;
 
 pub mod controller;
+
+pub mod machine;
+
+pub mod transitions;
+
+pub mod stepper;
 
 pub mod overrides;
 
@@ -43,7 +59,11 @@ pub mod feet;
 
 pub mod rig;
 
+pub mod springs;
+
 pub mod matching;
+
+pub mod database;
 
 pub mod warping;
 
@@ -51,11 +71,31 @@ pub mod ragdoll;
 
 pub mod frame;
 
+pub mod pose_exchange;
+
+pub mod mask;
+
 pub mod pose;
+
+pub mod model_pose;
+
+pub mod palette;
+
+pub mod ik_body;
+
+pub mod solving;
+
+pub mod own_stage;
+
+pub mod plan;
+
+pub mod nodes;
 
 pub mod skinning;
 
 pub mod crowd;
+
+pub mod crowd_results;
 
 pub mod destination;
 

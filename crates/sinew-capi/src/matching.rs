@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use sinew::matching::{Steering, Tags, Waypoint};
 use sinew::math::Mat3x4;
+use sinew::player::Matching;
 
 use crate::arguments::*;
 use crate::asset::SinewAsset;
@@ -60,6 +61,22 @@ pub struct SinewPaths {
     pub chosen: [SinewWaypoint; 3],
 }
 
+impl From<Waypoint> for SinewWaypoint {
+    fn from(waypoint: Waypoint) -> Self {
+        Self { position: waypoint.position.into(), facing: waypoint.facing.into() }
+    }
+}
+
+impl From<SinewWaypoint> for Waypoint {
+    fn from(waypoint: SinewWaypoint) -> Self {
+        Self { position: waypoint.position.into(), facing: waypoint.facing.into() }
+    }
+}
+
+pub(crate) fn matching_of(character: &SinewCharacter) -> Result<Matching<'_>> {
+    character.player.matching().ok_or_else(|| invalid("the character is not matching"))
+}
+
 /// Starts steering that has a character stand.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_steering_defaults(
@@ -105,9 +122,7 @@ pub unsafe extern "C" fn sinew_character_steer(
 ) -> SinewStatus {
     guard(|| {
         let asked: SinewSteering = options(steering)?;
-        let path = asked
-            .path
-            .map(|it| Waypoint { position: it.position.into(), facing: it.facing.into() });
+        let path = asked.path.map(Into::into);
         let mut steering = if asked.has_path == 0 {
             Steering::velocity(asked.velocity.into())
         } else {
@@ -132,17 +147,12 @@ pub extern "C" fn sinew_character_paths(
     out: Option<&mut MaybeUninit<SinewPaths>>,
 ) -> SinewStatus {
     guard(|| {
-        let matching = need!(character)
-            .player
-            .matching()
-            .ok_or_else(|| invalid("the character is not matching"))?;
-        let waypoint =
-            |it: Waypoint| SinewWaypoint { position: it.position.into(), facing: it.facing.into() };
+        let matching = matching_of(need!(character))?;
         give(
             need!(out),
             SinewPaths {
-                wanted: matching.query.path.map(waypoint),
-                chosen: matching.chosen.map(waypoint),
+                wanted: matching.query.path.map(Into::into),
+                chosen: matching.chosen.map(Into::into),
             },
         )
     })

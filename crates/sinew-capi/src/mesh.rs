@@ -64,6 +64,10 @@ pub struct SinewMeshInfo {
     pub is_hidden_at_rest: bool,
     /// Zero. It keeps later fields out of the padding.
     pub reserved: [u8; 7],
+    /// The joint of the node that it was on in its file, or `SINEW_NONE`.
+    pub joint: u32,
+    /// Zero. It keeps later fields out of the padding.
+    pub reserved2: u32,
 }
 
 /// What one morph adds to some of a mesh's vertices at a weight of 1.
@@ -84,6 +88,18 @@ pub struct SinewTargetInfo {
     pub normals: *const f32,
     /// 3 floats an item, or null.
     pub tangents: *const f32,
+}
+
+/// One of an asset's morphs.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SinewMorphInfo {
+    /// A clip drives it by a curve of this name.
+    pub name: SinewText,
+    /// Its weight while no clip sets it.
+    pub weight: f32,
+    /// Zero. It keeps later fields out of the padding.
+    pub reserved: u32,
 }
 
 /// Lends a mesh's data.
@@ -123,6 +139,8 @@ pub unsafe extern "C" fn sinew_asset_mesh(
             targets: mesh.targets().len() as u32,
             is_hidden_at_rest: !mesh.is_visible_at_rest(),
             reserved: [0; 7],
+            joint: or_none(mesh.joint().map(sinew::JointId::index)),
+            reserved2: 0,
         };
         fill(out, size, info)
     })
@@ -161,4 +179,22 @@ pub unsafe extern "C" fn sinew_asset_find_morph(
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
     guard(|| give_index(need!(out), need!(asset).asset.morph_index(text("name", name)?)?))
+}
+
+/// Describes a morph.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_asset_morph(
+    asset: Option<&SinewAsset>,
+    morph: u32,
+    out: *mut SinewMorphInfo,
+    size: usize,
+) -> SinewStatus {
+    guard(|| {
+        let morph = pick("morph", need!(asset).asset.morphs(), morph)?;
+        fill(
+            out,
+            size,
+            SinewMorphInfo { name: morph.name.as_str().into(), weight: morph.weight, reserved: 0 },
+        )
+    })
 }

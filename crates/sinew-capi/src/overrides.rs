@@ -68,6 +68,19 @@ pub extern "C" fn sinew_character_add_rotation(
     })
 }
 
+/// Gives one joint back to its clips.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_clear_override(
+    character: Option<&mut SinewCharacter>,
+    joint: u32,
+) -> SinewStatus {
+    guard(|| {
+        let character = need!(character);
+        character.player.clear_override(joint_of(character.asset(), joint)?);
+        Ok(())
+    })
+}
+
 /// Gives all joints back to their clips.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_character_clear_overrides(

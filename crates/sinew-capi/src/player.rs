@@ -13,7 +13,9 @@ use crate::arguments::*;
 use crate::asset::SinewAsset;
 use crate::character::{SinewCharacter, layer_of};
 use crate::clip::SinewClip;
+use crate::mask::SinewMask;
 use crate::plain::SINEW_NONE;
+use crate::pose::SinewPose;
 use crate::skeleton::joint_of;
 use crate::status::*;
 
@@ -81,7 +83,7 @@ pub const SINEW_LAYER_ADDITIVE: u32 = 1;
 /// It replaces rotations in model space, so an attack points where it was animated to.
 pub const SINEW_LAYER_MODEL_SPACE: u32 = 2;
 
-/// How a layer goes over those below. Its mask is the first of the three kinds that is given; by default it
+/// How a layer goes over those below. Its mask is the first of the four kinds that is given; by default it
 /// has none.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -104,6 +106,10 @@ pub struct SinewLayer {
     pub reference: *const SinewClip,
     /// The time of that pose.
     pub reference_seconds: f64,
+    /// A mask of the game's own, or null.
+    pub mask: *const SinewMask,
+    /// For an additive layer, a reference pose in place of the clip's, or null.
+    pub reference_pose: *const SinewPose,
 }
 
 impl Options for SinewLayer {}
@@ -120,6 +126,8 @@ impl Default for SinewLayer {
             mask_weight_count: 0,
             reference: std::ptr::null(),
             reference_seconds: 0.0,
+            mask: std::ptr::null(),
+            reference_pose: std::ptr::null(),
         }
     }
 }
@@ -143,14 +151,17 @@ impl SinewLayer {
                 .zip(weights)
                 .try_fold(none, |mask, (joint, &weight)| mask.with_joint(joint, weight))?
         } else {
-            return Ok(None);
+            return Ok(self.mask.as_ref().map(|own| own.mask.clone()));
         }))
     }
 
-    unsafe fn build(&self, name: &str, asset: &Asset) -> Result<Layer> {
+    pub(crate) unsafe fn build(&self, name: &str, asset: &Asset) -> Result<Layer> {
         let layer =
             self.mask(asset)?.into_iter().fold(Layer::new(name).weight(self.weight), Layer::mask);
         Ok(match pick("layer mode", 0..3, self.mode)? {
+            SINEW_LAYER_ADDITIVE if !self.reference_pose.is_null() => {
+                layer.additive((*self.reference_pose).0.clone())
+            }
             SINEW_LAYER_ADDITIVE => {
                 let mut pose = Pose::new(asset.skeleton());
                 self.reference

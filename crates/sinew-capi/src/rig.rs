@@ -33,6 +33,16 @@ pub struct SinewRigInfo {
     pub is_humanoid: u32,
     /// 1 if its eyes can follow a point, and else 0.
     pub has_gaze: u32,
+    /// How many shapes its springs keep out of.
+    pub colliders: u32,
+    /// How many joints follow others.
+    pub constraints: u32,
+    /// How many bodies its ragdoll has.
+    pub bodies: u32,
+    /// 1 if its clips can be played mirrored, and else 0.
+    pub can_mirror: u32,
+    /// The size of its skeleton at rest, in metres.
+    pub skeleton_size: f32,
 }
 
 /// A place on a joint, for `sinew_frame_socket` and `sinew_crowd_add_socket`.
@@ -52,13 +62,19 @@ pub unsafe extern "C" fn sinew_asset_rig(
     size: usize,
 ) -> SinewStatus {
     guard(|| {
-        let rig = need!(asset).asset.rig();
+        let asset = &need!(asset).asset;
+        let rig = asset.rig();
         let info = SinewRigInfo {
             forward: rig.forward.into(),
             springs: rig.springs.len() as u32,
             expressions: rig.expressions.len() as u32,
             is_humanoid: rig.humanoid.is_some().into(),
             has_gaze: rig.gaze.is_some().into(),
+            colliders: rig.colliders.len() as u32,
+            constraints: rig.constraints.len() as u32,
+            bodies: rig.bodies.len() as u32,
+            can_mirror: asset.can_mirror().into(),
+            skeleton_size: asset.skeleton().size(),
         };
         fill(out, size, info)
     })

@@ -3,7 +3,6 @@
 use std::mem::MaybeUninit;
 
 use sinew::Asset;
-use sinew::math::{DualQuat, Mat3x4};
 use sinew::skin::{Palette, Vertices, shaders};
 
 use crate::arguments::*;
@@ -36,18 +35,6 @@ pub const SINEW_SHADER_WGSL: u32 = 0;
 pub const SINEW_SHADER_GLSL_330: u32 = 1;
 /// In GLSL ES 1.00, as a whole vertex shader for GameMaker.
 pub const SINEW_SHADER_GLSL_ES_100: u32 = 2;
-
-unsafe fn borrow<'a>(own: &SinewPalette) -> Result<Palette<'a>> {
-    let matrices = || list("matrices", own.matrices.cast::<Mat3x4>(), own.count);
-    if own.dual_quats.is_null() {
-        return matrices().map(Palette::Matrices);
-    }
-    let stretch = (!own.matrices.is_null()).then(matrices).transpose()?;
-    Ok(Palette::DualQuats {
-        rigid: list("dual_quats", own.dual_quats.cast::<DualQuat>(), own.count)?,
-        stretch,
-    })
-}
 
 /// Makes memory to skin in.
 #[unsafe(no_mangle)]
@@ -124,7 +111,7 @@ pub unsafe extern "C" fn sinew_vertices_skin(
         let weights =
             morph_weights.map_or(Ok(&[][..]), |all| list("morph_weights", all.data, all.count))?;
         check_room(out, size)?;
-        let palette = borrow(need!(palette))?;
+        let palette = need!(palette).borrow()?;
         check_counts(asset, palette, weights)?;
         vertices.skin(mesh, palette, weights)?;
         fill(out, size, skinned(vertices))

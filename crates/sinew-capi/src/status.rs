@@ -79,6 +79,14 @@ pub(crate) fn invalid(message: impl Into<String>) -> Failure {
     Failure(SINEW_ERROR_INVALID, message.into())
 }
 
+/// What a callback's status means to the runtime.
+pub(crate) fn from_callback(status: SinewStatus) -> sinew::Result<()> {
+    match status {
+        SINEW_OK => Ok(()),
+        _ => Err(Error::Invalid(format!("the game's callback returned the status {status}"))),
+    }
+}
+
 /// Turns a panic into a failure.
 #[inline]
 pub(crate) fn contain(work: impl FnOnce() -> Result) -> Result {

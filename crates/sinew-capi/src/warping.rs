@@ -12,6 +12,7 @@ use sinew::rig::Side;
 use crate::arguments::*;
 use crate::character::SinewCharacter;
 use crate::clip::SinewClip;
+use crate::ik::{SinewSupport, supported};
 use crate::plain::*;
 use crate::status::*;
 
@@ -96,11 +97,24 @@ pub extern "C" fn sinew_character_add_aim(
     barrel: Option<&SinewTransform>,
     out: Option<&mut MaybeUninit<u32>>,
 ) -> SinewStatus {
+    sinew_character_add_supported_aim(character, side, barrel, None, out)
+}
+
+/// The same, and the other arm holds the weapon too, unless `support` is null.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_add_supported_aim(
+    character: Option<&mut SinewCharacter>,
+    side: u32,
+    barrel: Option<&SinewTransform>,
+    support: Option<&SinewSupport>,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> SinewStatus {
     guard(|| {
         let character = need!(character);
         let out = need!(out);
         let barrel = barrel.copied().map_or(Transform::IDENTITY, Transform::from);
         let aim = character.asset().aim(pick("side", Side::BOTH, side)?, barrel)?;
+        let aim = supported(aim, support, character.asset())?;
         character.solvers.push(character.player.add_ik(aim)?);
         give_index(out, character.solvers.len() - 1)
     })

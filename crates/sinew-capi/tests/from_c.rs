@@ -4,21 +4,29 @@ use std::path::Path;
 use std::process::Command;
 
 use sinew::curve::{Channel, Key};
+use sinew::machine::Machine;
 use sinew::mesh::{Binding, Geometry, Mesh, visibility_curve};
+use sinew::pose::Mask;
 use sinew::skin::Skin;
 use sinew::{Asset, Clip, Skeleton, Time, Transform};
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Writes the mannequin with its controller as `hero.sinew`, and as `Hero.bbmod` with its clips, `hatted.sinew`,
+/// Writes the mannequin with its controller and a mask as `hero.sinew`, and as `Hero.bbmod` with its clips, `hatted.sinew`,
 /// an avatar with a library, and a performer.
 fn write_models(folder: &Path) {
     for (name, text) in sinew_mannequin::CONTROLLER {
         std::fs::write(folder.join(name), text).unwrap();
     }
-    let machine = sinew_machine::load(&[folder.join("mannequin.toml")]).unwrap().machine().clone();
+    let loaded = sinew_machine::load(&[folder.join("mannequin.toml")]).unwrap();
+    let mut definition = loaded.machine().definition().clone();
+    let rise = definition.layers[0].states.iter_mut().find(|state| state.name == "RISE");
+    rise.unwrap().nesting = vec!["Air".into()];
     let hero = sinew_mannequin::asset();
-    hero.to_builder().machine(machine).build().unwrap().save(folder.join("hero.sinew")).unwrap();
+    let spine = hero.skeleton().joint("Spine").unwrap();
+    let upper = Mask::none(hero.skeleton()).with_subtree(spine, 1.0).unwrap();
+    let with_logic = hero.to_builder().machine(Machine::new(definition).unwrap());
+    with_logic.mask("Upper", upper).build().unwrap().save(folder.join("hero.sinew")).unwrap();
     for file in
         sinew_bbmod::export(&hero, folder.join("Hero.bbmod"), &Default::default()).unwrap().files
     {
@@ -103,6 +111,8 @@ programs! {
     frames_and_crowds_tell_what_to_draw_and_refuse_other_meshes: "c++" "-std=c++11" "drawing.cpp";
     an_avatar_swings_smiles_and_plays_a_library: "c++" "-std=c++11" "avatar.cpp";
     a_performer_is_steered_warped_and_dropped: "c++" "-std=c++11" "motion.cpp";
+    poses_are_planned_solved_and_changed_by_callbacks: "c++" "-std=c++11" "poses.cpp";
+    controllers_layers_and_clips_tell_what_they_have_and_do: "c++" "-std=c++11" "watching.cpp";
 }
 
 #[test]
@@ -125,7 +135,7 @@ fn every_function_takes_nulls_and_zeros() {
     };
     let refused = calls("\nSinewStatus sinew_", |call| format!("FAILS({call}, NULL);\n"));
     let destroyed = calls("\nvoid sinew_", |call| format!("{call};\n"));
-    assert!(refused.len() > 80 && destroyed.len() == 8);
+    assert!(refused.len() > 280 && destroyed.len() == 17);
     let source = tempfile::Builder::new().suffix(".c").tempfile().unwrap();
     std::fs::write(
         &source,
@@ -143,6 +153,7 @@ fn every_function_takes_nulls_and_zeros() {
 #[cfg_attr(not(unix), ignore = "it calls the compiler as on Unix")]
 fn the_manuals_snippets_run() {
     let page = std::fs::read_to_string(format!("{CRATE}/../../docs/c.md")).unwrap();
+    let page = page.split_once("## A character").unwrap().1;
     for (language, header, compiler, standard) in
         [("c", "sinew.h", "cc", "-std=c99"), ("cpp", "sinew.hpp", "c++", "-std=c++11")]
     {
@@ -157,4 +168,31 @@ fn the_manuals_snippets_run() {
         std::fs::write(&source, text).unwrap();
         run(compiler, standard, source.path());
     }
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it calls the compiler as on Unix")]
+fn the_manuals_later_snippets_run() {
+    let page = std::fs::read_to_string(format!("{CRATE}/../../docs/c.md")).unwrap();
+    let blocks = page.split_once("## Listing a controller").unwrap().1.split("```cpp\n").skip(1);
+    let code: Vec<_> = blocks.map(|rest| rest.split_once("```").unwrap().0).collect();
+    let text = format!(
+        r#"#include <sinew.hpp>
+        #include "expect.h"
+        int main() {{
+            const sinew::Asset hero = sinew::Asset::load("hero.sinew");
+            const sinew::Clip walk = hero.find_clip("Walk"), run = hero.find_clip("Run");
+            sinew::Player player(hero);
+            sinew::Frame frame(hero, SINEW_SKINNING_LINEAR);
+            {}
+            // The plan and the single steps agree, but for the recoil above the chest.
+            const uint32_t foot = hero.find_joint("Foot.L"), head = hero.find_joint("Head");
+            NEAR(frame.joint(foot).rows[2][3], model.joint(foot).rows[2][3]);
+            EXPECT(frame.joint(head).rows[2][3] < model.joint(head).rows[2][3] - 0.02);
+        }}"#,
+        code.concat()
+    );
+    let source = tempfile::Builder::new().suffix(".cpp").tempfile().unwrap();
+    std::fs::write(&source, text).unwrap();
+    run("c++", "-std=c++11", source.path());
 }

@@ -15,6 +15,13 @@ int main() {
     EXPECT(avatar.grip(SINEW_SIDE_RIGHT).joint == avatar.find_role("right-hand"));
     NEAR(avatar.rotation_to_face({1, 0, 0}).y, sqrt(0.5));
 
+    EXPECT(rig.colliders == 4 && rig.constraints == 3 && avatar.spring(0).joint == avatar.find_joint("hair-0-0"));
+    EXPECT(avatar.collider(1).joint == avatar.find_role("hips"));
+    EXPECT(avatar.constraint(0).joint == avatar.find_joint("sleeve"));
+    EXPECT(avatar.find_morph(sinew::to_string(avatar.morph(0).name).c_str()) == 0);
+    const sinew::Clip borrowed = avatar.retarget(sinew::Asset::load("library.sinew").find_clip("A"));
+    EXPECT(borrowed.info().ticks == avatar.find_clip("A").info().ticks);
+
     sinew::Player player(avatar);
     sinew::Frame frame(avatar, SINEW_SKINNING_LINEAR);
     const auto hair = [&] {
@@ -28,6 +35,7 @@ int main() {
     player.reset_springs();
     NEAR(hair(), straight);
 
+    player.play(0, borrowed);
     player.play(0, avatar.find_clip("A"));
     player.set_expression("happy", 0.5f);
     player.set_gaze({1, 2, 3});

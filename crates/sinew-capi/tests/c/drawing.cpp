@@ -22,11 +22,24 @@ int main() {
         NEAR(vertices.skin(hatted, 1, frame).positions[1], 2);
         NEAR(crowd.skin(i, hatted, 1, vertices).positions[1], 2);
     }
+    const SinewBounds box = sinew::BoneBounds(hatted).around(frame.palette());
+    const SinewBounds turned = sinew::transformed(box, {{{0, -1, 0, 5}, {1, 0, 0, 0}, {0, 0, 1, 0}}});
+    NEAR(box.max.y, 2), NEAR(turned.min.x, 3), NEAR(turned.max.x, 5);
+    EXPECT(hatted.mesh(0).joint == SINEW_NONE);
+
+    std::vector<uint8_t> bytes;
+    hatted.save_memory(bytes);
+    sinew::Asset bare = sinew::Asset::load_memory(bytes.data(), bytes.size());
+    EXPECT(bare.info().meshes == 2 && bare.has_meshes_of(hatted));
+    bare.drop_meshes();
+    EXPECT(bare.info().meshes == 0 && bare.poses_like(hatted));
+
     bool visible;
     FAILS(sinew_frame_is_visible(frame.get(), 2, &visible), BAD_ID);
     FAILS(sinew_crowd_is_visible(crowd.get(), 2, 0, &visible), BAD_ID);
 
     const sinew::Asset hero = sinew::Asset::load("hero.sinew");
+    EXPECT(!hero.poses_like(hatted) && !hero.has_meshes_of(hatted));
     SinewSkinned skinned;
     FAILS(sinew_crowd_skin(crowd.get(), 0, hero.get(), 0, vertices.get(), &skinned, sizeof skinned), INVALID);
     sinew::Player(hero).evaluate(frame);
