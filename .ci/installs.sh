@@ -89,6 +89,12 @@ check_c_package() (
     diff rust.txt "$package.txt"
   done
 
+  # The manual's first program, built as its page says. Its 120 pictures are parted by the code that homes the cursor.
+  sed -n '/^```cpp/,/^```$/{/^```$/q;/^```/!p}' "$checkout/docs/c.md" >walk.cpp
+  c++ -Wall -Wextra -Werror -std=c++11 walk.cpp -Iprefix/include -Lprefix/lib -lsinew_capi -Wl,-rpath,"$PWD/prefix/lib" -o walk
+  (cd git && ../walk) >walk.txt
+  python3 -c 'import sys; assert len({p for p in sys.stdin.read().split("\x1b[H") if p.count("#") > 30}) > 30' <walk.txt
+
   examples/opengl "$model" "$checkout/target/opengl.ppm"
   python3 -B "$checkout/.ci/check_opengl.py" "$checkout/target/opengl.ppm"
 )
