@@ -12,8 +12,8 @@ use sinew::{Asset, Clip, Skeleton, Time, Transform};
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Writes the mannequin with its controller and a mask as `hero.sinew`, and as `Hero.bbmod` with its clips, `hatted.sinew`,
-/// an avatar with a library, and a performer.
+/// Writes the mannequin with its controller and a mask as `hero.sinew`, and as `Hero.bbmod` with its clips,
+/// `hatted.sinew`, an avatar with a library, and a performer.
 fn write_models(folder: &Path) {
     for (name, text) in sinew_mannequin::CONTROLLER {
         std::fs::write(folder.join(name), text).unwrap();
