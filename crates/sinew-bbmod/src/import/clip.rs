@@ -34,6 +34,7 @@ pub(super) fn read(name: &str, file: &ClipFile, model: &Model) -> Result<Clip> {
     }
     let clip = clip.build()?;
     match file.spaces.level() {
+        _ if !model.keeps_levels => Ok(clip),
         Level::ParentSpace => Ok(clip),
         Level::ModelSpace => clip.bake_model_space(),
         Level::ShaderReady => clip.bake_palettes(model.asset.skin(), Skinning::DualQuat),

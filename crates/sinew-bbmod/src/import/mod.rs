@@ -67,6 +67,8 @@ pub struct Model {
     tolerance: f32,
     /// The diagonal of the largest mesh, or else of the skeleton.
     size: f32,
+    /// Whether a clip gets the level that it is stored at.
+    keeps_levels: bool,
 }
 
 impl Model {
@@ -90,7 +92,19 @@ impl Model {
         let asset = Asset::builder(&rig.skeleton).skin(skin);
         let asset = meshes.into_iter().fold(asset, |asset, mesh| asset.mesh(mesh));
         let asset = materials.fold(asset, |asset, material| asset.material(material)).build()?;
-        Ok(Self { asset, rig, tolerance, size })
+        Ok(Self { asset, rig, tolerance, size, keeps_levels: true })
+    }
+
+    /// The model as BBMOD's player poses it: in the file's own axes, and with no meshes. It has a bone for each of the file's
+    /// indices, so a palette of dual quaternions is BBMOD's pose array. All its clips are at level 0.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn for_pose_array(file: &ModelFile) -> Result<Self> {
+        let rig = Rig::new(file, Axes::SAME)?;
+        let asset = Asset::builder(&rig.skeleton).skin(rig.skin_by_index()?).build()?;
+        let (tolerance, size) = (ClipBuilder::TOLERANCE, rig.skeleton.size());
+        Ok(Self { asset, rig, tolerance, size, keeps_levels: false })
     }
 
     /// The skeleton, the meshes, and white materials with the file's names. It has no clips.

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use sinew::glam::{Quat, Vec4};
-use sinew::math::DualQuat;
-use sinew::{Error, JointId, Result, Skeleton, limits};
+use sinew::math::{DualQuat, Mat3x4};
+use sinew::skin::{Bone, Skin};
+use sinew::{Error, JointId, Result, Skeleton, Transform, limits};
 
 use crate::axes::Axes;
 use crate::document::ModelFile;
@@ -55,6 +56,22 @@ impl Rig {
             node_count: file.node_count,
             bones: bones.into_iter().flatten().collect(),
         })
+    }
+
+    /// The file's bones, and then its other nodes with no offset. An index that nothing has follows the root.
+    pub fn skin_by_index(&self) -> Result<Skin> {
+        let count = self.bones.len().max(self.node_count as usize);
+        limits::check("nodes", count, limits::BONES)?;
+        let mut joints = self.skeleton.joints().peekable();
+        let root = *joints.peek().ok_or_else(|| Error::Invalid("the model has no node".into()))?;
+        let mut bones = vec![Bone { joint: root, offset: Mat3x4::IDENTITY }; count];
+        for (joint, &index) in joints.zip(&self.indices) {
+            bones[index].joint = joint;
+        }
+        for (bone, &(joint, offset)) in bones.iter_mut().zip(&self.bones) {
+            *bone = Bone { joint, offset: Transform::from(offset).to_matrix() };
+        }
+        Skin::new(&self.skeleton, bones)
     }
 }
 

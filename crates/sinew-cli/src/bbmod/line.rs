@@ -4,10 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use sinew::clip::Level;
-use sinew_convert::bbmod::{Flags, Normals};
+use sinew_convert::bbmod::{Flags, Switches};
 
-use super::switches::{Choices, Effect, SWITCHES, help};
+use super::switches::{Effect, SWITCHES, help};
 use crate::console::Console;
 
 pub(super) struct Line {
@@ -22,8 +21,8 @@ pub(super) struct Line {
 impl Line {
     pub fn parse(words: &[OsString], console: Console) -> Result<Self> {
         let (paths, flags, answer, warnings) = Default::default();
-        let (mut line, mut choices) =
-            (Self { paths, flags, console, answer, warnings }, Choices::default());
+        let mut line = Self { paths, flags, console, answer, warnings };
+        let mut switches = Switches::DEFAULT;
         for word in words {
             match &*word.to_string_lossy() {
                 "-h" | "--help" => line.answer = Some(help()),
@@ -33,13 +32,13 @@ impl Line {
                 "--strict" => line.console.strict = true,
                 "-q" | "--quiet" => line.console.quiet = true,
                 option if option.starts_with("--clips=") => {
-                    choices.flags.clip_files.push(option["--clips=".len()..].into());
+                    line.flags.clip_files.push(option["--clips=".len()..].into());
                 }
                 option if option.starts_with("--search=") => {
-                    choices.flags.search.push(option["--search=".len()..].into());
+                    line.flags.search.push(option["--search=".len()..].into());
                 }
                 option if option.starts_with('-') => {
-                    line.warnings.extend(set(&mut choices, option)?)
+                    line.warnings.extend(set(&mut switches, option)?)
                 }
                 _ => line.paths.push(word.into()),
             }
@@ -47,7 +46,10 @@ impl Line {
                 return Ok(line);
             }
         }
-        Ok(Self { flags: resolve(choices)?, ..line })
+        let mut flags = switches.to_flags()?;
+        flags.clip_files = line.flags.clip_files;
+        flags.search = line.flags.search;
+        Ok(Self { flags, ..line })
     }
 }
 
@@ -56,7 +58,7 @@ fn version() -> String {
 }
 
 /// Gives a warning where BBMOD's rule is not what the user seems to mean.
-fn set(choices: &mut Choices, option: &str) -> Result<Option<String>> {
+fn set(switches: &mut Switches, option: &str) -> Result<Option<String>> {
     let (name, value) = option.split_once('=').unwrap_or((option, ""));
     let switch = SWITCHES.iter().find(|own| own.short == name || own.long == Some(name));
     let switch = switch.with_context(|| format!("there is no option {name}; -h lists them"))?;
@@ -67,31 +69,14 @@ fn set(choices: &mut Choices, option: &str) -> Result<Option<String>> {
     let number = if digits { value.parse().unwrap_or(u32::MAX) } else { 0 };
     Ok(match switch.effect {
         Effect::Switch(apply) => {
-            apply(choices, value == "true");
+            apply(switches, value == "true");
             (number > 0)
                 .then(|| format!("{option} means false, as it does to BBMOD; write {name}=true"))
         }
         Effect::Number(apply) => {
-            apply(choices, number);
+            apply(switches, number);
             (value == "true")
                 .then(|| format!("{option} means 0, as it does to BBMOD; give a number"))
         }
     })
-}
-
-fn resolve(Choices { mut flags, level, normals, flip_v }: Choices) -> Result<Flags> {
-    flags.settings.level = Some(match level {
-        0 => Level::ParentSpace,
-        1 => Level::ModelSpace,
-        2 => Level::ShaderReady,
-        _ => bail!("-oa={level}: a level is 0, 1 or 2"),
-    });
-    flags.normals = match normals {
-        0 => Normals::None,
-        1 => Normals::Flat,
-        _ => Normals::Smooth,
-    };
-    // The change of hand flips v too, so that both together leave 0 at the image's bottom.
-    flags.settings.flips.v = flip_v != flags.settings.left_handed;
-    Ok(flags)
 }

@@ -14,7 +14,9 @@ mod flags;
 mod graph;
 mod importer;
 mod looks;
+mod switches;
 
 pub use conversion::convert;
 pub use flags::{Flags, Normals};
 pub use sinew_bbmod::{Attributes, Flips, Settings};
+pub use switches::Switches;

@@ -1,0 +1,130 @@
+//! A player with the habits of BBMOD's: whole frames, and a transition before a clip starts.
+
+use sinew::curve::Ease;
+use sinew::machine::StateEvent;
+use sinew::player::{EventKind, IkId, LayerId};
+use sinew::{Clip, Play, Player, Result, Time};
+
+use crate::state::Animation;
+
+pub struct Character {
+    pub player: Player,
+    pub solvers: Vec<IkId>,
+    /// Each with the name of its clip or state.
+    pub events: Vec<(String, String)>,
+    /// If not, time passes in whole frames.
+    pub interpolates: bool,
+    /// The clip's frames a second.
+    rate: f64,
+    /// The seconds that have been given but not played, up to half a frame either way.
+    lag: f64,
+    /// What is left of a transition, for which the clip waits at its start.
+    wait: Option<Time>,
+}
+
+impl Character {
+    pub fn new(player: Player) -> Self {
+        let (solvers, events) = Default::default();
+        Self { player, solvers, events, interpolates: true, rate: 1.0, lag: 0.0, wait: None }
+    }
+
+    /// In a cross-fade both clips move. Otherwise neither does until the transition is over.
+    pub fn play(
+        &mut self,
+        animation: &Animation,
+        how: Play,
+        seconds: f32,
+        is_cross_fade: bool,
+    ) -> Result<()> {
+        let waits = seconds > 0.0 && !is_cross_fade;
+        let wait = waits.then(|| Time::from_seconds(seconds)).transpose()?;
+        let mut layer = self.player.layer_mut(LayerId::BASE);
+        if waits {
+            layer.set_clip_speed(0.0)?;
+            layer.play(&animation.clip, how.fade(seconds).ease(Ease::LINEAR).speed(0.0))?;
+        } else {
+            layer.play(&animation.clip, how.fade(seconds))?;
+        }
+        self.wait = wait;
+        self.rate = animation.rate;
+        self.lag = 0.0;
+        Ok(())
+    }
+
+    pub fn seek(&mut self, seconds: f64) -> Result<()> {
+        let shown = self.snapped(seconds);
+        self.player.seek(shown)?;
+        self.lag = seconds - shown;
+        Ok(())
+    }
+
+    /// The clip's, which stands at 0 in a transition and after its end.
+    pub fn time(&self) -> f64 {
+        let layer = self.player.layer(LayerId::BASE);
+        let is_running = self.wait.is_none() && !layer.is_finished();
+        if is_running { (layer.exact_time().seconds() + self.lag).max(0.0) } else { 0.0 }
+    }
+
+    fn snapped(&self, seconds: f64) -> f64 {
+        if self.interpolates {
+            seconds
+        } else {
+            (seconds * self.rate).round_ties_even() / self.rate
+        }
+    }
+
+    pub fn update(&mut self, seconds: f64) -> Result<()> {
+        self.events.clear();
+        // Refuses a step that is negative or not finite, before it is rounded.
+        let given = Time::from_seconds(seconds)?;
+        if given < Time::ZERO {
+            return self.player.advance(given);
+        }
+        let played = self.snapped(self.lag + seconds).max(0.0);
+        let step = Time::from_seconds(played)?;
+        self.lag += seconds - played;
+        let Some(wait) = self.wait else { return self.advance(step) };
+        self.advance(step.min(wait))?;
+        // A transition's length is a rounded float, so it may end a hair after its last frame.
+        if (wait - step).seconds() > HAIR {
+            self.wait = Some(wait - step);
+            return Ok(());
+        }
+        self.advance((wait - step).max(Time::ZERO))?;
+        // As in BBMOD, what is left of this update is dropped.
+        self.wait = None;
+        self.lag = 0.0;
+        self.player.layer_mut(LayerId::BASE).set_clip_speed(1.0)
+    }
+
+    fn advance(&mut self, step: Time) -> Result<()> {
+        self.player.advance(step)?;
+        let controller = self.player.as_controller();
+        // A clip that fades out is not heard.
+        let is_heard = |clip: &Clip, layer| self.player.layer(layer).clip() == Some(clip);
+        for event in self.player.events() {
+            let name = match event.kind() {
+                _ if !is_heard(event.clip(), event.layer()) && controller.is_none() => continue,
+                EventKind::Marker(_) if controller.is_some() && event.weight() < 0.5 => continue,
+                EventKind::Loop => "bbmod_ev_animation_loop",
+                EventKind::End => "bbmod_ev_animation_end",
+                EventKind::Marker(name) => name,
+                _ => continue,
+            };
+            self.events.push((name.into(), event.clip().name().into()));
+        }
+        for &event in controller.iter().flat_map(|controller| controller.state_events()) {
+            let (name, state) = match event {
+                StateEvent::Enter(state) => ("sinew_ev_state_enter", state),
+                StateEvent::Exit(state) => ("sinew_ev_state_exit", state),
+                _ => continue,
+            };
+            let machine = controller.map(|controller| controller.machine().definition());
+            self.events.extend(machine.map(|machine| (name.into(), machine[state].name.clone())));
+        }
+        Ok(())
+    }
+}
+
+/// In seconds.
+const HAIR: f64 = 1e-6;
