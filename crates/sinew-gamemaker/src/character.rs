@@ -20,12 +20,22 @@ pub struct Character {
     lag: f64,
     /// What is left of a transition, for which the clip waits at its start.
     wait: Option<Time>,
+    has_ended: bool,
 }
 
 impl Character {
     pub fn new(player: Player) -> Self {
         let (solvers, events) = Default::default();
-        Self { player, solvers, events, interpolates: true, rate: 1.0, lag: 0.0, wait: None }
+        Self {
+            player,
+            solvers,
+            events,
+            interpolates: true,
+            rate: 1.0,
+            lag: 0.0,
+            wait: None,
+            has_ended: false,
+        }
     }
 
     /// In a cross-fade both clips move. Otherwise neither does until the transition is over.
@@ -46,6 +56,7 @@ impl Character {
             layer.play(&animation.clip, how.fade(seconds))?;
         }
         self.wait = wait;
+        self.has_ended = false;
         self.rate = animation.rate;
         self.lag = 0.0;
         Ok(())
@@ -60,9 +71,8 @@ impl Character {
 
     /// The clip's, which stands at 0 in a transition and after its end.
     pub fn time(&self) -> f64 {
-        let layer = self.player.layer(LayerId::BASE);
-        let is_running = self.wait.is_none() && !layer.is_finished();
-        if is_running { (layer.exact_time().seconds() + self.lag).max(0.0) } else { 0.0 }
+        let played = self.player.layer(LayerId::BASE).exact_time().seconds();
+        if self.wait.is_some() || self.has_ended { 0.0 } else { (played + self.lag).max(0.0) }
     }
 
     fn snapped(&self, seconds: f64) -> f64 {
@@ -83,7 +93,28 @@ impl Character {
         let played = self.snapped(self.lag + seconds).max(0.0);
         let step = Time::from_seconds(played)?;
         self.lag += seconds - played;
-        let Some(wait) = self.wait else { return self.advance(step) };
+        match self.wait {
+            Some(wait) => self.pass_transition(wait, step),
+            None => self.advance(step).and_then(|()| self.hold_last_frame()),
+        }
+    }
+
+    /// A file lacks the pose at its end, so in whole frames a clip stays at the one before.
+    fn hold_last_frame(&mut self) -> Result<()> {
+        if !self.player.is_finished() {
+            return Ok(());
+        }
+        self.has_ended = true;
+        if self.interpolates {
+            return Ok(());
+        }
+        let end = self.player.layer(LayerId::BASE).exact_time().seconds();
+        let mut layer = self.player.layer_mut(LayerId::BASE);
+        layer.set_clip_speed(0.0)?;
+        layer.seek((end - 1.0 / self.rate).max(0.0))
+    }
+
+    fn pass_transition(&mut self, wait: Time, step: Time) -> Result<()> {
         self.advance(step.min(wait))?;
         // A transition's length is a rounded float, so it may end a hair after its last frame.
         if (wait - step).seconds() > HAIR {

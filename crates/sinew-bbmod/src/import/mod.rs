@@ -103,7 +103,8 @@ impl Model {
     pub fn for_pose_array(file: &ModelFile) -> Result<Self> {
         let rig = Rig::new(file, Axes::SAME)?;
         let asset = Asset::builder(&rig.skeleton).skin(rig.skin_by_index()?).build()?;
-        let (tolerance, size) = (ClipBuilder::TOLERANCE, rig.skeleton.size());
+        // No mesh tells how far from a joint its vertices or props are.
+        let (tolerance, size) = (ClipBuilder::TOLERANCE / 4.0, rig.skeleton.size());
         Ok(Self { asset, rig, tolerance, size, keeps_levels: false })
     }
 

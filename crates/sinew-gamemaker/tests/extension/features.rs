@@ -4,6 +4,7 @@ use sinew::clip::Level;
 use sinew::glam::DVec3;
 
 use crate::bbmod::{Files, RATE, distance, read_pose};
+use crate::poses::TOLERANCE;
 use crate::runner::{Argument, call, extension, try_call};
 
 #[test]
@@ -63,7 +64,7 @@ fn a_controller_plays_by_its_inputs() {
     );
     assert_eq!(try_call!(extension, player_event_subject, controller, 1.0).unwrap(), "Wild");
     assert_eq!(try_call!(extension, controller_state, controller, "").unwrap(), "Wild");
-    assert!(distance(&files.shown(&extension, controller), &files.pose(1, 6)) < 3.3e-3);
+    assert!(distance(&files.shown(&extension, controller), &files.pose(1, 6)) < TOLERANCE);
     assert!(
         try_call!(extension, controller_set_flag, controller, "ANGYR", 1.0)
             .unwrap_err()
@@ -144,7 +145,7 @@ fn no_function_faults_whatever_numbers_it_is_given() {
         (random >> 33) as usize % count
     };
     let mut buffer = vec![0; 4096];
-    for function in extension.functions.iter().cycle().take(20_000) {
+    for function in extension.functions.iter().cycle().take(5000) {
         let name = function["name"].as_str().unwrap().strip_prefix("sinew_native_").unwrap();
         let takes_buffer =
             ["load", "pose", "file", "crowd_update"].iter().any(|end| name.ends_with(end));

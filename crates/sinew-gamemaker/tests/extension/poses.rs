@@ -7,8 +7,8 @@ use sinew_bbmod::document::{ClipFile, ModelFile};
 use crate::bbmod::{Files, RATE, Rigid, distance};
 use crate::runner::{Extension, call, extension, try_call};
 
-/// A clip is compressed to 0.1 mm at 3 cm from each joint, which is 3.3 mm at a metre.
-const TOLERANCE: f64 = 3.3e-3;
+/// For a point a metre from the origin.
+pub const TOLERANCE: f64 = 3.3e-3;
 
 fn stepping(extension: &Extension, model: f64, clip: f64, loops: f64) -> f64 {
     let player = call!(extension, player_create, model);
@@ -17,7 +17,7 @@ fn stepping(extension: &Extension, model: f64, clip: f64, loops: f64) -> f64 {
     player
 }
 
-fn assert_plays_every_clip(files: &Files, tolerance: f64) {
+fn assert_plays_every_clip(files: &Files) {
     let extension = extension();
     let (model, clips) = files.load(&extension);
     for (index, (name, file)) in files.clips.iter().enumerate() {
@@ -31,7 +31,7 @@ fn assert_plays_every_clip(files: &Files, tolerance: f64) {
                 (seconds * file.rate).round_ties_even() as usize % file.frame_count as usize;
             let expected = files.pose(index, frame);
             let apart = distance(&files.shown(&extension, player)[..expected.len()], &expected);
-            assert!(apart < tolerance, "{name} is {apart} off in frame {frame}");
+            assert!(apart < TOLERANCE, "{name} is {apart} off in frame {frame}");
         }
     }
 }
@@ -39,7 +39,7 @@ fn assert_plays_every_clip(files: &Files, tolerance: f64) {
 #[test]
 fn at_each_level_the_pose_is_that_of_the_nearest_frame() {
     for level in [Level::ParentSpace, Level::ModelSpace, Level::ShaderReady] {
-        assert_plays_every_clip(&Files::mannequin(level), TOLERANCE);
+        assert_plays_every_clip(&Files::mannequin(level));
     }
 }
 
@@ -52,7 +52,7 @@ fn so_it_is_for_real_files() {
         clips.map(|path| (path.display().to_string(), ClipFile::load(path).unwrap())),
     );
     assert!(!clips.is_empty());
-    assert_plays_every_clip(&Files { model: ModelFile::load(&path).unwrap(), clips }, TOLERANCE);
+    assert_plays_every_clip(&Files { model: ModelFile::load(&path).unwrap(), clips });
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn overrides_replace_a_nodes_position_and_rotation_and_turn_it_further() {
 }
 
 #[test]
-fn events_fire_once_in_their_frames() {
+fn events_fire_once_in_their_frames_and_a_clip_that_ends_holds_its_last() {
     let (extension, files) = (extension(), Files::mannequin(Level::ParentSpace));
     let (model, clips) = files.load(&extension);
     call!(extension, clip_add_event, clips[1], 3.0, "hit");
@@ -124,5 +124,7 @@ fn events_fire_once_in_their_frames() {
             }
         }
         assert_eq!(fired, [(3, "hit".into()), (length, last.into())]);
+        let shown = if loops == 1.0 { 2 } else { length as usize - 1 };
+        assert!(distance(&files.shown(&extension, player), &files.pose(1, shown)) < TOLERANCE);
     }
 }
