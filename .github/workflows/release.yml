@@ -12,9 +12,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-22.04, platform: linux-x86_64 }
-          - { runner: macos-14, platform: macos-arm64 }
-          - { runner: windows-2022, platform: windows-x86_64 }
+          - { runner: ubuntu-24.04, platform: linux-x86_64 }
+          - { runner: macos-26, platform: macos-arm64 }
+          - { runner: windows-2025, platform: windows-x86_64 }
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
@@ -23,13 +23,17 @@ jobs:
       RUSTUP_TOOLCHAIN: "1.95"
       NAME: sinew-${{ matrix.platform }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - name: Build
+      - name: Build the programs
+        env:
+          # So that they start without the Visual C++ redistributable. The libraries use the game's own.
+          CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
         run: |
           cargo install --locked --no-track --root "$NAME" --path crates/sinew-cli
           cargo install --locked --no-track --root "$NAME" --path crates/sinew-viewer
-          cmake -DPREFIX="$NAME" -P crates/sinew-capi/install.cmake
+      - name: Build the C package
+        run: cmake -DPREFIX="$NAME" -P crates/sinew-capi/install.cmake
       - name: Try it
         run: |
           "$NAME/bin/sinew" demo
@@ -41,11 +45,16 @@ jobs:
             "$NAME/bin/sinew" completions "$shell" > "$NAME/completions/sinew.$shell"
           done
           cp -r README.md LICENSE-* docs "$NAME"
-          tar -czf "$NAME.tar.gz" "$NAME"
-      - uses: actions/upload-artifact@v4
+          mkdir packed
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "packed/$NAME.zip" "$NAME"
+          else
+            tar -czf "packed/$NAME.tar.gz" "$NAME"
+          fi
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ env.NAME }}
-          path: ${{ env.NAME }}.tar.gz
+          path: packed/*
 
   draft:
     if: startsWith(github.ref, 'refs/tags/')
@@ -54,9 +63,9 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz
+      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz ./*.zip
         env:
           GH_TOKEN: ${{ github.token }}
