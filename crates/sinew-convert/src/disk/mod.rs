@@ -35,14 +35,11 @@ impl Files for Disk {
     /// A link, as an archive can hold, could lead anywhere.
     fn find(&self, folder: &Path, path: &str) -> Option<PathBuf> {
         path.split('/').try_fold(folder.to_owned(), |folder, name| {
-            let found = Some(folder.join(name)).filter(|exact| exact.exists()).or_else(|| {
-                let entries = folder.join(".").read_dir().ok()?.flatten().map(|it| it.file_name());
-                let is_alike = |it: &_| {
-                    Path::display(Path::new(it)).to_string().to_lowercase() == name.to_lowercase()
-                };
-                Some(folder.join(entries.filter(is_alike).min()?))
-            });
-            found.filter(|found| !found.is_symlink())
+            // Windows also opens names that no folder lists: a device such as `CON`, another drive's
+            // `D:a.png`, and `GIT~1` for the hidden `.git`.
+            let is_plain = !cfg!(windows) || ["", ".", ".."].contains(&name);
+            let exact = Some(folder.join(name)).filter(|exact| is_plain && exact.exists());
+            exact.or_else(|| listed(&folder, name)).filter(|found| !found.is_symlink())
         })
     }
 
@@ -57,6 +54,14 @@ impl Files for Disk {
             Err(_) => sinew_bbmod::clips_beside(file),
         }
     }
+}
+
+/// The entry of a folder that has this name, in any case.
+fn listed(folder: &Path, name: &str) -> Option<PathBuf> {
+    let entries = folder.join(".").read_dir().ok()?.flatten().map(|entry| entry.file_name());
+    let lower = name.to_lowercase();
+    let alike = entries.filter(|entry| entry.to_string_lossy().to_lowercase() == lower);
+    Some(folder.join(alike.min_by_key(|entry| (entry != name, entry.clone()))?))
 }
 
 /// Reads a file of any [known format](crate::is_readable) or a `.toml` recipe, and converts it in memory.

@@ -1,6 +1,6 @@
 //! Deciding what becomes of every file before any is written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -108,7 +108,14 @@ impl Outputs {
             return Ok(());
         }
         let is_plain = path.is_file() && !path.is_symlink();
-        let older = is_plain.then(|| fs::read(path).ok()).flatten();
+        let is_needed = claim != Claim::Editable && extension(path) != "txt";
+        let older = match is_plain.then(|| fs::read(path)).transpose() {
+            // On Windows, another program can hold a file so that nobody else may read it.
+            Err(cause) if is_needed => {
+                return Err(fault!("cannot be read, so it is not overwritten: {cause}"));
+            }
+            older => older.ok().flatten(),
+        };
         let found = older.as_deref().map(ledger::checksum_of);
         let made = ledger::checksum(path);
         let is_unchanged = is_plain && !is_input && made.is_some() && found == made;
@@ -119,7 +126,7 @@ impl Outputs {
         if found == Some(checksum) || is_unchanged || is_older_part {
             plan.writes.extend((found != Some(checksum)).then_some((path, bytes)));
             plan.made.push((path, checksum));
-        } else if claim != Claim::Editable && extension(path) != "txt" {
+        } else if is_needed {
             return Err(fault!(
                 "Sinew did not make this file, or it was changed since, so it is not overwritten; \
                  move it away, or name another output"
@@ -151,17 +158,30 @@ impl Plan<'_> {
     /// # Errors
     /// A file cannot be written.
     pub fn write(self) -> Result<(), Error> {
-        let unwritten = |path: &Path, cause| Error::new(path, fault!("cannot be written: {cause}"));
         // Each write waits for the disk, and they can wait together.
         let staged = self.writes.par_iter().map(|&(path, bytes)| {
             let file = make_folder(path).and_then(|()| StagedFile::new(path, bytes));
             Ok((path, file.map_err(|cause| unwritten(path, cause))?))
         });
-        for (path, file) in staged.collect::<Result<Vec<_>, Error>>()? {
-            file.commit().map_err(|cause| unwritten(path, cause))?;
-        }
-        ledger::record(&self.made).map_err(|cause| unwritten(self.made[0].0, cause))
+        commit(staged.collect::<Result<_, Error>>()?, self.made)
     }
+}
+
+/// The ledger gets the files that were replaced before a failure too, or they would pass for edited.
+fn commit(staged: Vec<(&Path, StagedFile)>, mut made: Vec<(&Path, u32)>) -> Result<(), Error> {
+    let mut pending: HashSet<_> = staged.iter().map(|(path, _)| *path).collect();
+    let committed = staged.into_iter().try_for_each(|(path, file)| {
+        file.commit().map_err(|cause| unwritten(path, cause))?;
+        pending.remove(path);
+        Ok(())
+    });
+    made.retain(|(path, _)| !pending.contains(path));
+    let recorded = ledger::record(&made).map_err(|cause| unwritten(made[0].0, cause));
+    committed.and(recorded)
+}
+
+fn unwritten(path: &Path, cause: std::io::Error) -> Error {
+    Error::new(path, fault!("cannot be written: {cause}"))
 }
 
 impl Encoded {
@@ -185,4 +205,22 @@ fn is_clip_or_log(bytes: &[u8]) -> bool {
 
 fn make_folder(file: &Path) -> std::io::Result<()> {
     fs::create_dir_all(file.parent().unwrap_or(Path::new("")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_was_replaced_before_a_failure_stays_sinews() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["first.bbanim", "blocked.bbanim"].map(|name| folder.path().join(name));
+        let staged = paths.iter().map(|path| (&**path, StagedFile::new(path, b"new").unwrap()));
+        let staged = staged.collect();
+        fs::create_dir(&paths[1]).unwrap();
+        let made = paths.iter().map(|path| (&**path, ledger::checksum_of(b"new"))).collect();
+        assert!(commit(staged, made).unwrap_err().to_string().contains("blocked.bbanim"));
+        assert!(Outputs::is_made_by_sinew(&paths[0]));
+        assert_eq!(ledger::checksum(&paths[1]), None);
+    }
 }
