@@ -129,6 +129,10 @@ fn without_extension(name: &str) -> String {
 }
 
 fn is_beside(texture: &Texture, names: &Names) -> bool {
+    // Windows drops these from a name's end, so no file there has such a name.
+    if texture.name.ends_with(['.', ' ']) {
+        return false;
+    }
     let there = names.model.with_file_name(plain(&texture.name));
     let size = there.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
     size == Some(texture.bytes.len() as u64)

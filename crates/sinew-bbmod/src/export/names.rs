@@ -7,11 +7,15 @@ use crate::folder::stem;
 
 /// In bytes, which leaves room for a number and an extension in any file system's 255.
 const LONGEST: usize = 230;
+/// Windows takes these for devices, with any extension.
+const DEVICES: [&str; 6] = ["CON", "CONIN$", "CONOUT$", "PRN", "AUX", "NUL"];
+/// And these with one digit, which may be a superscript.
+const PORTS: [&str; 2] = ["COM", "LPT"];
 
 pub(super) struct Names {
     pub model: PathBuf,
     prefix: String,
-    /// In lower case, since Windows and macOS tell no cases apart.
+    /// [Without case](fold_case).
     taken: HashSet<String>,
     pub warnings: Vec<String>,
 }
@@ -34,7 +38,7 @@ impl Names {
 
     /// Keeps a file that is there already from being claimed.
     pub fn reserve(&mut self, file: &str) {
-        self.taken.insert(file.to_lowercase());
+        self.taken.insert(fold_case(file));
     }
 
     /// A path in the model's folder that no other file has.
@@ -42,7 +46,7 @@ impl Names {
         let wanted = plain(&format!("{}{name}", self.prefix));
         let mut file = format!("{wanted}.{extension}");
         let mut count = 1;
-        while !self.taken.insert(file.to_lowercase()) {
+        while !self.taken.insert(fold_case(&file)) {
             count += 1;
             file = format!("{wanted}_{count}.{extension}");
         }
@@ -59,11 +63,16 @@ pub(super) fn plain(name: &str) -> String {
     let mut name: String = name.chars().map(safe).collect();
     name.truncate(name.floor_char_boundary(LONGEST));
     let first = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
-    let port = ["COM", "LPT"].iter().any(|port| {
-        first.strip_prefix(port).is_some_and(|number| matches!(number.as_bytes(), [b'1'..=b'9']))
-    });
-    let device = port || ["", "CON", "PRN", "AUX", "NUL"].contains(&first.as_str());
-    if device { format!("_{name}") } else { name }
+    let without_digit = first.strip_suffix(|c| matches!(c, '0'..='9' | '¹' | '²' | '³'));
+    let is_port = without_digit.is_some_and(|port| PORTS.contains(&port));
+    let is_device = is_port || DEVICES.contains(&first.as_str());
+    if is_device || first.is_empty() { format!("_{name}") } else { name }
+}
+
+/// The same for names that Windows or macOS takes for one. Windows compares capitals, and some have
+/// two small letters, as Σ has.
+pub(super) fn fold_case(name: &str) -> String {
+    name.to_lowercase().to_uppercase()
 }
 
 /// Deletes each `word`, with one `|` directly before it and one directly after.

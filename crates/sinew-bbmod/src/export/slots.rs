@@ -6,7 +6,7 @@ use sinew::mesh::{Material, Mesh};
 
 use super::Job;
 use super::maps::main_use;
-use super::names::plain;
+use super::names::{fold_case, plain};
 use super::rigid::sole_bone;
 use crate::document::Name;
 
@@ -104,7 +104,7 @@ fn file_name(name: &str, taken: &mut HashSet<String>) -> String {
     let name = if name.is_empty() { String::new() } else { plain(name) };
     let numbered = (2..).map(|number| format!("{name}_{number}"));
     let mut names = std::iter::once(name.clone()).chain(numbered);
-    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+    names.find(|name| taken.insert(fold_case(name))).unwrap_or_default()
 }
 
 /// It takes neither bones nor colours.

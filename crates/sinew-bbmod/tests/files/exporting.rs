@@ -240,6 +240,34 @@ fn names_stay_in_the_folder_and_apart() {
 }
 
 #[test]
+fn no_name_is_a_device_or_another_files_on_windows() {
+    let names = [
+        ("nul.old", "_nul.old"),
+        ("Aux ", "_Aux "),
+        ("COM0", "_COM0"),
+        ("lpt²", "_lpt²"),
+        ("CONIN$", "_CONIN$"),
+        ("COM10", "COM10"),
+        ("Console", "Console"),
+        ("End. ", "End. "),
+        ("ΦΩΣ", "ΦΩΣ"),
+        ("φωσ", "φωσ_2"),
+    ];
+    let asset = arm(Vec3::ONE);
+    let clips = names.map(|(name, _)| asset.clips()[0].with_name(name));
+    let builder = asset.to_builder().set_clips(clips);
+    let asset =
+        names.iter().fold(builder, |builder, (name, _)| builder.material(Material::new(*name)));
+    let (model, _, export) = written(&asset.build().unwrap(), |own| own.prefix = false);
+    for ((_, stem), slot) in names.into_iter().zip(&model.materials) {
+        assert_eq!(*slot, stem.into());
+        for file in ["bbanim", "bbmat"].map(|extension| format!("{stem}.{extension}")) {
+            assert!(export.files.iter().any(|own| own.path.ends_with(&file)), "{file}");
+        }
+    }
+}
+
+#[test]
 fn a_mesh_that_is_hidden_at_rest_is_a_warning() {
     let (.., export) =
         written(&arm(Vec3::ZERO).to_builder().set_clips([]).build().unwrap(), |_| ());
