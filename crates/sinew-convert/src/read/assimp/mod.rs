@@ -3,13 +3,15 @@
 mod log;
 mod program;
 
+use std::ffi::OsString;
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use super::gltf::{self, Exporter};
 use super::side_files::SideFiles;
 use crate::error::{Fault, fault};
-use crate::files::extension;
+use crate::files::{extension, stem};
 use crate::options::Options;
 use crate::scene::{Scene, Unit};
 use crate::warning::Cause;
@@ -36,10 +38,10 @@ pub(crate) fn read(
     })?;
     let no_room = |error| fault!("Assimp needs a temporary folder, which failed: {error}");
     let folder = tempfile::tempdir().map_err(no_room)?;
-    let copy = folder.path().join(side_files.model.file_name().unwrap_or_default());
-    for name in COMPANIONS.map(|ending| side_files.stem() + ending) {
-        let Ok(bytes) = side_files.read(&name) else { continue };
-        fs::write(folder.path().join(name), bytes).map_err(no_room)?;
+    let copy = folder.path().join(name_of_copy(side_files.model));
+    for ending in COMPANIONS {
+        let Ok(bytes) = side_files.read(&(side_files.stem() + ending)) else { continue };
+        fs::write(folder.path().join(stem(&copy) + ending), bytes).map_err(no_room)?;
     }
     fs::write(&copy, bytes).map_err(no_room)?;
     let glb = folder.path().join("model.glb");
@@ -60,6 +62,16 @@ pub(crate) fn read(
     }
     scene.warnings.extend(messages.into_iter().map(|message| Cause::Assimp(message).into()));
     Ok(scene)
+}
+
+/// On Windows, a program with a plain C `main` gets only the letters of the system's code page.
+fn name_of_copy(model: &Path) -> OsString {
+    let name = model.file_name().unwrap_or_default();
+    if cfg!(windows) && !name.is_ascii() {
+        name.to_string_lossy().replace(|letter: char| !letter.is_ascii(), "_").into()
+    } else {
+        name.into()
+    }
 }
 
 fn remove_stand_ins(scene: &mut Scene) {

@@ -15,7 +15,7 @@ const ADVICE: &str = "export it as glTF or FBX from the program that made it";
 /// A longer limit would overflow the clock.
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 86_400);
 
-/// Converts `model` to the file `glb`, and writes a log beside that.
+/// Converts `model` to the file `glb` in the same folder, and writes a log beside that.
 pub(super) fn export(
     program: &Path,
     model: &Path,
@@ -43,10 +43,14 @@ pub(super) fn export(
 }
 
 fn start(program: &Path, model: &Path, glb: &Path, output: File) -> io::Result<Child> {
-    Command::new(program)
+    let is_on_path = program.parent() == Some(Path::new(""));
+    // The folder's own path may have letters that do not reach Assimp on Windows, as a user's name does.
+    // With `./`, a name cannot be taken for an option.
+    let local = |file: &Path| Path::new(".").join(file.file_name().unwrap_or_default());
+    Command::new(if is_on_path { program.to_owned() } else { absolute(program)? })
+        .current_dir(model.with_file_name(""))
         .arg("export")
-        // An absolute path cannot be taken for an option.
-        .args([absolute(model)?, absolute(glb)?])
+        .args([local(model), local(glb)])
         .args(["-fglb2", "--triangulate", "--gen-uvcoords", "--show-log"])
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
@@ -69,11 +73,12 @@ fn finish(mut child: Child, limit: Duration) -> Result<ExitStatus, Fault> {
 }
 
 fn not_started(program: &Path, error: &io::Error) -> Fault {
+    let program = program.display();
     if error.kind() != ErrorKind::NotFound {
-        return fault!("this format needs the program {program:?}, which cannot be run: {error}");
+        return fault!("this format needs the program \"{program}\", which cannot be run: {error}");
     }
     fault!(
-        "this format needs the program {program:?}, which was not found; install it with \
+        "this format needs the program \"{program}\", which was not found; install it with \
          `sudo apt install assimp-utils` on Debian and Ubuntu, with `brew install assimp` on macOS, \
          or on Windows with `vcpkg install assimp[tools]` or from \
          https://github.com/assimp/assimp/releases, and put it on the PATH"
