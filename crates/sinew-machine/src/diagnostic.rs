@@ -79,6 +79,22 @@ impl Text {
     ) -> Result<usize> {
         sinew::names::find(kind, &self.text, names).map_err(|cause| self.place.error(cause))
     }
+
+    /// The file that it names with either slash, from the folder of the file that it is written in.
+    ///
+    /// # Errors
+    /// It is empty, or has a control character, as `"takes\run.fbx"` does in TOML.
+    pub fn path(&self) -> Result<PathBuf> {
+        if self.text.is_empty() {
+            return Err(self.place.error("expected a file's name"));
+        }
+        if self.text.contains(|letter: char| letter.is_ascii_control()) {
+            let advice = "this path has a control character, since a backslash between double quotes \
+                          starts an escape; write / in its place, or use single quotes";
+            return Err(self.place.error(advice));
+        }
+        Ok(self.place.file.path.with_file_name("").join(self.text.replace('\\', "/")))
+    }
 }
 
 impl Display for Diagnostic {

@@ -37,7 +37,7 @@ impl<'a> Includes<'a> {
 
     /// Opens a file, relative to the one that names it.
     pub fn include(&mut self, name: &Text) -> Result<Arc<File>> {
-        let path = name.place.file.path.with_file_name("").join(name.text.replace('\\', "/"));
+        let path = name.path()?;
         let file = (self.open)(&path).map_err(|cause| name.place.error(cause))?;
         if !self.included.contains(&path) {
             self.included.push(path);

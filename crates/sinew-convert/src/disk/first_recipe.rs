@@ -1,6 +1,6 @@
 //! Writing a recipe from the files.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, absolute};
 
 use sinew::clip::Level;
 
@@ -21,8 +21,7 @@ pub fn first_recipe(
 ) -> sinew::Result<String> {
     let file = |file: &Path| quoted(&relative(file, path.as_ref()));
     let mut lines = vec![format!("model = {}", file(model.as_ref()))];
-    let searched = options.search.iter().map(|own| own.canonicalize().unwrap_or(own.clone()));
-    let searched = Vec::from_iter(searched.map(|folder| file(&folder)));
+    let searched = Vec::from_iter(options.search.iter().map(|folder| file(folder)));
     lines.extend((!searched.is_empty()).then(|| format!("search = [{}]", searched.join(", "))));
     lines.extend(settings(options));
     lines.push("# controller = \"controller.toml\"".into());
@@ -113,15 +112,30 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
-/// The way to `file` from the folder of `recipe`, with forward slashes.
+/// The way to `file` from the folder of `recipe`, with forward slashes. To another drive there is none,
+/// so that path is absolute.
 fn relative(file: &Path, recipe: &Path) -> String {
-    let whole = |path: &Path| {
-        let folder = path.with_file_name(".");
-        folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
-    };
-    let (to, from) = (whole(file).join(file.file_name().unwrap_or_default()), whole(recipe));
+    let to = resolved(file);
+    let from = resolved(&recipe.with_file_name("."));
     let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| Component::ParentDir).filter(|_| shared > 0);
-    let way = PathBuf::from_iter(up.chain(to.components().skip(shared)));
+    let way = if shared == 0 {
+        // Windows starts a resolved path with `\\?\`, which allows no forward slashes.
+        absolute(file).unwrap_or(to)
+    } else {
+        let up = from.components().skip(shared).map(|_| Component::ParentDir);
+        up.chain(to.components().skip(shared)).collect()
+    };
     if way.as_os_str().is_empty() { ".".into() } else { way.to_string_lossy().replace('\\', "/") }
+}
+
+/// As the disk spells it, so that a recipe from Windows works where case matters. A link to a file keeps
+/// its name, and so does what is not there yet.
+fn resolved(path: &Path) -> PathBuf {
+    let whole = absolute(path).unwrap_or(path.into());
+    let is_linked_file = whole.is_symlink() && whole.is_file();
+    match (whole.canonicalize(), whole.parent().zip(whole.file_name())) {
+        (Ok(resolved), _) if !is_linked_file => resolved,
+        (_, Some((folder, name))) => resolved(folder).join(name),
+        (_, None) => whole,
+    }
 }

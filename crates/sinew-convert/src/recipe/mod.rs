@@ -84,10 +84,7 @@ impl Recipe {
             return Err(fault!("this is a controller, not a recipe; give it with --controller"));
         }
         let root = whole.table_of(&[KEYS])?;
-        let file = |value: &Value| match value.text()?.text.replace('\\', "/") {
-            name if name.is_empty() => Err(value.place.error("expected a file's name")),
-            name => Ok(path.with_file_name("").join(name)),
-        };
+        let file = |value: &Value| value.text()?.path();
         options.scale = options.scale.or(root.read("scale", positive)?);
         options.up = options.up.or(root.read("up", up)?);
         options.tolerance = options.tolerance.or(root.read("tolerance", positive)?);

@@ -66,7 +66,9 @@ fn sanitizers() -> &'static [&'static str] {
     {
         return &SANITIZERS;
     }
-    assert!(env::var_os("CI").is_none(), "CI needs a C++ compiler with AddressSanitizer and UBSan");
+    // MinGW has none.
+    let may_skip = cfg!(windows) || env::var_os("CI").is_none();
+    assert!(may_skip, "CI needs a C++ compiler with AddressSanitizer and UBSan");
     // Unlike `eprintln!`, this is not captured.
     let notice = b"SKIPPED: AddressSanitizer and UBSan, which do not work with this C++ compiler\n";
     std::io::stderr().write_all(notice).unwrap();

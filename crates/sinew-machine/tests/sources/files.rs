@@ -44,3 +44,17 @@ fn included_files_are_beside_their_toml_and_are_listed() {
     assert!(messages(&load(&paths).unwrap_err())[0].contains("give it alone"));
     assert!(load(&paths[..0]).unwrap_err().has_errors());
 }
+
+#[test]
+fn a_backslash_is_a_slash_and_one_that_became_an_escape_is_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let [hero, included] = ["hero.toml", "layers/run.fsm"].map(|name| folder.path().join(name));
+    std::fs::create_dir(folder.path().join("layers")).unwrap();
+    std::fs::write(&included, diagram("", &[("A", "")], &[])).unwrap();
+    let including = |path: &str| {
+        std::fs::write(&hero, format!("[[layers]]\nfile = {path}")).unwrap();
+        load(&[&hero])
+    };
+    assert_eq!(including(r"'layers\run.fsm'").unwrap().files()[1], included);
+    assert!(messages(&including(r#""layers\run.fsm""#).unwrap_err())[0].contains("single quotes"));
+}
