@@ -73,8 +73,10 @@ fn models(folder: &Path, converted: Option<&str>) -> Result<Vec<PathBuf>> {
             || Outputs::is_made_by_sinew(file)
     };
     let sources = files.iter().filter(|file| !is_output(file));
-    let stems: HashSet<_> = sources.map(|file| file.with_extension("")).collect();
-    files.retain(|file| !(is_output(file) && stems.contains(&file.with_extension(""))));
+    // On Windows and macOS, an output keeps the case of the file that it replaces.
+    let stem = |file: &PathBuf| file.with_extension("").to_string_lossy().to_lowercase();
+    let stems: HashSet<_> = sources.map(stem).collect();
+    files.retain(|file| !(is_output(file) && stems.contains(&stem(file))));
     for file in &mut files {
         let recipe = file.with_extension("toml");
         if sinew_convert::is_recipe(&recipe) {

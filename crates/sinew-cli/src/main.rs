@@ -87,7 +87,8 @@ fn main() -> ExitCode {
 }
 
 fn parse() -> Cli {
-    let matches = examples::add_to(Cli::command()).get_matches();
+    // Windows's shells leave wildcards to the program.
+    let matches = examples::add_to(Cli::command()).get_matches_from(wild::args_os());
     Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 

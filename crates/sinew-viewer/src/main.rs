@@ -28,7 +28,7 @@ On a Debian or Ubuntu server, install a virtual display and start it with xvfb-r
     sudo apt install xvfb xauth libxcursor1 libxi6 libxkbcommon-x11-0";
 
 fn main() -> ExitCode {
-    let request = Arguments::parse().request();
+    let request = Arguments::parse_from(wild::args_os()).request();
     let Err(error) = ui::run(request) else { return ExitCode::SUCCESS };
     let (problem, advice) = match error {
         eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => ("display", NO_DISPLAY),

@@ -42,7 +42,9 @@ fn two_models_of_one_name_do_not_overwrite_each_other() {
     let desk = Desk::new();
     let (_, messages) = desk.run("convert . -o out", 1);
     assert!(
-        messages.contains("mannequin.glb: out/mannequin.sinew is ./mannequin.fbx's"),
+        messages
+            .replace('\\', "/")
+            .contains("mannequin.glb: out/mannequin.sinew is ./mannequin.fbx's"),
         "{messages}"
     );
 }

@@ -17,12 +17,13 @@ fn capped(desk: &Desk, caps: &str, line: &str) -> Output {
     shell.env("RAYON_NUM_THREADS", "1").current_dir(desk.path("")).output().unwrap()
 }
 
-/// With 2 GB of addresses. The minute of processor time only ends a run that would not.
+/// With 2 GB of addresses, and the 1 MiB of stack that Windows gives. The minute of processor time only ends a run that would not.
 fn assert_refused(name: &str, text: String, cause: &str) {
     let desk = Desk::new();
     desk.write(name, text);
     let command = if name.starts_with("logic") { "controller check" } else { "inspect" };
-    let output = capped(&desk, "ulimit -v 2000000; ulimit -t 60", &format!("{command} {name}"));
+    let caps = "ulimit -v 2000000; ulimit -s 1024; ulimit -t 60";
+    let output = capped(&desk, caps, &format!("{command} {name}"));
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(1), "{name}: {message:.300}");
     assert!(message.contains(name) && message.contains(cause), "{name}: {message:.300}");
@@ -51,6 +52,26 @@ fn a_hierarchy_a_million_deep_is_refused() {
     let nodes: String = (1..MILLION).map(|child| format!("{{\"children\":[{child}]}},")).collect();
     let text = format!(r#"{{"asset":{{"version":"2.0"}},"nodes":[{nodes}{{}}]}}"#);
     assert_refused("deep.gltf", text, "limit of 65535");
+}
+
+#[test]
+fn a_hierarchy_19_000_deep_converts_in_the_stack_that_windows_gives() {
+    const DEPTH: usize = 19_000;
+    let joints = "JOINT b { OFFSET 0 1 0\n".repeat(DEPTH) + &"}\n".repeat(DEPTH);
+    let nodes = "<node>".repeat(DEPTH) + &"</node>".repeat(DEPTH);
+    let desk = Desk::new();
+    desk.write("deep.bvh", bvh(&joints, "2", "0.1"));
+    desk.write("deep.dae", collada(&nodes));
+    for line in
+        ["convert deep.bvh", "convert deep.dae -o deep.glb", "convert deep.glb -o deep.bbmod"]
+    {
+        let output = capped(&desk, "ulimit -s 1024", line);
+        assert!(
+            output.status.success(),
+            "{line}: {:.300}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
 }
 
 #[test]

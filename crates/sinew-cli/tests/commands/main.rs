@@ -18,6 +18,8 @@ mod limits;
 mod matching;
 mod overwriting;
 mod paths;
+mod portability;
 mod pose;
 mod render;
 mod shader;
+mod windows;
