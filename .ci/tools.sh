@@ -4,12 +4,17 @@
 install_packages() {
   # Mesa is the software GPU. The X and GL libraries are for the viewer and Blender's Python module.
   local packages=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross assimp-utils assimp-testmodels
+    gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix
     mesa-vulkan-drivers libegl1 libegl-mesa0 libgl1-mesa-dri xvfb xdotool imagemagick
     chromium fonts-dejavu-core clang cmake pkg-config libudev-dev libegl-dev libopengl-dev libgl-dev
     libvulkan1 libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1)
-  if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+  install_debian "${packages[@]}"
+}
+
+install_debian() {
+  if ! dpkg -s "$@" >/dev/null 2>&1; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
   fi
 }
 

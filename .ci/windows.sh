@@ -1,0 +1,43 @@
+# The cross-build for Windows, and its trial under Wine. `.ci/run` sources this file, and sets $outside.
+# shellcheck shell=bash disable=SC2154
+
+windows=$PWD/target/x86_64-pc-windows-gnu/windows
+windows_packages=(-p sinew-cli -p sinew-viewer -p sinew-capi)
+
+build_windows() { .ci/cargo-windows build --locked "${windows_packages[@]}"; }
+
+# The functions that sinew.h declares. The preprocessor drops its comments, which name some too.
+header_functions() {
+  x86_64-w64-mingw32-gcc -E -P crates/sinew-capi/include/sinew.h | grep -oP '\bsinew_\w+(?=\()'
+}
+
+check_windows() {
+  local functions
+  mapfile -t functions < <(header_functions)
+  python3 -B .ci/check_exports.py exports "$windows/sinew_capi.dll" "${functions[@]}"
+  python3 -B .ci/check_exports.py imports "$windows"/*.{exe,dll}
+  # Its macros, such as `near` and `min`, must not break the headers.
+  x86_64-w64-mingw32-g++ -std=c++11 -fsyntax-only -include windows.h -xc++ crates/sinew-capi/include/sinew.hpp
+}
+
+# The demo, and a C program against the DLL, give what they do on Linux.
+try_under_wine() (
+  local wine=$checkout/.ci/wine
+  mkdir "$outside/wine" && cd "$outside/wine"
+  cp "$windows"/{sinew.exe,sinew_capi.dll} .
+  "$wine" sinew.exe demo --size 48 --fps 2 -o windows
+  "$sinew" demo --size 48 --fps 2 -o linux --quiet
+  cmp {windows,linux}/mannequin.sinew
+
+  x86_64-w64-mingw32-gcc -std=c99 -I "$checkout/crates/sinew-capi/include" \
+    "$checkout/crates/sinew-capi/examples/play.c" sinew_capi.dll -o play.exe
+  "$wine" play.exe linux/mannequin.sinew >c.txt
+  "$checkout/target/debug/examples/play_twin" linux/mannequin.sinew >rust.txt
+  diff --strip-trailing-cr rust.txt c.txt
+)
+
+test_under_wine() {
+  .ci/cargo-windows test --locked "${windows_packages[@]}" -p sinew --test determinism
+  .ci/cargo-windows test --locked "${windows_packages[@]}" -p sinew --test commands -- \
+    bad_input:: folders:: overwriting:: paths:: portability:: windows:: | expect_tests
+}
