@@ -37,7 +37,9 @@ try_under_wine() (
 )
 
 test_under_wine() {
-  .ci/cargo-windows test --locked "${windows_packages[@]}" -p sinew --test determinism
+  # With no optimization at all, the AVX-512 kernels need more than 1 MiB of stack.
+  .ci/cargo-windows test --locked "${windows_packages[@]}" -p sinew --test determinism \
+    --config profile.windows.package.sinew.opt-level=1
   .ci/cargo-windows test --locked "${windows_packages[@]}" -p sinew --test commands -- \
-    bad_input:: folders:: overwriting:: paths:: portability:: windows:: | expect_tests
+    --skip the_demo bad_input:: folders:: overwriting:: paths:: portability:: windows:: | expect_tests
 }

@@ -19,6 +19,7 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 const NO_ADAPTER: &str = "\
 Install a graphics driver with Vulkan, Metal, Direct3D 12 or OpenGL ES 3.
+If you have several, set WGPU_BACKEND to vulkan, dx12 or gl to try another.
 On Debian or Ubuntu, this has one that needs no GPU:
     sudo apt install libvulkan1 mesa-vulkan-drivers";
 

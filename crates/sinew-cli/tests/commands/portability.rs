@@ -1,6 +1,7 @@
 //! Paths that must work alike on every system.
 
 use assert_cmd::prelude::*;
+use sinew_convert::{Encoded, Outputs};
 
 use crate::desk::Desk;
 
@@ -22,7 +23,8 @@ fn a_long_path_with_spaces_and_any_letters_is_written_replaced_and_read() {
 fn a_name_that_is_too_long_stops_the_run_before_anything_is_replaced() {
     let desk = Desk::new();
     let before = desk.listing();
-    let message = desk.failure(&format!("convert arm.gltf -o {}.bbmod", "n".repeat(252)));
+    let files = ["short", &"long".repeat(70)].map(|name| Encoded::new(desk.path(name), vec![1]));
+    let message = Outputs::default().plan(&files).unwrap().write().unwrap_err().to_string();
     assert!(message.contains("cannot be written"), "{message}");
     assert_eq!(desk.listing(), before);
 }

@@ -79,13 +79,16 @@ mod windows {
     const DELETE: u32 = 0x0001_0000;
     const ERROR_ACCESS_DENIED: i32 = 5;
     const ERROR_SHARING_VIOLATION: i32 = 32;
+    /// In UTF-16 units.
+    const LONGEST_NAME: usize = 255;
     /// In milliseconds.
     const PAUSES: [u64; 6] = [10, 30, 60, 150, 250, 500];
 
     /// Fails where renaming would, so that a set of files fails before any of them is replaced.
     pub(super) fn check_target(target: &Path, old: Option<&Metadata>) -> io::Result<()> {
         // `NUL.glb` may have become `\\.\NUL`, which has no file name. A colon names a stream.
-        if target.file_name().is_none_or(|name| name.as_encoded_bytes().contains(&b':')) {
+        let name = target.file_name().unwrap_or_default().to_string_lossy();
+        if name.is_empty() || name.contains(':') || name.encode_utf16().count() > LONGEST_NAME {
             let cause = "Windows allows no file of this name";
             return Err(io::Error::new(io::ErrorKind::InvalidFilename, cause));
         }
