@@ -19,6 +19,7 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 const NO_ADAPTER: &str = "\
 Install a graphics driver with Vulkan, Metal, Direct3D 12 or OpenGL ES 3.
+If you have several, set WGPU_BACKEND to vulkan, dx12 or gl to try another.
 On Debian or Ubuntu, this has one that needs no GPU:
     sudo apt install libvulkan1 mesa-vulkan-drivers";
 
@@ -28,7 +29,7 @@ On a Debian or Ubuntu server, install a virtual display and start it with xvfb-r
     sudo apt install xvfb xauth libxcursor1 libxi6 libxkbcommon-x11-0";
 
 fn main() -> ExitCode {
-    let request = Arguments::parse().request();
+    let request = Arguments::parse_from(wild::args_os()).request();
     let Err(error) = ui::run(request) else { return ExitCode::SUCCESS };
     let (problem, advice) = match error {
         eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => ("display", NO_DISPLAY),
