@@ -14,6 +14,9 @@ EDGES = {
     ("sinew-convert", "sinew-bbmod"),
     ("sinew-convert", "sinew-machine"),
     ("sinew-capi", "sinew-bbmod"),
+    ("sinew-gamemaker", "sinew-bbmod"),
+    ("sinew-gamemaker", "sinew-machine"),
+    ("sinew-bbmod-dll", "sinew-convert"),
 }
 
 

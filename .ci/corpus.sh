@@ -36,6 +36,8 @@ check_corpus() {
   target/debug/examples/check_retarget "$corpus"
   target/debug/examples/check_bodies "$corpus" "$shared/motion/Jumps1.fbx"
   target/debug/examples/check_locomotion "$corpus" "$shared/motion"
+  SINEW_BBMOD=$(realpath -e "$corpus/bbmod/character-v3.0/Character.bbmod") \
+    cargo test --locked --workspace --test extension -- --ignored | expect_tests
   check_springs "$shared"/avatars/*.vrm
   "$tools/python/bin/python" .ci/check_blender.py "$sinew" \
     "$corpus/gltf/kaykit-adventurers/Knight.glb:Running_A" \

@@ -45,25 +45,28 @@ install_from_packages() {
     mkdir "$folder/$name"
     tar -xzf "$package" -C "$folder/$name" --strip-components 1
     grep -q "Apache License" "$folder/$name/LICENSE-APACHE"
-    case $name in sinew-capi | sinew-viewer | sinew-wgpu) continue ;; esac
+    case $name in sinew-bbmod-dll | sinew-capi | sinew-gamemaker | sinew-viewer | sinew-wgpu) continue ;; esac
     [ "$name" = sinew-cli ] || config+=(--config "patch.crates-io.$name.path='$folder/$name'")
   done
   install_and_try "$folder/root" --path "$folder/sinew-cli" "${config[@]}"
 }
 
-# A new crate with `sinew` alone runs the README's example, while every C compiler fails.
+# The first block of code in a language, from a page of the manual.
+first_block() { sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`\`\`\$/q;/^\`\`\`/!p}" "$checkout/docs/$2"; }
+
+# Reads pictures from a terminal program, which are parted by the code that homes the cursor.
+expect_moving_figure() {
+  python3 -c 'import sys; assert len({p for p in sys.stdin.read().split("\x1b[H") if p.count("#") > 30}) > 30'
+}
+
+# A new crate with `sinew` alone runs the manual's first program, while every C compiler fails.
 build_a_game() (
   cargo new -q "$outside/game" && cd "$outside/game"
   cargo add -q --path "$outside/packages/sinew"
-  cp "$outside/git/sinew-demo/mannequin.sinew" hero.sinew
-  {
-    echo 'fn main() -> sinew::Result<()> {'
-    echo 'let (walking, dt, draw) = (true, 0.016, |_, hand| println!("{hand:?}"));'
-    sed -n '/^```rust/,/^```$/{/^```/!p}' "$checkout/README.md"
-    echo 'Ok(()) }'
-  } >src/main.rs
+  cp -r "$outside/git/sinew-demo" .
+  first_block rust own-engine.md >src/main.rs
   cargo fetch -q
-  time CC=false CXX=false cargo run -q
+  CC=false CXX=false cargo run -q | expect_moving_figure
 )
 
 # Installs the C package, moves it, and builds the examples against it with CMake and with pkg-config.
@@ -89,11 +92,10 @@ check_c_package() (
     diff rust.txt "$package.txt"
   done
 
-  # The manual's first program, built as its page says. Its 120 pictures are parted by the code that homes the cursor.
-  sed -n '/^```cpp/,/^```$/{/^```$/q;/^```/!p}' "$checkout/docs/c.md" >walk.cpp
+  # The manual's first program, built as its page says.
+  first_block cpp c.md >walk.cpp
   c++ -Wall -Wextra -Werror -std=c++11 walk.cpp -Iprefix/include -Lprefix/lib -lsinew_capi -Wl,-rpath,"$PWD/prefix/lib" -o walk
-  (cd git && ../walk) >walk.txt
-  python3 -c 'import sys; assert len({p for p in sys.stdin.read().split("\x1b[H") if p.count("#") > 30}) > 30' <walk.txt
+  (cd git && ../walk) | expect_moving_figure
 
   examples/opengl "$model" "$checkout/target/opengl.ppm"
   python3 -B "$checkout/.ci/check_opengl.py" "$checkout/target/opengl.ppm"

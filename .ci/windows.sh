@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154
 
 windows=$PWD/target/x86_64-pc-windows-gnu/windows
-windows_packages=(-p sinew-cli -p sinew-viewer -p sinew-capi)
+windows_packages=(-p sinew-cli -p sinew-viewer -p sinew-capi -p sinew-gamemaker -p sinew-bbmod-dll)
 
 build_windows() { .ci/cargo-windows build --locked "${windows_packages[@]}"; }
 
@@ -11,10 +11,21 @@ header_functions() {
   x86_64-w64-mingw32-gcc -E -P crates/sinew-capi/include/sinew.h | grep -oP '\bsinew_\w+(?=\()'
 }
 
+# The functions that the manifest in GameMaker's package declares.
+manifest_functions() {
+  target/debug/examples/package "$outside/Sinew.yymps" "$windows/sinew_gamemaker.dll" >&2
+  python3 -m zipfile -e "$outside/Sinew.yymps" "$outside/extension"
+  grep -oP '"externalName":"\K\w+' "$outside/extension/extensions/Sinew/Sinew.yy"
+}
+
 check_windows() {
   local functions
   mapfile -t functions < <(header_functions)
   python3 -B .ci/check_exports.py exports "$windows/sinew_capi.dll" "${functions[@]}"
+  mapfile -t functions < <(manifest_functions)
+  python3 -B .ci/check_exports.py exports "$windows/sinew_gamemaker.dll" "${functions[@]}"
+  mapfile -t functions <crates/sinew-bbmod-dll/tests/exports.txt
+  python3 -B .ci/check_exports.py exports "$windows/BBMOD.dll" "${functions[@]}"
   python3 -B .ci/check_exports.py imports "$windows"/*.{exe,dll}
   # Its macros, such as `near` and `min`, must not break the headers.
   x86_64-w64-mingw32-g++ -std=c++11 -fsyntax-only -include windows.h -xc++ crates/sinew-capi/include/sinew.hpp

@@ -1,4 +1,4 @@
-# Builds the programs and the C package for each platform. A version's tag also drafts a release.
+# Builds the programs and the libraries for each platform, and GameMaker's package. A version's tag also drafts a release.
 name: Release
 
 on:
@@ -25,11 +25,15 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - name: Build the programs
+      - name: Build the programs, and the libraries for GameMaker
         env:
-          # So that they start without the Visual C++ redistributable. The libraries use the game's own.
+          # So that they start without the Visual C++ redistributable. The C libraries use the game's own.
           CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
         run: |
+          cargo build --locked --release -p sinew-gamemaker -p sinew-bbmod-dll
+          mkdir -p "$NAME/gamemaker"
+          find target/release -maxdepth 1 \( -name '*BBMOD.*' -o -name '*sinew_gamemaker.*' \) \
+            \( -name '*.dll' -o -name '*.so' -o -name '*.dylib' \) -exec cp {} "$NAME/gamemaker" \;
           cargo install --locked --no-track --root "$NAME" --path crates/sinew-cli
           cargo install --locked --no-track --root "$NAME" --path crates/sinew-viewer
       - name: Build the C package
@@ -62,10 +66,19 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
     steps:
+      - uses: actions/checkout@v5
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz ./*.zip
+      - name: Pack the GameMaker extension
+        run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+          unzip -j sinew-windows-x86_64.zip '*/sinew_gamemaker.dll'
+          tar -xzf sinew-linux-x86_64.tar.gz --strip-components 2 --wildcards '*/libsinew_gamemaker.so'
+          cargo run --locked -p sinew-gamemaker --example package Sinew.yymps sinew_gamemaker.dll libsinew_gamemaker.so
+      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz ./*.zip Sinew.yymps
         env:
           GH_TOKEN: ${{ github.token }}

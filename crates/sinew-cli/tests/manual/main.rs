@@ -49,8 +49,9 @@ fn every_block_of_rust_is_in_a_test() {
     let (tests, mut count) = (words(&tests.map(|folder| read(folder).unwrap()).concat()), 0);
     for page in pages() {
         for (_, code) in blocks(&page).iter().filter(|(language, _)| language == "rust") {
-            // That one is compiled from the page itself.
-            let is_tested = tests.contains(&words(code)) || code.starts_with("mod hero {");
+            // These are compiled from the page itself, the second by `.ci/run`.
+            let is_own_program = code.starts_with("mod hero {") || code.contains("sinew-demo/");
+            let is_tested = tests.contains(&words(code)) || is_own_program;
             assert!(is_tested, "no test has this, of {}:\n{code}", page.display());
             count += 1;
         }

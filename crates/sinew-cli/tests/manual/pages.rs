@@ -12,7 +12,7 @@ use crate::game::{self, Engine};
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 #[test]
-fn readme() -> Outcome {
+fn own_engine() -> Outcome {
     game::start();
     let (walking, dt) = (true, 0.1);
     let draw = |palette: Palette<'_>, hand: Mat3x4| assert!(!palette.is_empty() && hand.translation().y > 0.5);

@@ -7,11 +7,13 @@ use serde_json::Value;
 use sinew::{Asset, Skeleton};
 
 /// What builds or installs, or needs a window, another shell or a peer. `.ci/run` does the like of most.
-const ELSEWHERE: [&str; 20] = [
+const ELSEWHERE: [&str; 23] = [
     "cargo ",
     "cd ",
     "cmake ",
     "cc ",
+    "c++ ",
+    "./walk",
     "export ",
     "build/",
     "sudo ",
@@ -19,6 +21,7 @@ const ELSEWHERE: [&str; 20] = [
     "npm ",
     "(cd \"$SINEW/hosts/web",
     "mkdir public ",
+    "mkdir assets ",
     "echo '<body>",
     "NODE_PATH=",
     "SINEW_MODELS=",
