@@ -12,7 +12,7 @@ pub fn switches() -> MutexGuard<'static, Switches> {
 
 /// Exports a getter and a setter for each of these fields. `$read` makes a field's value of a double.
 macro_rules! settings {
-    ($read:expr; $($name:ident)+) => {$(
+    (|$value:ident| $read:expr; $($name:ident)+) => {$(
         const _: () = {
             #[unsafe(export_name = concat!("bbmod_dll_get_", stringify!($name)))]
             extern "C" fn get() -> f64 {
@@ -20,9 +20,8 @@ macro_rules! settings {
             }
 
             #[unsafe(export_name = concat!("bbmod_dll_set_", stringify!($name)))]
-            extern "C" fn set(value: f64) -> f64 {
-                let read: fn(f64) -> _ = $read;
-                switches().$name = read(value);
+            extern "C" fn set($value: f64) -> f64 {
+                switches().$name = $read;
                 0.0
             }
         };

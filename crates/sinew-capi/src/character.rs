@@ -14,9 +14,9 @@ use sinew::{Asset, Player, Time};
 use crate::arguments::*;
 use crate::ground::GroundSource;
 use crate::inputs::Inputs;
+use crate::own_plan::OwnPlan;
 use crate::own_stage::OwnStage;
 use crate::plain::*;
-use crate::plan::OwnPlan;
 use crate::status::*;
 
 /// One character: a player, which plays what it is told, or a controller, which decides. A controller takes

@@ -243,3 +243,17 @@ pub extern "C" fn sinew_feet_is_planted(
 ) -> SinewStatus {
     guard(|| give(need!(out), need!(feet).0.is_planted(leg as usize)))
 }
+
+/// Sets the ground that a character's feet and stages ask for; null is none. Setting feet sets it too. `ground`
+/// and `user` are kept, also by clones.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_character_set_ground(
+    character: Option<&mut SinewCharacter>,
+    ground: SinewGroundQuery,
+    user: *mut c_void,
+) -> SinewStatus {
+    guard(|| {
+        need!(character).ground = GroundSource { query: ground, user };
+        Ok(())
+    })
+}

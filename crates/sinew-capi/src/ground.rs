@@ -5,10 +5,7 @@ use std::ffi::c_void;
 use sinew::glam::Vec3;
 use sinew::ik::Ground;
 
-use crate::arguments::*;
-use crate::character::SinewCharacter;
 use crate::plain::SinewVec3;
-use crate::status::*;
 
 /// Casts a ray down from a point in the world. If it meets the ground, it writes where and the normal there,
 /// and returns true. It runs on the thread that computes the pose, and must not use the character, its frame
@@ -39,18 +36,4 @@ impl GroundSource {
         let hit = unsafe { self.query?(self.user, &from.into(), &raw mut point, &raw mut normal) };
         hit.then(|| Ground::new(point.into(), normal.into()))
     }
-}
-
-/// Sets the ground that a character's feet and stages ask for; null is none. Setting feet sets it too. `ground`
-/// and `user` are kept, also by clones.
-#[unsafe(no_mangle)]
-pub extern "C" fn sinew_character_set_ground(
-    character: Option<&mut SinewCharacter>,
-    ground: SinewGroundQuery,
-    user: *mut c_void,
-) -> SinewStatus {
-    guard(|| {
-        need!(character).ground = GroundSource { query: ground, user };
-        Ok(())
-    })
 }

@@ -87,6 +87,8 @@ pub mod solving;
 
 pub mod own_stage;
 
+pub mod stage_calls;
+
 pub mod plan;
 
 pub mod nodes;
@@ -103,4 +105,5 @@ pub mod snapshot;
 
 mod arguments;
 mod inputs;
+mod own_plan;
 mod stages;

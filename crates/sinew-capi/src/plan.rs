@@ -1,102 +1,16 @@
 //! Plans of the game's own, in place of what a character plays.
 
-use std::cell::Cell;
 use std::mem::MaybeUninit;
 
-use sinew::plan::{Layer, Plan, Sample};
-use sinew::pose::Pose;
-use sinew::{Buffers, Clip, Frame, Player, Time};
+use sinew::Time;
 
 use crate::arguments::*;
 use crate::character::SinewCharacter;
 use crate::clip::SinewClip;
-use crate::ground::GroundSource;
+use crate::own_plan::{OwnPlan, Step};
 use crate::player::SinewLayer;
 use crate::pose::SinewPose;
 use crate::status::*;
-
-#[derive(Clone)]
-enum Step {
-    Layer { index: usize, weight: f32 },
-    Clip { clip: Clip, time: Time, weight: f32, mirror: bool },
-    Pose { index: usize, weight: f32 },
-    Playback,
-}
-
-/// A plan that owns what it samples, since C's inputs are not kept.
-#[derive(Clone, Default)]
-pub(crate) struct OwnPlan {
-    is_used: bool,
-    steps: Vec<Step>,
-    layers: Vec<Layer>,
-    /// Beyond `pose_count`, memory from earlier plans.
-    poses: Vec<Pose>,
-    pose_count: usize,
-}
-
-impl OwnPlan {
-    pub fn is_used(&self) -> bool {
-        self.is_used
-    }
-
-    pub fn write<'a>(
-        &'a self,
-        player: Option<&'a Player>,
-        plan: &mut Plan<'a>,
-    ) -> sinew::Result<()> {
-        for step in &self.steps {
-            match *step {
-                Step::Layer { index, weight } => plan.add_layer(&self.layers[index], weight)?,
-                Step::Clip { ref clip, time, weight, mirror } => {
-                    let sample = Sample::clip(clip, time).weight(weight);
-                    plan.add(if mirror { sample.mirrored() } else { sample })?;
-                }
-                Step::Pose { index, weight } => {
-                    plan.add(Sample::pose(&self.poses[index]).weight(weight))?
-                }
-                Step::Playback => player.into_iter().for_each(|player| player.write_plan(plan)),
-            }
-        }
-        Ok(())
-    }
-
-    pub fn evaluate<'a>(
-        &self,
-        player: &Player,
-        buffers: &'a mut Buffers,
-    ) -> sinew::Result<Frame<'a>> {
-        self.with_written(Some(player), |plan| player.evaluate_plan(plan, buffers))
-    }
-
-    pub fn evaluate_on<'a>(
-        &self,
-        player: &mut Player,
-        buffers: &'a mut Buffers,
-        ground: GroundSource,
-    ) -> sinew::Result<Frame<'a>> {
-        // Such a plan borrows the player, which therefore cannot sense.
-        if self.steps.iter().any(|step| matches!(step, Step::Playback)) {
-            return self.evaluate(player, buffers);
-        }
-        self.with_written(None, |plan| {
-            player.evaluate_plan_on(plan, buffers, |from| ground.below(from))
-        })
-    }
-
-    fn with_written<R>(
-        &self,
-        player: Option<&Player>,
-        work: impl FnOnce(&Plan<'_>) -> sinew::Result<R>,
-    ) -> sinew::Result<R> {
-        thread_local!(static MEMORY: Cell<Plan<'static>> = Cell::default());
-        with_scratch(&MEMORY, |memory| {
-            let mut plan = std::mem::take(memory).recycle();
-            let result = self.write(player, &mut plan).and_then(|()| work(&plan));
-            *memory = plan.recycle();
-            result
-        })
-    }
-}
 
 impl SinewCharacter {
     /// The plan that it shows, if any.

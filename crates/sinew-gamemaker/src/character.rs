@@ -5,7 +5,11 @@ use sinew::machine::StateEvent;
 use sinew::player::{EventKind, IkId, LayerId};
 use sinew::{Clip, Play, Player, Result, Time};
 
-use crate::state::Animation;
+pub struct Animation {
+    pub clip: Clip,
+    /// The file's frames a second.
+    pub rate: f64,
+}
 
 pub struct Character {
     pub player: Player,

@@ -5,7 +5,8 @@ use sinew::{Result, Transform};
 use sinew_bbmod::document::{ClipFile, ModelFile};
 
 use crate::arguments::{Address, Text, room};
-use crate::state::{Animation, Model, State};
+use crate::character::Animation;
+use crate::state::{Model, State};
 
 impl State {
     pub fn load_model(&mut self, mut address: Address, size: f64) -> Result<f64> {

@@ -4,7 +4,7 @@ use sinew::crowd::Crowd;
 use sinew::{Asset, Buffers, Clip, Frame, Result, Skeleton, Skinning};
 
 use crate::arguments::pick;
-use crate::character::Character;
+use crate::character::{Animation, Character};
 use crate::handles::{Handles, Lent};
 
 pub struct State {
@@ -27,12 +27,6 @@ pub struct Model {
     /// Clones of a `BBMOD_Model` share one, and so its clips.
     pub bytes: Vec<u8>,
     pub users: usize,
-}
-
-pub struct Animation {
-    pub clip: Clip,
-    /// The file's frames a second.
-    pub rate: f64,
 }
 
 /// A controller's definition, and what it is being built from.

@@ -7,7 +7,8 @@ use fearless_simd::Level;
 use crate::Result;
 use crate::error::ensure;
 
-/// A set of vector instructions. Sinew uses the widest that the machine has.
+/// A set of vector instructions. Sinew uses the widest that the machine has, but not AVX-512 in a build
+/// with no optimization.
 ///
 /// All give the same bits, so choosing another is only for benchmarks and tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,8 +86,10 @@ impl InstructionSet {
     #[cold]
     fn detect() -> Self {
         let widest = Self::available().last().unwrap_or(Self::Scalar);
-        SELECTED.store(widest as u8, Ordering::Relaxed);
-        widest
+        // Unoptimized, a crowd needs nearly 1 MiB of stack with AVX-512, which is all that Windows gives.
+        let chosen = if cfg!(unoptimized) { widest.at_most_8_lanes() } else { widest };
+        SELECTED.store(chosen as u8, Ordering::Relaxed);
+        chosen
     }
 
     fn is_available(self) -> bool {
