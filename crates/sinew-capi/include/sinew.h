@@ -927,14 +927,6 @@ typedef struct SinewGoal {
     const struct SinewQuat *rotation;
 } SinewGoal;
 
-// Casts a ray down from a point in the world. If it meets the ground, it writes where and the normal there,
-// and returns true. It runs on the thread that computes the pose, and must not use the character, its frame
-// or its crowd, nor throw.
-typedef bool (*SinewGroundQuery)(void *user,
-                                 const struct SinewVec3 *from,
-                                 struct SinewVec3 *point,
-                                 struct SinewVec3 *normal);
-
 // How feet behave. Lengths are shares of the leg's length.
 typedef struct SinewFooting {
     // Set by `sinew_footing_defaults`.
@@ -957,6 +949,14 @@ typedef struct SinewLeg {
     uint32_t knee;
     uint32_t ankle;
 } SinewLeg;
+
+// Casts a ray down from a point in the world. If it meets the ground, it writes where and the normal there,
+// and returns true. It runs on the thread that computes the pose, and must not use the character, its frame
+// or its crowd, nor throw.
+typedef bool (*SinewGroundQuery)(void *user,
+                                 const struct SinewVec3 *from,
+                                 struct SinewVec3 *point,
+                                 struct SinewVec3 *normal);
 
 // What an asset knows of itself beyond its joints.
 typedef struct SinewRigInfo {
@@ -2009,12 +2009,6 @@ SinewStatus sinew_character_set_goals(struct SinewCharacter *character,
                                       const struct SinewGoal *goals,
                                       size_t count);
 
-// Sets the ground that a character's feet and stages ask for; null is none. Setting feet sets it too. `ground`
-// and `user` are kept, also by clones.
-SinewStatus sinew_character_set_ground(struct SinewCharacter *character,
-                                       SinewGroundQuery ground,
-                                       void *user);
-
 // Starts options that suit a character of any size.
 SinewStatus sinew_footing_defaults(struct SinewFooting *out, size_t size);
 
@@ -2071,6 +2065,12 @@ SinewStatus sinew_feet_reset(struct SinewFeet *feet);
 
 // As `sinew_character_is_planted`.
 SinewStatus sinew_feet_is_planted(const struct SinewFeet *feet, uint32_t leg, bool *out);
+
+// Sets the ground that a character's feet and stages ask for; null is none. Setting feet sets it too. `ground`
+// and `user` are kept, also by clones.
+SinewStatus sinew_character_set_ground(struct SinewCharacter *character,
+                                       SinewGroundQuery ground,
+                                       void *user);
 
 // Tells what its rig has.
 SinewStatus sinew_asset_rig(const struct SinewAsset *asset, struct SinewRigInfo *out, size_t size);

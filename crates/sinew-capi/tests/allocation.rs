@@ -14,7 +14,7 @@ use sinew_capi::ik::{SinewGoal, SinewSolver};
 use sinew_capi::plain::{SINEW_SKINNING_LINEAR, SinewVec3};
 use sinew_capi::status::{SINEW_OK, SinewStatus};
 use sinew_capi::{character::*, clip::*, frame::*, model_pose::*, own_stage::*, plan::*};
-use sinew_capi::{player::*, pose::*, solving::*, stepper::*};
+use sinew_capi::{player::*, pose::*, solving::*, stage_calls::*, stepper::*};
 
 thread_local!(static COUNT: Cell<usize> = const { Cell::new(0) });
 
