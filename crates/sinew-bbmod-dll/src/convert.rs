@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use sinew_convert::Outputs;
 use sinew_convert::bbmod::{self, Flags};
 
 use crate::settings::switches;
@@ -49,14 +50,16 @@ fn convert_all(input: &Path, output: &Path) -> Result {
     // BBMOD makes no tangents without normals.
     flags.settings.attributes.tangents &= flags.settings.attributes.normals;
     if !input.is_dir() {
-        return convert(input, output, &flags);
+        return convert(input, output, &flags, &mut Outputs::default());
     }
-    if !output.is_dir() {
-        return Err(refuse(NOT_SAVED)(format!("{}: there is no such folder", output.display())));
-    }
+    need_folder(output)?;
     flags.settings.prefix_log = true;
     let models = models_in(input).map_err(refuse(NOT_LOADED))?;
-    let outcomes = Vec::from_iter(models.iter().map(|model| convert(model, output, &flags)));
+    // It refuses a file that another model of the folder has written.
+    let mut outputs = Outputs::default();
+    outputs.spare(&models);
+    let outcomes =
+        Vec::from_iter(models.iter().map(|model| convert(model, output, &flags, &mut outputs)));
     outcomes.into_iter().collect()
 }
 
@@ -72,10 +75,21 @@ fn models_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn convert(input: &Path, output: &Path, flags: &Flags) -> Result {
+fn convert(input: &Path, output: &Path, flags: &Flags, outputs: &mut Outputs) -> Result {
     let inside = input.file_name().filter(|_| output.is_dir()).map(|name| output.join(name));
     let model = inside.as_deref().unwrap_or(output).with_extension("bbmod");
+    need_folder(
+        model.parent().filter(|&folder| folder != Path::new("")).unwrap_or(Path::new(".")),
+    )?;
     let encoded = bbmod::convert(input, model, flags).map_err(refuse(NOT_LOADED))?;
-    encoded.write().map_err(refuse(NOT_SAVED))?.iter().for_each(tell);
-    Ok(())
+    let plan = outputs.plan([&encoded]).map_err(refuse(NOT_SAVED))?;
+    encoded.warnings().iter().chain(plan.warnings()).for_each(tell);
+    plan.write().map_err(refuse(NOT_SAVED))
+}
+
+fn need_folder(folder: &Path) -> Result {
+    if folder.is_dir() {
+        return Ok(());
+    }
+    Err(refuse(NOT_SAVED)(format!("{}: there is no such folder", folder.display())))
 }

@@ -39,6 +39,7 @@ fn it_stands_in_for_bbmods_library() {
     let path = std::env::current_exe().unwrap().with_file_name(library_filename("BBMOD"));
     let dll = Box::leak(Box::new(Dll(unsafe { Library::new(path) }.unwrap())));
     each_setting_starts_at_its_default_and_is_its_own(dll);
+    no_model_of_a_folder_replaces_another(dll);
     it_converts_by_its_settings(dll);
     direct3d_needs_a_context(dll);
 }
@@ -74,6 +75,16 @@ fn each_setting_starts_at_its_default_and_is_its_own(dll: &Dll) {
     }
     dll.set("sampling_rate", -3.0);
     assert_eq!(dll.get("sampling_rate"), 1.0);
+}
+
+fn no_model_of_a_folder_replaces_another(dll: &Dll) {
+    let scratch = tempfile::tempdir().unwrap();
+    let at = |name: &str| scratch.path().join(name);
+    std::fs::write(at("hero.glb"), sinew_mannequin::GLB).unwrap();
+    std::fs::write(at("hero.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    assert_eq!(dll.convert(scratch.path(), scratch.path()), 3.0);
+    assert!(at("hero.bbmod").metadata().unwrap().len() > 100_000);
+    assert_eq!(dll.convert(&at("hero.glb"), &at("absent/hero")), 3.0);
 }
 
 fn it_converts_by_its_settings(dll: &Dll) {

@@ -64,7 +64,11 @@ function SINEW_Character(_model, _paused) constructor
 		{
 			__updatesToSkip = min(__updatesToSkip - 1, Frameskip);
 		}
-		__after_update(_events, sinew_native_player_time(__handle.Number));
+		__set_time(sinew_native_player_time(__handle.Number));
+		if (_events > 0)
+		{
+			__fire_all(__read_events(_events));
+		}
 		return self;
 	};
 
@@ -83,21 +87,21 @@ function SINEW_Character(_model, _paused) constructor
 	static __send_changes = function () {};
 	static __set_time = function (_time) {};
 
-	static __after_update = function (_eventCount, _time)
+	/// A listener may update or destroy any character, so all events are read before one fires.
+	static __read_events = function (_eventCount)
 	{
-		__set_time(_time);
-		if (_eventCount == 0)
-		{
-			return;
-		}
-		// A listener may update or destroy it, so all are read first.
 		var _events = [];
 		for (var _index = 0; _index < _eventCount; ++_index)
 		{
 			var _name = sinew_native_player_event_name(__handle.Number, _index);
 			array_push(_events, _name, __event_data(_name, sinew_native_player_event_subject(__handle.Number, _index)));
 		}
-		for (var _first = 0; _first < _eventCount * 2; _first += 2)
+		return _events;
+	};
+
+	static __fire_all = function (_events)
+	{
+		for (var _first = 0; _first < array_length(_events); _first += 2)
 		{
 			__fire(_events[_first], _events[_first + 1]);
 		}
@@ -141,7 +145,12 @@ function SINEW_Character(_model, _paused) constructor
 		{
 			return new BBMOD_DualQuaternion();
 		}
-		var _posed = new BBMOD_DualQuaternion().FromArray(get_transform(), _nodeIndex * 8);
+		var _pose = get_transform();
+		if (_nodeIndex < 0 || _nodeIndex * 8 >= array_length(_pose))
+		{
+			throw new BBMOD_Exception("Sinew: there is no node " + string(_nodeIndex));
+		}
+		var _posed = new BBMOD_DualQuaternion().FromArray(_pose, _nodeIndex * 8);
 		return new BBMOD_DualQuaternion().FromArray(__rig.BindPose, _nodeIndex * 8).Mul(_posed);
 	};
 
@@ -270,7 +279,7 @@ function SINEW_Character(_model, _paused) constructor
 	};
 
 	/// @func destroy()
-	/// @desc Frees it now, and not some time after it is collected. Any further use is an error.
+	/// @desc Frees it now, and not some time after it is collected. Once it has been used, any further use is an error.
 	static destroy = function ()
 	{
 		if (__handle != undefined)

@@ -23,10 +23,20 @@ function SINEW_Crowd() constructor
 		__let_go(_members);
 		__members = _members;
 		__run(_members, _deltaTime);
+		var _pending = [];
 		for (var _slot = 0; _slot < array_length(_members); ++_slot)
 		{
+			var _member = _members[_slot];
 			var _events = buffer_peek(__buffer, _slot * 16, buffer_f64);
-			_members[_slot].__after_update(_events, buffer_peek(__buffer, _slot * 16 + 8, buffer_f64));
+			_member.__set_time(buffer_peek(__buffer, _slot * 16 + 8, buffer_f64));
+			if (_events > 0)
+			{
+				array_push(_pending, _member, _member.__read_events(_events));
+			}
+		}
+		for (var _first = 0; _first < array_length(_pending); _first += 2)
+		{
+			_pending[_first].__fire_all(_pending[_first + 1]);
 		}
 		return self;
 	};

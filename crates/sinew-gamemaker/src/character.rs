@@ -5,6 +5,8 @@ use sinew::machine::StateEvent;
 use sinew::player::{EventKind, IkId, LayerId};
 use sinew::{Clip, Play, Player, Result, Time};
 
+use crate::arguments::invalid;
+
 pub struct Animation {
     pub clip: Clip,
     /// The file's frames a second.
@@ -24,6 +26,8 @@ pub struct Character {
     lag: f64,
     /// What is left of a transition, for which the clip waits at its start.
     wait: Option<Time>,
+    /// The events of the first frame, until the transition is over.
+    held: Vec<(String, String)>,
     has_ended: bool,
 }
 
@@ -38,6 +42,7 @@ impl Character {
             rate: 1.0,
             lag: 0.0,
             wait: None,
+            held: Vec::new(),
             has_ended: false,
         }
     }
@@ -54,12 +59,21 @@ impl Character {
         let wait = waits.then(|| Time::from_seconds(seconds)).transpose()?;
         let mut layer = self.player.layer_mut(LayerId::BASE);
         if waits {
+            let was_moving = self.wait.is_none() && !self.has_ended;
             layer.set_clip_speed(0.0)?;
-            layer.play(&animation.clip, how.fade(seconds).ease(Ease::LINEAR).speed(0.0))?;
+            let how = how.fade(seconds).ease(Ease::LINEAR).speed(0.0);
+            if let Err(error) = layer.play(&animation.clip, how) {
+                layer.set_clip_speed(if was_moving { 1.0 } else { 0.0 })?;
+                return Err(error);
+            }
+        } else if seconds > 0.0 {
+            // A copy, so that its events can be told from those of the same clip as that fades out.
+            layer.play(&animation.clip.with_name(animation.clip.name()), how.fade(seconds))?;
         } else {
             layer.play(&animation.clip, how.fade(seconds))?;
         }
         self.wait = wait;
+        self.held.clear();
         self.has_ended = false;
         self.rate = animation.rate;
         self.lag = 0.0;
@@ -89,11 +103,7 @@ impl Character {
 
     pub fn update(&mut self, seconds: f64) -> Result<()> {
         self.events.clear();
-        // Refuses a step that is negative or not finite, before it is rounded.
-        let given = Time::from_seconds(seconds)?;
-        if given < Time::ZERO {
-            return self.player.advance(given);
-        }
+        check_step(seconds)?;
         let played = self.snapped(self.lag + seconds).max(0.0);
         let step = Time::from_seconds(played)?;
         self.lag += seconds - played;
@@ -120,11 +130,13 @@ impl Character {
 
     fn pass_transition(&mut self, wait: Time, step: Time) -> Result<()> {
         self.advance(step.min(wait))?;
+        self.held.append(&mut self.events);
         // A transition's length is a rounded float, so it may end a hair after its last frame.
         if (wait - step).seconds() > HAIR {
             self.wait = Some(wait - step);
             return Ok(());
         }
+        self.events.append(&mut self.held);
         self.advance((wait - step).max(Time::ZERO))?;
         // As in BBMOD, what is left of this update is dropped.
         self.wait = None;
@@ -135,11 +147,12 @@ impl Character {
     fn advance(&mut self, step: Time) -> Result<()> {
         self.player.advance(step)?;
         let controller = self.player.as_controller();
-        // A clip that fades out is not heard.
-        let is_heard = |clip: &Clip, layer| self.player.layer(layer).clip() == Some(clip);
+        // A clip that fades out, or that holds its last frame, fires nothing.
+        let is_playing =
+            |clip: &Clip, layer| !self.has_ended && self.player.layer(layer).clip() == Some(clip);
         for event in self.player.events() {
             let name = match event.kind() {
-                _ if !is_heard(event.clip(), event.layer()) && controller.is_none() => continue,
+                _ if !is_playing(event.clip(), event.layer()) && controller.is_none() => continue,
                 EventKind::Marker(_) if controller.is_some() && event.weight() < 0.5 => continue,
                 EventKind::Loop => "bbmod_ev_animation_loop",
                 EventKind::End => "bbmod_ev_animation_end",
@@ -159,6 +172,14 @@ impl Character {
         }
         Ok(())
     }
+}
+
+/// Every event of a step is kept, so a step has a limit.
+pub fn check_step(seconds: f64) -> Result<()> {
+    if (0.0..=3600.0).contains(&seconds) {
+        return Ok(());
+    }
+    Err(invalid(format!("the step is {seconds} s, but must be from 0 to an hour")))
 }
 
 /// In seconds.

@@ -4,8 +4,8 @@ use sinew::crowd::{self, Crowd};
 use sinew::math::DualQuat;
 use sinew::{Asset, Player, Result, Skeleton, Skinning, Time};
 
-use crate::arguments::{Address, room};
-use crate::character::Character;
+use crate::arguments::{Address, invalid, room};
+use crate::character::{Character, check_step};
 use crate::handles::Lent;
 use crate::player::pose_bytes;
 use crate::state::State;
@@ -36,8 +36,10 @@ impl State {
 
     fn run_crowd(&mut self, count: usize, buffer: &mut [u8]) -> Result<()> {
         let mut pose_size = 0;
-        for record in room(buffer, count.saturating_mul(RECORD))?.chunks_exact(RECORD) {
-            let [handle, _]: [f64; 2] = bytemuck::pod_read_unaligned(record);
+        let records = room(buffer, count.saturating_mul(RECORD))?.chunks_exact(RECORD);
+        for (index, record) in records.enumerate() {
+            let [handle, seconds]: [f64; 2] = bytemuck::pod_read_unaligned(record);
+            check_step(seconds).map_err(|error| invalid(format!("member {index}: {error}")))?;
             let member = self.characters.lend(handle)?;
             pose_size += member.item.player.asset().skin().len() * size_of::<DualQuat>();
             self.members.push(member);

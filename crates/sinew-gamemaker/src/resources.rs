@@ -41,7 +41,11 @@ impl State {
 
     pub fn add_event(&mut self, clip: f64, frame: f64, name: Text) -> Result<()> {
         let Animation { clip, rate } = self.clips.get(clip)?;
-        let seconds = (frame / *rate).clamp(0.0, clip.end().seconds());
+        // As in BBMOD, one outside the clip never fires.
+        if frame < 0.0 || frame >= (clip.end().seconds() * *rate).round() {
+            return Ok(());
+        }
+        let seconds = frame / *rate;
         *clip = clip.with_marker(name.get()?, seconds)?;
         Ok(())
     }

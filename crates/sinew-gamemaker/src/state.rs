@@ -85,6 +85,10 @@ impl State {
             self.buffers.retain(|(skeleton, _)| skeleton != model.model.asset().skeleton());
             self.models.remove(handle)
         } else {
+            let skeleton = self.characters.get(handle)?.player.asset().skeleton();
+            if self.models.find(|model| model.model.asset().skeleton() == skeleton).is_none() {
+                self.buffers.retain(|(own, _)| own != skeleton);
+            }
             self.characters.remove(handle)
         }
     }

@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use sinew_gamemaker::FUNCTIONS;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -20,8 +21,20 @@ pub fn pack(libraries: &[PathBuf]) -> Result<Vec<u8>> {
         let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
         let target =
             [WINDOWS, LINUX].into_iter().find(|target| bytes.starts_with(target.signature));
-        let target =
-            target.ok_or(format!("{}: this is no library for Windows or Linux", path.display()))?;
+        let export = FUNCTIONS[0].name.as_bytes();
+        let is_ours = bytes.windows(export.len()).any(|window| window == export);
+        let Some(target) = target.filter(|_| is_ours) else {
+            let path = path.display();
+            return Err(format!(
+                "{path}: this is no library of the extension for Windows or Linux"
+            )
+            .into());
+        };
+        if files.iter().any(|(name, _): &File| name.ends_with(target.file)) {
+            return Err(
+                format!("{}: there is already a library for its system", path.display()).into()
+            );
+        }
         files.push((format!("extensions/{NAME}/{}", target.file), bytes));
         targets.push(target);
     }

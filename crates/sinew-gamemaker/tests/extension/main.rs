@@ -5,6 +5,7 @@
 #[path = "../../examples/package/archive.rs"]
 mod archive;
 mod bbmod;
+mod events;
 mod features;
 mod package;
 mod poses;

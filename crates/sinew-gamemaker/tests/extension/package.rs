@@ -7,7 +7,7 @@ use serde_json::Value;
 use zip::ZipArchive;
 
 use crate::project::{EXTENSION, LINUX, WINDOWS};
-use crate::runner::{extension, unpack};
+use crate::runner::{extension, library_for, unpack};
 
 fn text(package: &[u8], name: &str) -> String {
     String::from_utf8(unpack(package, name)).unwrap()
@@ -17,7 +17,7 @@ fn text(package: &[u8], name: &str) -> String {
 fn it_has_each_resource_both_libraries_and_their_checksums() {
     let folder = tempfile::tempdir().unwrap();
     let libraries = [LINUX, WINDOWS].map(|target| {
-        std::fs::write(folder.path().join(target.file), target.signature).unwrap();
+        std::fs::write(folder.path().join(target.file), library_for(&target)).unwrap();
         folder.path().join(target.file)
     });
     let package = crate::archive::pack(&libraries).unwrap();

@@ -10,7 +10,7 @@ use crate::runner::{Extension, call, extension, try_call};
 /// For a point a metre from the origin.
 pub const TOLERANCE: f64 = 3.3e-3;
 
-fn stepping(extension: &Extension, model: f64, clip: f64, loops: f64) -> f64 {
+pub fn stepping(extension: &Extension, model: f64, clip: f64, loops: f64) -> f64 {
     let player = call!(extension, player_create, model);
     call!(extension, player_set_interpolation, player, 0.0);
     call!(extension, player_play, player, clip, loops, 0.0, 0.0);

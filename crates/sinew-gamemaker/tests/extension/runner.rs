@@ -46,7 +46,7 @@ pub fn extension() -> MutexGuard<'static, Extension> {
             std::env::current_exe().unwrap().with_file_name(library_filename("sinew_gamemaker"));
         // Only the manifest is read from it, and a package cannot hold macOS's library.
         let stand_in = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&stand_in, crate::project::WINDOWS.signature).unwrap();
+        std::fs::write(&stand_in, library_for(&crate::project::WINDOWS)).unwrap();
         let package = crate::archive::pack(&[stand_in.path().into()]).unwrap();
         let manifest: Value =
             serde_json::from_slice(&unpack(&package, crate::project::EXTENSION)).unwrap();
@@ -58,6 +58,11 @@ pub fn extension() -> MutexGuard<'static, Extension> {
         })
     });
     EXTENSION.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// As much of a library as packing looks at.
+pub fn library_for(target: &crate::project::Target) -> Vec<u8> {
+    [target.signature, sinew_gamemaker::FUNCTIONS[0].name.as_bytes()].concat()
 }
 
 pub fn unpack(package: &[u8], name: &str) -> Vec<u8> {
