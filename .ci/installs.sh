@@ -72,7 +72,7 @@ build_a_game() (
 # Installs the C package, moves it, and builds the examples against it with CMake and with pkg-config.
 check_c_package() (
   local examples=$checkout/crates/sinew-capi/examples model=$outside/git/sinew-demo/mannequin.sinew
-  cmake -DPREFIX="$outside/staged" -P crates/sinew-capi/install.cmake
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cmake -DPREFIX="$outside/staged" -P crates/sinew-capi/install.cmake
   cd "$outside"
   mv staged prefix
   "$checkout/target/debug/examples/play_twin" "$model" >rust.txt

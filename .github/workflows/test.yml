@@ -42,3 +42,16 @@ jobs:
           cmake --build target/examples --config Release
           cargo run --locked -p sinew-cli -- demo --size 48 --fps 2
           PATH="$PWD/target/examples:$PWD/target/examples/Release:$PATH" play sinew-demo/mannequin.sinew
+
+  released:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo install --locked --debug cargo-semver-checks@0.47.0
+      - run: python3 -B .ci/check_semver.py cargo-semver-checks
