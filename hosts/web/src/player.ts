@@ -227,8 +227,7 @@ export class Player extends Resource {
     const result = scratch.room(4);
     if (wasm.character_root_motion(this.handle, result) === 0) return null;
     this.#rootMotion ??= { x: 0.5, y: 0.5, z: 0.5, yaw: 0.5 };
-    scratch.readVector(result, this.#rootMotion).yaw = scratch.floatAt(result, 3);
-    return this.#rootMotion;
+    return scratch.readMotion(result, this.#rootMotion);
   }
 
   /** The blended value of one of the clips' float channels. */

@@ -10,9 +10,10 @@ export interface ActorOptions extends Omit<PlayerOptions, "palette"> {
   controller?: boolean | string;
 }
 
-const UP = new Vector3(0, 1, 0);
 const travel = new Vector3();
 const turn = new Quaternion();
+/** A number that is passed to a function may become garbage, and one in an array does not. */
+const turnParts = new Float64Array(4);
 
 /** An object with a player. It tells the player where it is, and is moved by its root motion. */
 export abstract class Actor extends Object3D {
@@ -62,7 +63,9 @@ export abstract class Actor extends Object3D {
     const motion = this.followsRootMotion ? this.player.rootMotion : null;
     if (motion !== null) {
       this.position.add(travel.copy(motion).multiply(this.scale).applyQuaternion(this.quaternion));
-      this.quaternion.multiply(turn.setFromAxisAngle(UP, motion.yaw));
+      turnParts[1] = Math.sin(motion.yaw / 2);
+      turnParts[3] = Math.cos(motion.yaw / 2);
+      this.quaternion.multiply(turn.fromArray(turnParts));
     }
     this.sendPlace();
   }

@@ -91,6 +91,12 @@ export function readVector<T extends Vector>(address: number, out: T): T {
   return out;
 }
 
+/** A number that a function returns may become garbage, so the yaw is stored here. */
+export function readMotion<T extends Vector & { yaw: number }>(address: number, out: T): T {
+  out.yaw = heap().floats[(address >> 2) + 3];
+  return readVector(address, out);
+}
+
 export function readMatrix<T extends MatrixArray>(address: number, out: T): T {
   if (out?.length !== 16)
     throw new TypeError("expected an array of 16 numbers, such as a matrix's `elements`");
