@@ -2,9 +2,9 @@
 # shellcheck shell=bash disable=SC2154
 
 windows=$PWD/target/x86_64-pc-windows-gnu/windows
-windows_packages=(-p sinew-cli -p sinew-viewer -p sinew-capi -p sinew-gamemaker -p sinew-bbmod-dll)
+windows_packages=(-p sinew-cli -p sinew-capi -p sinew-gamemaker -p sinew-bbmod-dll)
 
-build_windows() { .ci/cargo-windows build --locked "${windows_packages[@]}"; }
+build_windows() { .ci/cargo-windows build --locked "${windows_packages[@]}" "$@"; }
 
 # The functions that sinew.h declares. The preprocessor drops its comments, which name some too.
 header_functions() {
