@@ -68,7 +68,7 @@ impl Character {
             }
         } else if seconds > 0.0 {
             // A copy, so that its events can be told from those of the same clip as that fades out.
-            layer.play(&animation.clip.with_name(animation.clip.name()), how.fade(seconds))?;
+            layer.play(animation.clip.with_name(animation.clip.name()), how.fade(seconds))?;
         } else {
             layer.play(&animation.clip, how.fade(seconds))?;
         }
